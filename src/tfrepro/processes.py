@@ -47,13 +47,27 @@ def stop_all() -> Iterator[None]:
 def run(
     command: Sequence[str | Path], *, env: Mapping[str, str], cwd: Path
 ) -> subprocess.CompletedProcess[str]:
+    with started(command, env=env, cwd=cwd, output=subprocess.PIPE) as process:
+        stdout, stderr = process.communicate()
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+
+
+@contextmanager
+def started(
+    command: Sequence[str | Path],
+    *,
+    env: Mapping[str, str],
+    cwd: Path,
+    output: int = subprocess.DEVNULL,
+) -> Iterator[subprocess.Popen[str]]:
+    """A process that runs beside the block, and is killed if it would outlast it."""
     with subprocess.Popen(
         command,
         env=env,
         cwd=cwd,
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
         text=True,
         errors="replace",
         start_new_session=True,
@@ -66,7 +80,6 @@ def run(
 
         try:
             with stoppable(stop):
-                stdout, stderr = process.communicate()
+                yield process
         finally:
             stop()
-    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)

@@ -12,8 +12,7 @@ import pytest
 
 from tests.support.index import TENSORFLOW
 from tfrepro.backends.client import Worker
-from tfrepro.backends.local import clean_environment
-from tfrepro.backends.process import ProcessChannel
+from tfrepro.backends.process import ProcessChannel, clean_environment
 from tfrepro.catalogue.metadata import Signature
 from tfrepro.errors import HarnessError
 from tfrepro.judge import judge, output_patterns

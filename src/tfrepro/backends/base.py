@@ -6,23 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from tfrepro.backends.client import Channel, Worker
 from tfrepro.environments.cuda import Card
 from tfrepro.environments.lock import Lock
-
-
-class Channel(Protocol):
-    """A running worker's standard input and output."""
-
-    def send(self, data: bytes) -> None: ...
-
-    def receive(self, seconds: float) -> bytes:
-        """Some output; empty when the worker has gone. Raises `TimeoutError` after `seconds`."""
-
-    def hang_up(self) -> None:
-        """End the worker's input, which stops it. Safe to call from any thread."""
-
-    def close(self) -> str:
-        """Remove all that the worker leaves behind, and return what it wrote to standard error."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +18,8 @@ class Installation:
     start: Callable[[], Channel]
     # Where a passed health check is remembered for as long as this very build exists.
     health_file: Path | None
+    # A worker that is running here already, if there is one to be had.
+    take_worker: Callable[[], Worker | None] = lambda: None
 
 
 class Backend(Protocol):

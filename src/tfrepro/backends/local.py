@@ -1,22 +1,23 @@
 """Virtual environments in the user's cache."""
 
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
 
 from tfrepro.backends.base import Installation
-from tfrepro.backends.process import ProcessChannel
-from tfrepro.environments import cuda, folders, installer, platforms
+from tfrepro.backends.client import Worker
+from tfrepro.backends.head_start import HeadStart
+from tfrepro.backends.process import ProcessChannel, venv_environment
+from tfrepro.environments import bytecode, cuda, folders, installer, inventory, layout, platforms
 from tfrepro.environments.lock import Lock
 
 
 class LocalBackend:
     name = "local"
 
-    def __init__(self, *, keep_downloads: bool = True) -> None:
+    def __init__(self, *, keep_downloads: bool = True, head_start: HeadStart | None = None) -> None:
         self.platform = platforms.current()
         self._keep_downloads = keep_downloads
+        self._head_start = head_start
 
     def cards(self) -> list[cuda.Card]:
         return cuda.local_cards()
@@ -26,25 +27,19 @@ class LocalBackend:
 
     @contextmanager
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
-        with folders.in_use(installer.folder_for(lock)):
+        with folders.in_use(installer.folder_for(lock)), ExitStack() as stack:
             folder = installer.install(lock, keep_downloads=self._keep_downloads)
             python = folder / "bin" / "python"
-            env = clean_environment(python) | {"PYTHONNOUSERSITE": "1"}
-            env = cuda.with_libraries(env, lock, folder)
-            # A cluster's scheduler hands out cards with this.
-            if cards := os.environ.get("CUDA_VISIBLE_DEVICES"):
-                env["CUDA_VISIBLE_DEVICES"] = cards
+            env = cuda.with_libraries(venv_environment(python), lock, folder)
 
             def start() -> ProcessChannel:
-                installer.borrow_bytecode(lock)
+                stack.enter_context(bytecode.first_import(folder, lock.tf))
                 return ProcessChannel(python, env)
 
-            yield Installation(start, folder / installer.HEALTH_FILE)
+            def take_worker() -> Worker | None:
+                return self._head_start.take(folder, env) if self._head_start else None
+
+            yield Installation(start, folder / layout.HEALTH_FILE, take_worker)
 
     def drop(self, lock: Lock) -> None:
-        folders.remove(installer.folder_for(lock))
-
-
-def clean_environment(python: Path) -> dict[str, str]:
-    """All that a script inherits: nothing of the user's, since it may be a stranger's script."""
-    return {"PATH": f"{python.parent}{os.pathsep}{os.defpath}", "LANG": "C.UTF-8"}
+        inventory.remove([installer.folder_for(lock)])

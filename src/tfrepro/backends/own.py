@@ -15,8 +15,7 @@ from packaging.version import Version
 
 from tfrepro import versions
 from tfrepro.backends.base import Installation
-from tfrepro.backends.local import clean_environment
-from tfrepro.backends.process import ProcessChannel
+from tfrepro.backends.process import ProcessChannel, clean_environment
 from tfrepro.environments import cuda, platforms
 from tfrepro.environments.lock import Lock, Pin
 from tfrepro.environments.recipe import Recipe

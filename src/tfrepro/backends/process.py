@@ -1,5 +1,6 @@
 """A worker that is a process on this machine."""
 
+import os
 import socket
 import subprocess
 import tempfile
@@ -13,6 +14,19 @@ from tfrepro import worker
 from tfrepro.worker.scratch import wipe
 
 LAUNCHER = Path(worker.__file__).with_name("launch.py")
+
+
+def clean_environment(python: Path) -> dict[str, str]:
+    """All that a script inherits: nothing of the user's, since it may be a stranger's script."""
+    return {"PATH": f"{python.parent}{os.pathsep}{os.defpath}", "LANG": "C.UTF-8"}
+
+
+def venv_environment(python: Path) -> dict[str, str]:
+    env = clean_environment(python) | {"PYTHONNOUSERSITE": "1"}
+    # A cluster's scheduler hands out cards with this.
+    if cards := os.environ.get("CUDA_VISIBLE_DEVICES"):
+        env["CUDA_VISIBLE_DEVICES"] = cards
+    return env
 
 
 class ProcessChannel:

@@ -1,6 +1,7 @@
 """Backends by name."""
 
 from tfrepro.backends.base import Backend
+from tfrepro.backends.head_start import HeadStart
 from tfrepro.backends.local import LocalBackend
 from tfrepro.formats import Device
 from tfrepro.plan import DEFAULT_MEMORY_MB
@@ -12,10 +13,11 @@ def open_backend(
     *,
     drop_envs: bool = False,
     memory_mb: int = DEFAULT_MEMORY_MB,
+    head_start: HeadStart | None = None,
 ) -> Backend:
     if name == "docker":
         # The SDK is slow to import.
         from tfrepro.backends.docker.backend import DockerBackend
 
         return DockerBackend(device, memory_mb)
-    return LocalBackend(keep_downloads=not drop_envs)
+    return LocalBackend(keep_downloads=not drop_envs, head_start=head_start)

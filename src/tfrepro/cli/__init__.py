@@ -4,6 +4,7 @@ Each module here declares commands. They import what they need when they run, so
 does not wait for it.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ for module in (run, bisect, browse, answers, maintain, ci, environments, images,
 
 
 def main() -> None:
+    # Starting up makes many objects and frees few; the default would collect hundreds of times.
+    gc.set_threshold(50_000)
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

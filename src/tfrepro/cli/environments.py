@@ -72,7 +72,7 @@ def prune(
     # An environment's files are only freed once their links in the download cache go too.
     uv.run("cache", "clean", doing="removing downloads")
     if everything and not busy:
-        for name in ("pythons", "uv-pythons", "logs"):
+        for name in ("pythons", "uv-pythons", "shared", "logs"):
             shutil.rmtree(cache.root() / name, ignore_errors=True)
     freed = max(0, before - inventory.disk_bytes([cache.root()]))
     kept = f"; kept {busy} that a run is using" if busy else ""

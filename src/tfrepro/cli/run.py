@@ -1,6 +1,7 @@
 """`tfrepro run`."""
 
 import re
+from contextlib import closing
 from typing import Annotated, Literal
 
 import typer
@@ -14,6 +15,7 @@ commands = typer.Typer()
 
 @commands.command()
 def run(
+    context: typer.Context,
     targets: Annotated[
         list[str] | None,
         Argument(metavar="[ID | PATH]...", help="Repros, scripts or folders. [default: all]"),
@@ -55,11 +57,18 @@ def run(
     Exits 0 when nothing contradicts the record, 1 when a verdict changed, 2 on bad input, and 3
     when a cell could not be run.
     """
-    from tfrepro.cli.running import Invocation, carry_out
-    from tfrepro.plan import Options
+    from tfrepro.backends.head_start import HeadStart
 
     if python and (tf or forced or backend != "local"):
         raise InputError("--python uses that environment as it is; drop --tf, --with and --backend")
+    may_fork_here = (backend, device, isolation) == ("local", "cpu", "auto") and not match
+    head_start = None
+    if may_fork_here and not (python or drop_envs):
+        head_start = context.with_resource(closing(HeadStart(tf)))
+
+    from tfrepro.cli.running import Invocation, carry_out
+    from tfrepro.plan import Options
+
     how = Options(
         device=device,
         variant=variant,
@@ -85,6 +94,7 @@ def run(
         check=check or no_workarounds,
         expect_pass=expect == "pass",
         json=json,
+        head_start=head_start,
     )
     raise typer.Exit(carry_out(invocation))
 

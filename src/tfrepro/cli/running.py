@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tfrepro import plan
+from tfrepro.backends.head_start import HeadStart
 from tfrepro.backends.own import OwnPython
 from tfrepro.backends.registry import open_backend
 from tfrepro.catalogue.loader import select
@@ -41,6 +42,7 @@ class Invocation:
     check: bool
     expect_pass: bool
     json: bool
+    head_start: HeadStart | None
 
 
 def carry_out(asked: Invocation) -> Exit:
@@ -108,7 +110,11 @@ def _in_matrix(
 ) -> tuple[Lab, list[Cell]]:
     device = asked.options.device
     backend = open_backend(
-        asked.backend, device, drop_envs=asked.drop_envs, memory_mb=asked.options.memory_mb
+        asked.backend,
+        device,
+        drop_envs=asked.drop_envs,
+        memory_mb=asked.options.memory_mb,
+        head_start=asked.head_start,
     )
     releases = suite.releases(asked.tf, backend.platform)
     locks = suite.locks(backend.platform)

@@ -1,70 +1,71 @@
 """Building the virtual environment that a lock describes."""
 
-import os
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from tfrepro import cache
-from tfrepro.environments import folders, interpreters, uv
+from tfrepro.environments import folders, interpreters, layout, pool, uv
 from tfrepro.environments.lock import Lock
+from tfrepro.hashing import digest
 
 LOCK_COPY = "tfrepro-lock.txt"
-HEALTH_FILE = "tfrepro-health.json"
-
-
-def root() -> Path:
-    return cache.root() / "envs"
 
 
 def folder_for(lock: Lock) -> Path:
-    return root() / f"{lock.tf}-{lock.digest}"
+    return layout.root() / f"{lock.tf}-{lock.digest}"
 
 
 def install(lock: Lock, *, keep_downloads: bool = True) -> Path:
-    python = interpreters.executable(lock.python)
-
     def build(staging: Path, found: folders.State) -> None:
-        doing = f"installing TensorFlow {lock.tf}"
-        uv.run("venv", "--relocatable", "--no-project", "--python", python, staging, doing=doing)
-        (staging / LOCK_COPY).write_text(lock.render())
-        (constraints := staging / "tfrepro-build.txt").write_text("\n".join(lock.build))
         # Files are hard links into the download cache, so damage to one may be damage to both.
         use_cache = keep_downloads and found is not folders.State.DAMAGED
-        uv.run(
-            *("pip", "sync", "--require-hashes", staging / LOCK_COPY),
-            *("--python", staging / "bin" / "python"),
-            *("--build-constraints", constraints.as_uri()),
-            *([] if use_cache else ["--no-cache"]),
-            doing=doing,
-        )
+        with ExitStack() as stack:
+            if use_cache and not folders.exists(interpreters.folder_for(lock.python)):
+                stack.enter_context(_downloading_tensorflow(lock, staging))
+            _fill(staging, lock, use_cache)
+        # Their files are shared already, but not their fifteen hundred folders.
+        if (headers := layout.site_packages(staging) / "tensorflow" / "include").is_dir():
+            pool.share_folder(headers, f"headers-{digest(str(lock.tensorflow))}", staging)
+        if use_cache:
+            pool.share_equal_files(staging)
 
     folders.ensure(folder_for(lock), build)
+    # An environment that is whole may still have lost its interpreter.
+    interpreters.executable(lock.python)
     return folder_for(lock)
 
 
-def borrow_bytecode(lock: Lock) -> None:
-    """Link in what another environment of this release has compiled from the very same files.
+def _fill(staging: Path, lock: Lock, use_cache: bool) -> None:
+    doing = f"installing TensorFlow {lock.tf}"
+    uv.run(
+        *("venv", "--relocatable", "--no-project", "--allow-existing", staging),
+        *("--python", interpreters.executable(lock.python)),
+        doing=doing,
+    )
+    (staging / LOCK_COPY).write_text(lock.render())
+    (constraints := staging / "tfrepro-build.txt").write_text("\n".join(lock.build))
+    uv.run(
+        *("pip", "sync", "--require-hashes", staging / LOCK_COPY),
+        *("--python", staging / "bin" / "python"),
+        *("--build-constraints", constraints.as_uri()),
+        *([] if use_cache else ["--no-cache"]),
+        doing=doing,
+    )
 
-    That more than halves the first import, and saves the disk. It is best done just before that
-    import, when the others have compiled the most.
+
+@contextmanager
+def _downloading_tensorflow(lock: Lock, staging: Path) -> Iterator[None]:
+    """Start on the largest wheel while the interpreter is still on its way.
+
+    uv locks each wheel in its cache, so the real install waits for this download and reuses it.
     """
-    folder = folder_for(lock)
-    for site in folder.glob("lib/*/site-packages"):
-        if (site / "tensorflow" / "__pycache__").exists():
-            return
-        used = (path.parent for path in root().glob(f"{lock.tf}-*/{HEALTH_FILE}"))
-        siblings = (other / site.relative_to(folder) for other in used)
-        # The sibling may be removed meanwhile.
-        with suppress(OSError):
-            if sibling := next((other for other in siblings if other.exists()), None):
-                _link_bytecode(sibling, site)
-
-
-def _link_bytecode(sibling: Path, site: Path) -> None:
-    for compiled in sibling.rglob("__pycache__/*.pyc"):
-        source = compiled.parent.with_name(f"{compiled.name.partition('.')[0]}.py")
-        with suppress(OSError):
-            if source.samefile(site / source.relative_to(sibling)):
-                link = site / compiled.relative_to(sibling)
-                link.parent.mkdir(exist_ok=True)
-                os.link(compiled, link)
+    with TemporaryDirectory(dir=staging, prefix=".early-") as folder:
+        (wanted := Path(folder, "requirements.txt")).write_text(str(lock.tensorflow))
+        with uv.in_background(
+            *("pip", "sync", "--require-hashes", "--only-binary=:all:", wanted),
+            *("--python", sys.executable, "--python-version", lock.python),
+            *("--target", Path(folder, "unused")),
+        ):
+            yield

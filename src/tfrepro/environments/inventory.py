@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfrepro import versions
-from tfrepro.environments import folders, installer
+from tfrepro.environments import folders, layout, pool
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,14 @@ class Installed:
 
 def installed() -> list[Installed]:
     found = [
-        Installed(folder, *folder.name.rsplit("-", 1))
-        for folder in installer.root().glob("[0-9]*-*")
+        Installed(folder, *folder.name.rsplit("-", 1)) for folder in layout.root().glob("[0-9]*-*")
     ]
     return sorted(found, key=lambda env: (versions.order(env.tf), env.digest))
 
 
 def abandoned_builds() -> set[Path]:
     """Environments that were being built when a run was killed, or are being built now."""
-    staged = installer.root().glob(".[0-9]*-*.*")
+    staged = layout.root().glob(".[0-9]*-*.*")
     return {path.with_name(path.name[1:].rpartition(".")[0]) for path in staged}
 
 
@@ -46,4 +45,5 @@ def disk_bytes(paths: Iterable[Path]) -> int:
 def remove(environments: Iterable[Path]) -> tuple[int, int]:
     """How many were removed, and how many were left because a run is using them."""
     removed = [folders.remove(folder) for folder in environments]
+    pool.sweep()
     return removed.count(True), removed.count(False)

@@ -44,8 +44,12 @@ class Lock:
         return {pin.name: pin.version for pin in self.pins}
 
     @property
+    def tensorflow(self) -> Pin:
+        return next(pin for pin in self.pins if pin.name in TENSORFLOW_NAMES)
+
+    @property
     def tf(self) -> str:
-        return next(pin.version for pin in self.pins if pin.name in TENSORFLOW_NAMES)
+        return self.tensorflow.version
 
     @property
     def is_cuda(self) -> bool:

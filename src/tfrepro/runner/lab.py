@@ -31,7 +31,7 @@ class Environment:
     installation: Installation
 
     def worker(self) -> "closing[Worker]":
-        return closing(Worker(self.installation.start))
+        return closing(self.installation.take_worker() or Worker(self.installation.start))
 
 
 class Lab:

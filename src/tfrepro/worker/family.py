@@ -18,6 +18,7 @@ _elders: set[tuple[str, int]] = set()
 class Process(NamedTuple):
     pid: int
     parent: int
+    group: int
     resident_bytes: int
     is_zombie: bool
 
@@ -32,14 +33,14 @@ def adopt_orphans() -> None:
 
 
 def descendants(spare: int | None) -> list[Process]:
-    """Every process below this one, except `spare` itself."""
+    """Every process below this one, except those in the process group `spare`."""
     children: dict[int, list[Process]] = {}
     for process in _from_proc() if sys.platform == "linux" else _from_ps():
         children.setdefault(process.parent, []).append(process)
     found = list(children.get(os.getpid(), []))
     for process in found:
         found.extend(children.get(process.pid, []))
-    return [process for process in found if process.pid != spare]
+    return [process for process in found if process.group != spare]
 
 
 def kill_descendants(spare: int | None) -> None:
@@ -65,12 +66,11 @@ def _from_proc() -> list[Process]:
         if entry.name.isdigit() and identity not in _elders:
             with suppress(OSError, IndexError):
                 fields = _stat(entry.name)
-                state, parent, start, pages = fields[0], fields[1], fields[19], fields[21]
-                if int(start) < our_start:
+                parent, group, start, pages = (int(fields[i]) for i in (1, 2, 19, 21))
+                if start < our_start:
                     _elders.add(identity)
-                found.append(
-                    Process(int(entry.name), int(parent), int(pages) * page, state == b"Z")
-                )
+                is_zombie = fields[0] == b"Z"
+                found.append(Process(int(entry.name), parent, group, pages * page, is_zombie))
     return found
 
 
@@ -80,8 +80,11 @@ def _stat(pid: str) -> list[bytes]:
 
 
 def _from_ps() -> list[Process]:
-    command = ["/bin/ps", "-axo", "pid=,ppid=,rss=,state="]
+    command = ["/bin/ps", "-axo", "pid=,ppid=,pgid=,rss=,state="]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as ps:
         rows = [line.split() for line in ps.communicate()[0].splitlines()]
-    found = [Process(int(r[0]), int(r[1]), int(r[2]) * 1024, r[3].startswith("Z")) for r in rows]
+    found = [
+        Process(int(pid), int(parent), int(group), int(kb) * 1024, state.startswith("Z"))
+        for pid, parent, group, kb, state in rows
+    ]
     return [process for process in found if process.pid != ps.pid]

@@ -1,0 +1,81 @@
+"""Keeping one copy of what uv leaves equal among installations.
+
+Each user of an entry holds a hard link to it, so an entry with no other link is unused. Sharing
+only saves disk: where it fails, the installation keeps its own copy.
+"""
+
+import filecmp
+import hashlib
+import os
+import shutil
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from tfrepro import cache
+from tfrepro.environments import folders
+
+_NAME = "shared"
+# A folder cannot be hard-linked, so its users link to this file in it.
+_TOKEN = ".tfrepro-users"
+
+
+def root() -> Path:
+    return cache.root() / _NAME
+
+
+def share_file(path: str, entry: str) -> None:
+    """Make `path` the same file as `entry`, or else the first file to go by that name."""
+    with suppress(OSError):
+        try:
+            os.link(path, entry)
+        except FileExistsError:
+            # In one step, since an import may be reading it.
+            os.link(entry, swap := f"{entry}.{uuid.uuid4().hex}")
+            os.replace(swap, path)
+
+
+def share_equal_files(folder: Path) -> None:
+    pool = cache.folder(_NAME)
+    for parent, _, names in os.walk(folder):
+        # Bytecode is valid for a source's time, which sharing would change.
+        for path in (f"{parent}/{name}" for name in names if not name.endswith((".py", ".pyc"))):
+            if (status := os.lstat(path)).st_nlink > 1 or os.path.islink(path):
+                continue
+            content = hashlib.sha256(Path(path).read_bytes()).hexdigest()
+            entry = pool / f"{content}-{status.st_mode:o}"
+            with suppress(FileNotFoundError):
+                # Damage to an installation's file is damage to the entry.
+                if not filecmp.cmp(path, entry, shallow=False):
+                    entry.unlink()
+            share_file(path, str(entry))
+
+
+def share_folder(folder: Path, name: str, user: Path) -> None:
+    """Replace `folder` with a link to the entry `name`, which lasts as long as `user` does."""
+    entry = cache.folder(_NAME) / name
+    with folders.building(root()):
+        is_first = not (entry / _TOKEN).exists()
+        (folder / _TOKEN).touch()
+        try:
+            os.link((folder if is_first else entry) / _TOKEN, user / f"{_TOKEN}-{name}")
+        except OSError:
+            return
+        if is_first:
+            shutil.rmtree(entry, ignore_errors=True)
+            folder.rename(entry)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.symlink_to(os.path.relpath(entry, folder.parent))
+
+
+def sweep() -> None:
+    """Remove the entries that nothing uses."""
+    with folders.building(root()):
+        for entry in root().glob("*"):
+            counted = entry / _TOKEN if entry.is_dir() else entry
+            with suppress(FileNotFoundError):
+                if counted.stat().st_nlink > 1:
+                    continue
+                # First, so that a folder that is half removed is never taken for whole.
+                counted.unlink()
+            shutil.rmtree(entry, ignore_errors=True)
