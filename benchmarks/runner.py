@@ -1,5 +1,6 @@
 """The runner's speed, memory and disk, each beside its baseline."""
 
+import math
 import os
 import statistics
 import subprocess
@@ -25,6 +26,7 @@ SUITE = Suite(Project.find(CHECKOUT))
 NOX = [sys.executable, "-m", "nox", "-f", Path(__file__).with_name("plain_noxfile.py")]
 ONE_JOB = ["--tf", RELEASE, "--variant", "default", "--no-workarounds", "--jobs", "1"]
 QUICK = 20
+TURNS = 10
 EMPTY_REPRO = """\
 # /// script
 # [tool.tfrepro]
@@ -59,15 +61,34 @@ def warm() -> Iterator[Row]:
     # Forking saves the import and costs a little for each cell, so the gain depends on the scripts.
     every = forkable_cells()
     seconds(_run_command(every))
-    plain = _plain_nox(every)
-    yield from _warm_rows(f"All {len(every)} forkable repros", every, plain)
+    forked, plain = _in_turns(every)
+    yield from _warm_rows(f"All {len(every)} forkable repros", forked, plain)
     by_own_time = sorted(zip(plain.own, every, strict=True), key=lambda pair: pair[0])
     quick = [cell for _, cell in by_own_time[:QUICK]]
-    yield from _warm_rows(f"The {len(quick)} quickest", quick, _plain_nox(quick))
+    yield from _warm_rows(f"The {len(quick)} quickest", *_in_turns(quick))
 
 
-def _warm_rows(name: str, cells: list[Cell], baseline: Baseline) -> Iterator[Row]:
-    forked = statistics.median(seconds(_run_command(cells)) for _ in range(3))
+def _in_turns(cells: list[Cell]) -> tuple[float, Baseline]:
+    """Our mean time for all the cells, and the baseline's, which runs a few after each of our runs.
+
+    A shared machine's speed drifts by more than the margins here, so both sides must feel it alike.
+    """
+    python = installer.folder_for(SUITE.locks().get(cells[0].recipe)) / "bin/python"
+    scripts, ours, theirs = [cell.repro.path for cell in cells], [], []
+    step = math.ceil(len(scripts) / TURNS)
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "times")
+        session = [*NOX, "-s", "warm", "--", python, log]
+        for start in range(0, len(scripts), step):
+            ours.append(seconds(_run_command(cells)))
+            # Less nox's own start, which a real matrix would pay only once.
+            theirs.append(seconds([*session, *scripts[start : start + step]]) - seconds(session))
+        times = [[float(word) for word in line.split()] for line in log.read_text().splitlines()]
+    importing, own = zip(*times, strict=True)
+    return statistics.mean(ours), Baseline(sum(theirs), statistics.mean(importing), own)
+
+
+def _warm_rows(name: str, forked: float, baseline: Baseline) -> Iterator[Row]:
     floor = baseline.importing + sum(baseline.own)
     faster, overhead = baseline.total / forked, forked / floor
     yield Row(
@@ -133,16 +154,6 @@ def disk() -> Iterator[Row]:
 
 def _run_command(cells: list[Cell]) -> list[str]:
     return [*TFREPRO, "run", *(cell.repro.id for cell in cells), *ONE_JOB]
-
-
-def _plain_nox(cells: list[Cell]) -> Baseline:
-    python = installer.folder_for(SUITE.locks().get(cells[0].recipe)) / "bin/python"
-    with TemporaryDirectory() as folder:
-        log = Path(folder, "times")
-        total = seconds([*NOX, "-s", "warm", "--", python, log, *(c.repro.path for c in cells)])
-        times = [[float(word) for word in line.split()] for line in log.read_text().splitlines()]
-    importing, own = zip(*times, strict=True)
-    return Baseline(total, statistics.median(importing), own)
 
 
 def _run_empty_repros(count: int) -> tuple[float, float]:

@@ -46,6 +46,8 @@ def wheel(name, version, module, source, requires=()):
         f"{stem}.dist-info/METADATA": metadata + "".join(f"Requires-Dist: {r}\n" for r in requires),
         f"{stem}.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
+    if module == "tensorflow":
+        contents["tensorflow/include/core/version.h"] = f"// {version}"
     record = f"{stem}.dist-info/RECORD"
     contents[record] = "".join(f"{path},,\n" for path in [*contents, record])
     data = io.BytesIO()

@@ -1,5 +1,6 @@
 """Whatever a script does, it gets a true verdict and the next one is undisturbed."""
 
+import os
 import sys
 import tempfile
 import uuid
@@ -11,6 +12,7 @@ import psutil
 import pytest
 
 from tests.support.index import TENSORFLOW
+from tests.support.sandbox import wait_until
 from tfrepro.backends.client import Worker
 from tfrepro.backends.process import ProcessChannel, clean_environment
 from tfrepro.catalogue.metadata import Signature
@@ -20,6 +22,7 @@ from tfrepro.worker.protocol import Job
 
 BOOM = Signature(raises="ValueError", match="boom")
 NEEDLE = Signature(output="^the needle$")
+WHO_FORKED = "import os; print(os.getppid())"
 
 
 @pytest.fixture
@@ -83,6 +86,7 @@ def test_endings(trial, body, verdict, detail):
         "while True: pass",
         "signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(999)",
         "while True: print('x' * 1000)",
+        "os.kill(os.getpid(), signal.SIGSTOP)",
     ],
 )
 def test_a_script_that_never_ends_is_ended(trial, body):
@@ -108,6 +112,28 @@ def test_a_daemon_that_holds_the_output_open_is_ended(trial, tmp_path):
     """
     assert trial(body).verdict == "pass"
     assert not psutil.pid_exists(int(pid_file.read_text()))
+
+
+def test_a_lock_that_one_trial_kept_is_free_for_the_next(trial, tmp_path):
+    # The more memory a process has, the longer it takes to die.
+    body = f"""
+    import fcntl
+    tensorflow.kept = open({str(tmp_path / "lock")!r}, "w")
+    fcntl.flock(tensorflow.kept, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    tensorflow.ballast = b"x" * 500_000_000
+    """
+    assert [trial(body).verdict for _ in range(3)] == ["pass"] * 3
+
+
+def test_each_trial_begins_with_the_state_that_the_import_left(trial):
+    body = "import gc; assert gc.isenabled() and tensorflow.ones; tensorflow.ones = None"
+    assert [trial(body).verdict for _ in range(3)] == ["pass"] * 3
+
+
+@pytest.mark.parametrize("status", [0, 3, 255, 256 + 7])
+def test_a_forked_exit_status_is_the_fresh_one(worker, status):
+    jobs = [Job("a.py", f"raise SystemExit({status})", fork=fork) for fork in (True, False)]
+    assert [worker.run(job).status for job in jobs] == [status % 256] * 2
 
 
 def test_runaway_memory_is_stopped_at_the_limit(trial):
@@ -148,6 +174,22 @@ def test_the_fork_server_may_die(worker):
     seen = worker.run(Job("a.py", dedent(source), fork=True))
     assert (judge(seen, [BOOM], plain=False).verdict, seen.forked) == ("fail", False)
     assert worker.run(Job("b.py", "", fork=True)).forked
+
+
+def test_the_child_that_stands_by_may_die(worker):
+    server = psutil.Process(int(worker.run(Job("a.py", WHO_FORKED, fork=True)).output))
+    (standby,) = (child for child in server.children() if os.getpgid(child.pid) == server.pid)
+    standby.kill()
+    wait_until(lambda: standby.status() == psutil.STATUS_ZOMBIE)
+    seen = worker.run(Job("b.py", "raise ValueError('boom')", fork=True))
+    assert judge(seen, [BOOM], plain=False).verdict == "fail"
+    assert worker.run(Job("c.py", "", fork=True)).forked
+
+
+def test_forked_children_do_not_pile_up(worker):
+    for _ in range(20):
+        server = int(worker.run(Job("a.py", WHO_FORKED, fork=True)).output)
+    assert len(psutil.Process(server).children()) <= 2
 
 
 def test_a_script_that_kills_its_supervisor_gets_no_verdict(worker):

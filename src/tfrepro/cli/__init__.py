@@ -6,8 +6,10 @@ does not wait for it.
 
 import gc
 import os
+import re
 import signal
 import sys
+from contextlib import AbstractContextManager, closing, nullcontext
 
 import typer
 
@@ -32,9 +34,23 @@ def main() -> None:
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(prog_name="tfrepro")
+        with _head_start(sys.argv[1:]) as head_start:
+            app(prog_name="tfrepro", obj=head_start)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (TfreproError, OSError) as error:
         print(f"error: {explain(error)}", file=sys.stderr)
         sys.exit(error.status if isinstance(error, TfreproError) else Exit.ERROR)
+    finally:
+        # Or the interpreter would search all that is loaded for garbage on its way out.
+        gc.freeze()
+
+
+def _head_start(arguments: list[str]) -> AbstractContextManager[object]:
+    """For `run`, begin importing TensorFlow now: parsing the arguments is itself slow."""
+    if arguments[:1] != ["run"] or {"-h", "--help"} & set(arguments):
+        return nullcontext()
+    from tfrepro.backends.head_start import HeadStart
+
+    tf = re.search(r" --tf[ =](\S+)", " ".join(arguments))
+    return closing(HeadStart(tf[1] if tf else None))

@@ -1,7 +1,6 @@
 """`tfrepro run`."""
 
 import re
-from contextlib import closing
 from typing import Annotated, Literal
 
 import typer
@@ -57,18 +56,15 @@ def run(
     Exits 0 when nothing contradicts the record, 1 when a verdict changed, 2 on bad input, and 3
     when a cell could not be run.
     """
-    from tfrepro.backends.head_start import HeadStart
-
-    if python and (tf or forced or backend != "local"):
-        raise InputError("--python uses that environment as it is; drop --tf, --with and --backend")
-    may_fork_here = (backend, device, isolation) == ("local", "cpu", "auto") and not match
-    head_start = None
-    if may_fork_here and not (python or drop_envs):
-        head_start = context.with_resource(closing(HeadStart(tf)))
-
     from tfrepro.cli.running import Invocation, carry_out
     from tfrepro.plan import Options
 
+    if python and (tf or forced or backend != "local"):
+        raise InputError("--python uses that environment as it is; drop --tf, --with and --backend")
+    head_start = context.obj
+    if head_start and (backend != "local" or python or drop_envs):
+        head_start.close()
+        head_start = None
     how = Options(
         device=device,
         variant=variant,

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -32,21 +33,20 @@ def adopt_orphans() -> None:
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def descendants(spare: int | None) -> list[Process]:
-    """Every process below this one, except those in the process group `spare`."""
+def descendants() -> list[Process]:
     children: dict[int, list[Process]] = {}
     for process in _from_proc() if sys.platform == "linux" else _from_ps():
         children.setdefault(process.parent, []).append(process)
     found = list(children.get(os.getpid(), []))
     for process in found:
         found.extend(children.get(process.pid, []))
-    return [process for process in found if process.group != spare]
+    return found
 
 
-def kill_descendants(spare: int | None) -> None:
+def kill_descendants(spare: Callable[[Process], bool] = lambda _: False) -> None:
     # In rounds, because one may fork while we end another.
     for _ in range(1000):
-        family = descendants(spare)
+        family = [process for process in descendants() if not spare(process)]
         if not family:
             return
         for process in family:

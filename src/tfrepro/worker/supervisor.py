@@ -34,7 +34,7 @@ def main(root: str) -> None:
                 )
                 sys.stdout.buffer.flush()
     finally:
-        family.kill_descendants(spare=None)
+        family.kill_descendants()
         wipe(root)
 
 
@@ -68,7 +68,7 @@ class Supervisor:
             return observation
         except ForkServerDied:
             self._server = None
-            self._end_family()
+            family.kill_descendants()
             raise
         finally:
             if output is not None:
@@ -99,11 +99,11 @@ class Supervisor:
                 stopped = Ending.TIMED_OUT
             elif code is None and now > weighed + WEIGH_EVERY_SECONDS:
                 weighed = now
-                if sum(p.resident_bytes for p in self._family()) > job.memory_mb << 20:
+                if self._weigh_trial() > job.memory_mb << 20:
                     stopped = Ending.OUT_OF_MEMORY
         seconds = time.monotonic() - started
 
-        self._end_family()
+        family.kill_descendants(spare=self._is_waiting if stopped else self._is_the_servers)
         if stopped and isinstance(process, ForkServer) and process.poll(10) is None:
             raise ForkServerDied
         for data in iter(lambda: _read(output), b""):
@@ -132,11 +132,16 @@ class Supervisor:
         ending = Ending.FINISHED if finished and code == 0 else Ending.EXITED
         return {"ending": ending, "status": code, "gpu_bytes": report.get("gpu_bytes")}
 
-    def _family(self) -> list[family.Process]:
-        return family.descendants(spare=self._server.pid if self._server else None)
+    def _weigh_trial(self) -> int:
+        return sum(p.resident_bytes for p in family.descendants() if not self._is_waiting(p))
 
-    def _end_family(self) -> None:
-        family.kill_descendants(spare=self._server.pid if self._server else None)
+    def _is_waiting(self, process: family.Process) -> bool:
+        """Whether it is the fork server, or the child that stands by for the next trial."""
+        return self._server is not None and process.group == self._server.pid
+
+    def _is_the_servers(self, process: family.Process) -> bool:
+        """The server has itself ended a child that it has answered for."""
+        return self._server is not None and self._server.pid in (process.group, process.parent)
 
 
 def _read(descriptor: int) -> bytes:
