@@ -1,8 +1,6 @@
-"""Work that a run begins early, and that changes nothing when it was the wrong guess."""
+"""A run begins importing TensorFlow before it has a plan, and a wrong guess changes nothing."""
 
 import json
-import shutil
-import threading
 
 import psutil
 import pytest
@@ -69,22 +67,3 @@ def test_bad_input_leaves_no_worker_behind(cold, environment, tmp_path):
     assert cold("run", "--tf", "2.8", "--no-such-flag").status == 2
     assert list(scratch.iterdir()) == []
     assert [p for p in psutil.process_iter(["cmdline"]) if str(scratch) in str(p.info)] == []
-
-
-def test_tensorflow_is_downloaded_once_and_without_waiting_for_python(cold, index):
-    cold.add("a_bug", "pass")
-    assert cold("lock", "--tf", "2.8").status == 0
-    shutil.rmtree(cold.cache)
-    index.requests.clear()
-    wheel_asked_for, overlaps = threading.Event(), []
-
-    def hold_python_back(path):
-        if path.startswith("/files/tensorflow"):
-            wheel_asked_for.set()
-        elif path.startswith("/conda"):
-            overlaps.append(wheel_asked_for.wait(20))
-
-    index.interfere = hold_python_back
-    assert cold.run("--tf", "2.8").verdicts == ["pass"]
-    assert set(overlaps) == {True}
-    assert sum(path.startswith("/files/tensorflow") for path in index.requests) == 1

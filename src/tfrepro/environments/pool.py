@@ -8,6 +8,7 @@ import filecmp
 import hashlib
 import os
 import shutil
+import stat
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ from tfrepro.environments import folders
 _NAME = "shared"
 # A folder cannot be hard-linked, so its users link to this file in it.
 _TOKEN = ".tfrepro-users"
+# Where uv could not link, hashing TensorFlow's libraries would be slow and gain nothing.
+_LARGE = 10 << 20
 
 
 def root() -> Path:
@@ -40,15 +43,16 @@ def share_equal_files(folder: Path) -> None:
     for parent, _, names in os.walk(folder):
         # Bytecode is valid for a source's time, which sharing would change.
         for path in (f"{parent}/{name}" for name in names if not name.endswith((".py", ".pyc"))):
-            if (status := os.lstat(path)).st_nlink > 1 or os.path.islink(path):
+            status = os.lstat(path)
+            if status.st_nlink > 1 or not stat.S_ISREG(status.st_mode) or status.st_size > _LARGE:
                 continue
-            content = hashlib.sha256(Path(path).read_bytes()).hexdigest()
-            entry = pool / f"{content}-{status.st_mode:o}"
+            with open(path, "rb") as file:
+                entry = f"{pool}/{hashlib.sha256(file.read()).hexdigest()}-{status.st_mode:o}"
             with suppress(FileNotFoundError):
                 # Damage to an installation's file is damage to the entry.
-                if not filecmp.cmp(path, entry, shallow=False):
-                    entry.unlink()
-            share_file(path, str(entry))
+                if os.path.exists(entry) and not filecmp.cmp(path, entry, shallow=False):
+                    os.unlink(entry)
+            share_file(path, entry)
 
 
 def share_folder(folder: Path, name: str, user: Path) -> None:

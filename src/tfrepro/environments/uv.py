@@ -1,8 +1,6 @@
 """Calling uv, and turning its failures into one line."""
 
 import re
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from uv import find_uv_bin
@@ -21,28 +19,12 @@ _NOT_OURS = ("UV_", "PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 
 def run(*arguments: str | Path, doing: str) -> str:
-    done = processes.run(_command(arguments), env=_environment(), cwd=cache.root())
-    if done.returncode:
-        raise _failure(done.stderr, doing)
-    return done.stdout
-
-
-def in_background(*arguments: str | Path) -> AbstractContextManager[object]:
-    """For work that only saves time: it ends with the block, and its failure goes unreported."""
-    return processes.started(_command(arguments), env=_environment(), cwd=cache.root())
-
-
-def _command(arguments: Sequence[str | Path]) -> list[str | Path]:
-    return [find_uv_bin(), "--color=never", "--no-progress", *arguments]
-
-
-def _environment() -> dict[str, str]:
     env = {
         name: value
         for name, value in network.environment().items()
         if not name.startswith(_NOT_OURS) or USER_SETTINGS.fullmatch(name)
     }
-    return env | {
+    env |= {
         # On the same disk as the environments, so that they share its files by hard links.
         "UV_CACHE_DIR": str(cache.folder("downloads")),
         # Equal files of different wheels are stored once, as they are by default from uv 0.14.
@@ -52,6 +34,11 @@ def _environment() -> dict[str, str]:
         # Otherwise old wrapt is native where there is a compiler and pure where there is none.
         "WRAPT_INSTALL_EXTENSIONS": "false",
     }
+    command = [find_uv_bin(), "--color=never", "--no-progress", *arguments]
+    done = processes.run(command, env=env, cwd=cache.root())
+    if done.returncode:
+        raise _failure(done.stderr, doing)
+    return done.stdout
 
 
 def _failure(stderr: str, doing: str) -> HarnessError:
