@@ -49,8 +49,7 @@ def test_shared_headers_last_as_long_as_one_of_their_users(cold):
     assert len(inodes(cold, "tensorflow/include/core")) == 4
 
     assert "Removed 2 of 4" in cold("envs", "prune").stdout
-    result = cold.run("--tf", "2.8,2.9")
-    assert result.verdicts == ["pass"] * 2
+    assert cold.run("--tf", "2.8,2.9").verdicts == ["pass"] * 2
     assert len(list(cold.cache.glob("shared/headers-*"))) == 2
 
 
@@ -69,6 +68,13 @@ def test_an_environment_that_lost_its_shared_headers_is_built_again(cold):
     cold.run("--tf", "2.8")
     shutil.rmtree(cold.cache / "shared")
     assert cold.run("--tf", "2.8").verdicts == ["pass"]
+
+
+def test_headers_that_were_deleted_through_a_link_are_not_given_to_others(cold):
+    cold.add("a_bug", READS_A_HEADER)
+    cold.run("--tf", "2.8")
+    next(cold.cache.glob("envs/*/lib/*/site-packages/tensorflow/include/core/version.h")).unlink()
+    assert cold.run("--tf", "2.8", "--with", "sidekick==1.1").verdicts == ["pass"]
 
 
 def test_damage_to_a_shared_file_does_not_spread(cold):

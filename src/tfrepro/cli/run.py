@@ -62,7 +62,7 @@ def run(
     if python and (tf or forced or backend != "local"):
         raise InputError("--python uses that environment as it is; drop --tf, --with and --backend")
     head_start = context.obj
-    if head_start and (backend != "local" or python or drop_envs):
+    if head_start and ((backend, device) != ("local", "cpu") or python or drop_envs):
         head_start.close()
         head_start = None
     how = Options(

@@ -36,6 +36,8 @@ def share_file(path: str, entry: str) -> None:
             # In one step, since an import may be reading it.
             os.link(entry, swap := f"{entry}.{uuid.uuid4().hex}")
             os.replace(swap, path)
+            # Still there if another run has just made them the same file.
+            Path(swap).unlink(missing_ok=True)
 
 
 def share_equal_files(folder: Path) -> None:
@@ -61,6 +63,9 @@ def share_folder(folder: Path, name: str, user: Path) -> None:
     with folders.building(root()):
         is_first = not (entry / _TOKEN).exists()
         (folder / _TOKEN).touch()
+        # Deleting through another user's link empties the entry.
+        if not is_first and _contents(entry) != _contents(folder):
+            return
         try:
             os.link((folder if is_first else entry) / _TOKEN, user / f"{_TOKEN}-{name}")
         except OSError:
@@ -83,3 +88,7 @@ def sweep() -> None:
                 # First, so that a folder that is half removed is never taken for whole.
                 counted.unlink()
             shutil.rmtree(entry, ignore_errors=True)
+
+
+def _contents(folder: Path) -> dict[str, set[str]]:
+    return {parent.removeprefix(str(folder)): set(names) for parent, _, names in os.walk(folder)}
