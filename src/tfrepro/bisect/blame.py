@@ -61,9 +61,8 @@ def _keras_3(old: Mixture, new: Mixture, ask: Ask, releases_of: ListReleases) ->
     hosts = {before: legacy} | {v: new.having("keras", v) for v in [*earlier, after]}
     # The rewrite is far likelier to be the cause than one of its patches.
     exact = search.narrow(list(hosts), lambda version: ask(hosts[version]), first=[1])
-    cause = Cause(package="keras", before=exact.before, after=exact.after, unjudged=exact.unjudged)
     note = "With Keras 2 (TF_USE_LEGACY_KERAS=1), the newer TensorFlow behaves as the older."
-    return Blame(cause, note, (hosts[exact.before], hosts[exact.after]))
+    return Blame(_cause("keras", exact), note, (hosts[exact.before], hosts[exact.after]))
 
 
 def _explains(suspect: Suspect, old: Mixture, new: Mixture, ask: Ask) -> bool | None:
@@ -105,5 +104,9 @@ def _pinpoint(
     else:
         return Blame(Cause(package=name, before=before, after=after, unjudged=tuple(between)))
     exact = search.narrow(versions, lambda version: ask(host.having(name, version)))
-    cause = Cause(package=name, before=exact.before, after=exact.after, unjudged=exact.unjudged)
-    return Blame(cause, "", (host.having(name, exact.before), host.having(name, exact.after)))
+    witnesses = (host.having(name, exact.before), host.having(name, exact.after))
+    return Blame(_cause(name, exact), "", witnesses)
+
+
+def _cause(package: str, gap: search.Gap[str]) -> Cause:
+    return Cause(package=package, before=gap.before, after=gap.after, unjudged=gap.unjudged)

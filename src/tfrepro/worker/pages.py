@@ -25,7 +25,7 @@ class WrittenPages:
         self._regions = [(start, mmap.mmap(-1, pages)) for start, pages in _private_regions()]
 
     def note(self) -> None:
-        """Add the pages that this child has made its own."""
+        """Mark the pages that this child has made its own, those copied early among them."""
         with suppress(OSError), open("/proc/self/pagemap", "rb", buffering=0) as pagemap:
             for start, marks in self._regions:
                 pagemap.seek(start // mmap.PAGESIZE * 8)
