@@ -16,7 +16,7 @@ import psutil
 
 from benchmarks.measures import CHECKOUT, RELEASE, TFREPRO, Row, seconds
 from tfrepro import cache
-from tfrepro.environments import installer, interpreters, inventory, pool
+from tfrepro.environments import installer, interpreters, inventory, layout, pool
 from tfrepro.plan import Cell, Options, plan
 from tfrepro.project import Project
 from tfrepro.runner.locking import wanted_locks
@@ -144,12 +144,13 @@ def startup() -> Iterator[Row]:
 def disk() -> Iterator[Row]:
     recipes = wanted_locks(SUITE, SUITE.releases(None)).values()
     ours = {installer.install(SUITE.locks().get(r)) for r in recipes if r.build == "cpu"}
+    headers = [(layout.site_packages(env) / "tensorflow/include").resolve() for env in ours]
     # Downloads that no environment links to all count as ours, so this is an upper bound.
-    every = [environment.folder for environment in inventory.installed()]
+    every = [pool.root(), *(environment.folder for environment in inventory.installed())]
     loose = inventory.disk_bytes([*every, cache.root() / "downloads"]) - inventory.disk_bytes(every)
-    size = (inventory.disk_bytes([*ours, cache.root() / "pythons", pool.root()]) + loose) / 1e9
+    size = (inventory.disk_bytes([*ours, *set(headers), cache.root() / "pythons"]) + loose) / 1e9
     measure = f"Disk for the {len(ours)} environments of {SUITE.matrix.default}, with downloads"
-    yield Row(measure, f"{size:.1f} GB", "16 GB", size <= 16)
+    yield Row(measure, f"{size:.2f} GB", "16 GB", size <= 16)
 
 
 def _run_command(cells: list[Cell]) -> list[str]:
