@@ -144,11 +144,11 @@ def startup() -> Iterator[Row]:
 def disk() -> Iterator[Row]:
     recipes = wanted_locks(SUITE, SUITE.releases(None)).values()
     ours = {installer.install(SUITE.locks().get(r)) for r in recipes if r.build == "cpu"}
-    headers = [(layout.site_packages(env) / "tensorflow/include").resolve() for env in ours]
+    headers = {layout.headers(environment).resolve() for environment in ours}
     # Downloads that no environment links to all count as ours, so this is an upper bound.
     every = [pool.root(), *(environment.folder for environment in inventory.installed())]
     loose = inventory.disk_bytes([*every, cache.root() / "downloads"]) - inventory.disk_bytes(every)
-    size = (inventory.disk_bytes([*ours, *set(headers), cache.root() / "pythons"]) + loose) / 1e9
+    size = (inventory.disk_bytes([*ours, *headers, cache.root() / "pythons"]) + loose) / 1e9
     measure = f"Disk for the {len(ours)} environments of {SUITE.matrix.default}, with downloads"
     yield Row(measure, f"{size:.2f} GB", "16 GB", size <= 16)
 

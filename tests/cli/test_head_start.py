@@ -1,11 +1,9 @@
 """A run begins importing TensorFlow before it has a plan, and a wrong guess changes nothing."""
 
-import json
-
 import psutil
 import pytest
 
-from tests.support.sandbox import wait_until
+from tests.support.sandbox import Result, wait_until
 from tfrepro.environments import folders
 
 NAMES_ITS_SERVER = "raise ValueError(f'boom from {tf.IMPORTED_BY}.')"
@@ -31,9 +29,9 @@ def run_after_the_head_start(sandbox, environment, *arguments):
     with folders.building(environment):
         process = sandbox.start("run", "--tf", "2.8", "--json", *arguments)
         server = wait_until(ready_server)
-    stdout, _ = process.communicate()
+    stdout, stderr = process.communicate()
     assert not server.is_running()
-    return server, json.loads(stdout)["results"]
+    return server, Result(process.returncode, stdout, stderr).cells
 
 
 def test_the_early_import_is_the_one_that_the_run_uses(cold, environment):

@@ -53,7 +53,7 @@ def prune(
 ) -> None:
     """Remove downloads, and the environments that the suite has no use for."""
     from tfrepro import cache, versions
-    from tfrepro.environments import inventory, uv
+    from tfrepro.environments import inventory, pool, uv
     from tfrepro.matrix.selection import expand
     from tfrepro.suite import Suite
 
@@ -72,7 +72,7 @@ def prune(
     # An environment's files are only freed once their links in the download cache go too.
     uv.run("cache", "clean", doing="removing downloads")
     if everything and not busy:
-        for name in ("pythons", "uv-pythons", "shared", "logs"):
+        for name in ("pythons", "uv-pythons", pool.NAME, "logs"):
             shutil.rmtree(cache.root() / name, ignore_errors=True)
     freed = max(0, before - inventory.disk_bytes([cache.root()]))
     kept = f"; kept {busy} that a run is using" if busy else ""

@@ -31,7 +31,7 @@ def install(lock: Lock, *, keep_downloads: bool = True) -> Path:
             doing=doing,
         )
         # The headers' files are shared already, but not their fifteen hundred folders.
-        if (headers := layout.site_packages(staging) / "tensorflow" / "include").is_dir():
+        if (headers := layout.headers(staging)).is_dir():
             pool.share_folder(headers, f"headers-{digest(str(lock.tensorflow))}", staging)
         if use_cache:
             pool.share_equal_files(staging)

@@ -20,3 +20,7 @@ def site_packages(environment: Path) -> Path:
     for site in environment.glob("lib/python*/site-packages"):
         return site
     raise FileNotFoundError(f"{environment} has no site-packages")
+
+
+def headers(environment: Path) -> Path:
+    return site_packages(environment) / "tensorflow" / "include"

@@ -16,7 +16,7 @@ from pathlib import Path
 from tfrepro import cache
 from tfrepro.environments import folders
 
-_NAME = "shared"
+NAME = "shared"
 # A folder cannot be hard-linked, so its users link to this file in it.
 _TOKEN = ".tfrepro-users"
 # Where uv could not link, hashing TensorFlow's libraries would be slow and gain nothing.
@@ -24,7 +24,7 @@ _LARGE = 10 << 20
 
 
 def root() -> Path:
-    return cache.root() / _NAME
+    return cache.root() / NAME
 
 
 def share_file(path: str, entry: str) -> None:
@@ -41,7 +41,7 @@ def share_file(path: str, entry: str) -> None:
 
 
 def share_equal_files(folder: Path) -> None:
-    pool = cache.folder(_NAME)
+    pool = cache.folder(NAME)
     for parent, _, names in os.walk(folder):
         # Bytecode is valid for a source's time, which sharing would change.
         for path in (f"{parent}/{name}" for name in names if not name.endswith((".py", ".pyc"))):
@@ -59,7 +59,7 @@ def share_equal_files(folder: Path) -> None:
 
 def share_folder(folder: Path, name: str, user: Path) -> None:
     """Replace `folder` with a link to the entry `name`, which lasts as long as `user` does."""
-    entry = cache.folder(_NAME) / name
+    entry = cache.folder(NAME) / name
     with folders.building(root()):
         is_first = not (entry / _TOKEN).exists()
         (folder / _TOKEN).touch()
