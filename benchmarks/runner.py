@@ -17,12 +17,13 @@ import psutil
 from benchmarks.measures import CHECKOUT, RELEASE, TFREPRO, Row, seconds
 from tfrepro import cache
 from tfrepro.environments import installer, interpreters, inventory, layout, pool
-from tfrepro.plan import Cell, Options, plan
-from tfrepro.project import Project
-from tfrepro.runner.locking import wanted_locks
-from tfrepro.suite import Suite
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
+from tfrepro.planning.cells import Cell, Options, plan
+from tfrepro.project.suite import Suite
+from tfrepro.workflows.locking import wanted_locks
 
-SUITE = Suite(Project.find(CHECKOUT))
+SUITE = Suite.find(CHECKOUT)
 NOX = [sys.executable, "-m", "nox", "-f", Path(__file__).with_name("plain_noxfile.py")]
 ONE_JOB = ["--tf", RELEASE, "--variant", "default", "--no-workarounds", "--jobs", "1"]
 QUICK = 20
@@ -48,7 +49,9 @@ class Baseline(NamedTuple):
 
 def forkable_cells() -> list[Cell]:
     """The catalogue's forkable repros that need only TensorFlow, and run once each."""
-    cells = plan(SUITE.catalogue, SUITE.releases(RELEASE), SUITE.matrix, Options(variant="default"))
+    cells = plan(
+        SUITE.repros, find_releases(SUITE, RELEASE), SUITE.matrix, Options(variant="default")
+    )
     return [
         cell
         for cell in cells
@@ -73,7 +76,7 @@ def _in_turns(cells: list[Cell]) -> tuple[float, Baseline]:
 
     A shared machine's speed drifts by more than the margins here, so both sides must feel it alike.
     """
-    python = installer.folder_for(SUITE.locks().get(cells[0].recipe)) / "bin/python"
+    python = installer.folder_for(Locks(SUITE).get(cells[0].spec)) / "bin/python"
     scripts, ours, theirs = [cell.repro.path for cell in cells], [], []
     step = math.ceil(len(scripts) / TURNS)
     with TemporaryDirectory() as folder:
@@ -108,9 +111,9 @@ def _warm_rows(name: str, forked: float, baseline: Baseline) -> Iterator[Row]:
 
 def cold() -> Iterator[Row]:
     cell = forkable_cells()[0]
-    lock = SUITE.locks().committed_path(cell.recipe, SUITE.project.locks)
+    lock = Locks(SUITE).committed_path(cell.spec)
     # The baseline is given its interpreter; tfrepro has to fetch its own.
-    python = interpreters.executable(SUITE.matrix.exact_python(cell.recipe.python))
+    python = interpreters.executable(SUITE.matrix.exact_python(cell.spec.python))
     with TemporaryDirectory(dir=cache.folder()) as folder:
         env = {**os.environ, "TFREPRO_CACHE": f"{folder}/cache"}
         ours = seconds(_run_command([cell]), env=env)
@@ -142,8 +145,8 @@ def startup() -> Iterator[Row]:
 
 
 def disk() -> Iterator[Row]:
-    recipes = wanted_locks(SUITE, SUITE.releases(None)).values()
-    ours = {installer.install(SUITE.locks().get(r)) for r in recipes if r.build == "cpu"}
+    specs = wanted_locks(SUITE, find_releases(SUITE, None)).values()
+    ours = {installer.install(Locks(SUITE).get(r)) for r in specs if r.build == "cpu"}
     headers = {layout.headers(environment).resolve() for environment in ours}
     # Downloads that no environment links to all count as ours, so this is an upper bound.
     every = [pool.root(), *(environment.folder for environment in inventory.installed())]

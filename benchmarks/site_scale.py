@@ -16,15 +16,15 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measures import CHECKOUT, TFREPRO, Row, seconds
-from tests.diagnose import cases
-from tests.site.browsers import chromium_path
-from tests.site.suites import DAY, cell
-from tfrepro.plan import Options, plan_cell
-from tfrepro.project import Project
+from tests.answers.diagnose import cases
+from tests.render.site.browsers import chromium_path
+from tests.support.records import DAY, cell
+from tfrepro.environments.locks.store import Locks
+from tfrepro.planning.cells import Options, plan_cell
+from tfrepro.project.suite import Suite
 from tfrepro.results.model import EnvironmentRecord
-from tfrepro.results.store import render
+from tfrepro.results.store import Store, render
 from tfrepro.results.update import updated_release
-from tfrepro.suite import Suite
 
 FAILURES = 600
 PROGRESS = "2026-03-01 10:11:12 Epoch 3: 120/469 [======>.......] - ETA: 3s - loss: 0.3121\n"
@@ -83,21 +83,21 @@ def _diagnose(folder: Path) -> Iterator[Row]:
 
 def _write_suite(root: Path) -> int:
     """Copies of the real scripts, variants included, with made-up verdicts in every cell."""
-    originals = Suite(Project(CHECKOUT, writable=False)).catalogue
+    originals = Suite(CHECKOUT).repros
     for number in range(FAILURES):
         repro = originals[number % len(originals)]
         path = root / "repros" / str(repro.library) / f"{repro.path.stem}_{number}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(repro.source, encoding="utf-8")
-    suite, chance = Suite(Project(root, writable=True)), random.Random(0)
-    store, locks = suite.store(), suite.locks()
+    suite, chance = Suite(root, writable=True), random.Random(0)
+    store, locks = Store(suite), Locks(suite)
     for release in suite.matrix.releases:
         cells, environments = [], {}
-        for repro in suite.catalogue:
+        for repro in suite.repros:
             for variant in repro.rows:
                 planned = plan_cell(repro, variant, release, suite.matrix, Options())
                 fields: dict[str, object] = {"variant": planned.row[1]}
-                if not planned.skip and (lock := locks.find(planned.recipe)):
+                if not planned.skip and (lock := locks.find(planned.spec)):
                     fields["lock"] = lock.digest
                     described = EnvironmentRecord(python=lock.python, packages=lock.versions)
                     environments[lock.digest] = described

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tfrepro.backends.docker import builder, engine
+from tfrepro.execution.backends.docker import builder, engine
 
 BOOTSTRAPPED = "tfrepro-base:bookworm"
 MAKE_BASE = Path(__file__).parents[2] / "docker" / "make-base.sh"

@@ -13,11 +13,11 @@ import pytest
 
 from tests.support.index import TENSORFLOW
 from tests.support.sandbox import wait_until
-from tfrepro.backends.client import Worker
-from tfrepro.backends.process import ProcessChannel, clean_environment
-from tfrepro.catalogue.metadata import Signature
 from tfrepro.errors import HarnessError
-from tfrepro.judge import judge, output_patterns
+from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.backends.process import ProcessChannel, clean_environment
+from tfrepro.project.catalogue.metadata import Signature
+from tfrepro.verdicts.judge import judge, output_patterns
 from tfrepro.worker.protocol import Job
 
 BOOM = Signature(raises="ValueError", match="boom")

@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tfrepro.errors import HarnessError, InputError
-from tfrepro.project import Project
-from tfrepro.suite import Suite
+from tfrepro.project.suite import Suite
 
 
 def common_ancestor(root: Path, ref: str) -> str:
@@ -27,7 +26,7 @@ def suite_at(root: Path, commit: str) -> Iterator[Suite]:
         _git(root, "archive", "-0", f"--output={archive}", commit)
         with zipfile.ZipFile(archive) as packed:
             packed.extractall(tree)
-        yield Suite(Project(tree, writable=False))
+        yield Suite(tree)
 
 
 def _git(root: Path, *arguments: str) -> str:

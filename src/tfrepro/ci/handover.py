@@ -8,9 +8,9 @@ from tfrepro import files
 from tfrepro.ci.jobs import Job
 from tfrepro.ci.parts import read_parts
 from tfrepro.errors import InputError
-from tfrepro.judge import Verdict
+from tfrepro.project.suite import Suite
 from tfrepro.results.store import SIZE_LIMIT
-from tfrepro.suite import Suite
+from tfrepro.verdicts.judge import Verdict
 
 REPORT = "run.json"
 
@@ -19,7 +19,7 @@ def pack(suite: Suite, job: Job, report: Path, out: Path) -> None:
     """A run that was cut short has no report, but what it recorded is still worth having."""
     folder = out / job.name
     folder.mkdir(parents=True, exist_ok=True)
-    results = suite.project.results
+    results = suite.results
     for record in results.glob(f"*/{job.device}/{job.tf}.json"):
         copy = folder / record.relative_to(results)
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -3,17 +3,20 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from tfrepro import plan, versions
+from tfrepro import versions
+from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import InputError
 from tfrepro.formats import Device
-from tfrepro.matrix.model import Matrix
-from tfrepro.plan import Options, Row
-from tfrepro.suite import Suite
+from tfrepro.planning import cells as plan
+from tfrepro.planning.cells import Options, Row
+from tfrepro.project.matrix.model import Matrix
+from tfrepro.project.suite import Suite
+from tfrepro.results.store import Store
 
 # A change here could move any cell, and no digest shows it.
 _HARNESS = (
     "docker/",
-    *(f"src/tfrepro/{part}" for part in ("worker", "backends", "runner", "judge")),
+    *(f"src/tfrepro/{part}" for part in ("worker", "execution", "workflows/run", "verdicts")),
 )
 
 
@@ -61,7 +64,7 @@ def touched_jobs(suite: Suite, base: Suite, changed_paths: Collection[str]) -> l
 
 def _fingerprints(suite: Suite) -> dict[tuple[Row, str], object]:
     """All that decides each cell that runs, and what the record claims for it."""
-    matrix, locks, store = suite.matrix, suite.locks(), suite.store()
+    matrix, locks, store = suite.matrix, Locks(suite), Store(suite)
     claims = {
         (cell.row, tf): (cell.verdict, {name: w.verdict for name, w in cell.workarounds.items()})
         for tf in matrix.columns
@@ -70,10 +73,10 @@ def _fingerprints(suite: Suite) -> dict[tuple[Row, str], object]:
     return {
         (cell.row, cell.tf): (
             cell.repro.digest,
-            cell.recipe,
-            [locks.find(recipe) for recipe in (cell.recipe, cell.pinned) if recipe],
+            cell.spec,
+            [locks.find(spec) for spec in (cell.spec, cell.pinned) if spec],
             claims.get((cell.row, cell.tf)),
         )
-        for cell in plan.plan(suite.catalogue, matrix.releases, matrix, Options())
+        for cell in plan.plan(suite.repros, matrix.releases, matrix, Options())
         if not cell.skip
     }

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from tfrepro import files
 from tfrepro.ci.parts import Parts
+from tfrepro.environments.locks.store import Locks
 from tfrepro.formats import Device
-from tfrepro.plan import Options, plan_cell, row_key
-from tfrepro.reports import generated
-from tfrepro.reports.sources import is_stale
+from tfrepro.planning.cells import Options, plan_cell, row_key
+from tfrepro.project.suite import Suite
+from tfrepro.render import generated
 from tfrepro.results import merge
 from tfrepro.results.model import CellRecord, EdgesRecord, ReleaseRecord
+from tfrepro.results.sources import is_stale
 from tfrepro.results.store import Store
-from tfrepro.suite import Suite
 
 
 def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
@@ -26,12 +27,12 @@ def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
 
     changed = []
     for (platform, device, tf), records in by_file.items():
-        store, is_current = suite.store(platform, device), _currency(suite, platform, device)
+        store, is_current = Store(suite, platform, device), _currency(suite, platform, device)
         if store.update(tf, partial(merge.merged_release, parts=records, is_current=is_current)):
             changed.append(store.path(tf))
-    scripts = {repro.id: repro.digest for repro in suite.catalogue}
+    scripts = {repro.id: repro.digest for repro in suite.repros}
     for platform, device, edges in parts.edges:
-        store = suite.store(platform, device)
+        store = Store(suite, platform, device)
         if _merge_edges(store, edges, scripts.get(edges.repro)):
             changed.append(store.edges_path(edges.repro))
     if changed:
@@ -40,8 +41,8 @@ def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
 
 
 def _currency(suite: Suite, platform: str, device: Device) -> merge.IsCurrent:
-    rows = {row_key(r, variant): (r, variant) for r in suite.catalogue for variant in r.rows}
-    matrix, locks, options = suite.matrix, suite.locks(platform), Options(device=device)
+    rows = {row_key(r, variant): (r, variant) for r in suite.repros for variant in r.rows}
+    matrix, locks, options = suite.matrix, Locks(suite, platform), Options(device=device)
 
     def is_current(cell: CellRecord) -> bool:
         if cell.row not in rows:

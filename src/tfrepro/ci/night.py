@@ -13,12 +13,13 @@ from tfrepro.ci.health import Health
 from tfrepro.ci.jobs import Job
 from tfrepro.environments import index
 from tfrepro.errors import HarnessError, explain
-from tfrepro.reports import changes, markdown
-from tfrepro.reports.changes import Event
-from tfrepro.reports.generated import table_platform
-from tfrepro.reports.markdown import escape
-from tfrepro.results import store
-from tfrepro.suite import Suite
+from tfrepro.project.suite import Suite
+from tfrepro.render import markdown
+from tfrepro.render.generated import table_platform
+from tfrepro.render.markdown import escape
+from tfrepro.results import changes, store
+from tfrepro.results.changes import Event
+from tfrepro.results.store import Store
 
 # GitHub drops a summary of more than 1 MiB, without a word.
 MAX_LISTED = 500
@@ -75,13 +76,13 @@ class Night:
 def review(suite: Suite, jobs: Sequence[Job], parts: Path, date: datetime.date) -> Night:
     """Judge the night from its parts and the merged record, and bring the health up to date."""
     troubles = {job.name: found for job in jobs if (found := handover.trouble(job, parts))}
-    path = suite.project.results / health.FILE
+    path = suite.results / health.FILE
     before = store.read_file(path, Health) if path.exists() else Health(format=1)
     after = health.after_night(before, troubles, date)
     if after != before:
         files.write_text(path, store.render(after))
 
-    records = (suite.store(table_platform(suite), job.device).read(job.tf) for job in jobs)
+    records = (Store(suite, table_platform(suite), job.device).read(job.tf) for job in jobs)
     changed = [event for event in changes.events(records) if event.change.date >= date]
     try:
         unlisted = unlisted_releases(suite.matrix.columns, index.final_releases("tensorflow"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from tfrepro import versions
 from tfrepro.errors import InputError
 from tfrepro.formats import Device
-from tfrepro.matrix.model import EXACT_RELEASE
+from tfrepro.project.matrix.model import EXACT_RELEASE
 from tfrepro.results.model import EdgesRecord, ReleaseRecord
 from tfrepro.results.store import read_file
 

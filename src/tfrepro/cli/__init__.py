@@ -50,7 +50,7 @@ def _head_start(arguments: list[str]) -> AbstractContextManager[object]:
     """For `run`, begin importing TensorFlow now: parsing the arguments is itself slow."""
     if arguments[:1] != ["run"] or {"-h", "--help"} & set(arguments):
         return nullcontext()
-    from tfrepro.backends.head_start import HeadStart
+    from tfrepro.execution.backends.head_start import HeadStart
 
     tf = re.search(r" --tf[ =](\S+)", " ".join(arguments))
     return closing(HeadStart(tf[1] if tf else None))

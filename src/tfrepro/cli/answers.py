@@ -21,15 +21,16 @@ def diagnose(
     json: options.Json = False,
 ) -> None:
     """List the known failures that match a log or a traceback, best first."""
-    from tfrepro.diagnose import findings, report
-    from tfrepro.diagnose.reading import read_log
-    from tfrepro.reports.terminal import Terminal
-    from tfrepro.suite import Suite
+    from tfrepro.answers.diagnose import findings
+    from tfrepro.answers.diagnose.reading import read_log
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import diagnose as report
+    from tfrepro.render.terminal import Terminal
 
     notes = Terminal(sys.stderr)
     if file == "-" and sys.stdin.isatty():
         notes.say("Paste the error, then press Ctrl-D on a new line.")
-    found = findings.diagnose(read_log(file), Suite(), notes.say)
+    found = findings.diagnose(read_log(file), Suite.find(), notes.say)
     if json:
         options.print_json({"matches": list(map(findings.as_json, found))})
     else:
@@ -46,14 +47,14 @@ def compare(
 ) -> None:
     """Show what breaks, heals and stays between two releases."""
     from tfrepro import versions
-    from tfrepro.matrix.selection import expand
-    from tfrepro.reports import upgrade
-    from tfrepro.reports.generated import table_platform
-    from tfrepro.reports.sources import recorded_table
-    from tfrepro.reports.terminal import Terminal
-    from tfrepro.suite import Suite
+    from tfrepro.answers import upgrade
+    from tfrepro.project.matrix.selection import expand
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.generated import table_platform
+    from tfrepro.render.terminal import Terminal
+    from tfrepro.results.sources import recorded_table
 
-    suite = Suite()
+    suite = Suite.find()
 
     def column(spec: str) -> str:
         first, *others = expand(suite.matrix, spec)
@@ -85,13 +86,13 @@ def site(
     ] = "",
 ) -> None:
     """Build the static site from the record."""
-    from tfrepro.reports.terminal import Terminal
-    from tfrepro.site.folder import write_folder
-    from tfrepro.site.pages import render_site
-    from tfrepro.suite import Suite
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.site.folder import write_folder
+    from tfrepro.render.site.pages import render_site
+    from tfrepro.render.terminal import Terminal
 
     if url and not url.startswith(("https://", "http://")):
         raise InputError(f"--url: '{url}' is not an address; begin it with https://")
-    pages = render_site(Suite(), url, Terminal(sys.stderr).say)
+    pages = render_site(Suite.find(), url, Terminal(sys.stderr).say)
     write_folder(out, pages)
     print(f"Wrote {len(pages)} files; open {out / 'index.html'}")

@@ -8,7 +8,10 @@ import typer
 from typer import Argument, Option
 
 from tfrepro.cli import options
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import Exit, InputError
+from tfrepro.results.store import Store
 
 commands = typer.Typer()
 
@@ -29,18 +32,17 @@ def bisect(
     json: options.Json = False,
 ) -> None:
     """Find the exact release, and the package, that broke or fixed a script."""
-    from tfrepro.backends.registry import open_backend
-    from tfrepro.bisect import report
-    from tfrepro.bisect.investigation import Investigation
-    from tfrepro.bisect.probes import Prober
-    from tfrepro.bisect.recording import record_edges
-    from tfrepro.catalogue.loader import select
-    from tfrepro.plan import Options, select_rows
-    from tfrepro.reports import generated
-    from tfrepro.reports.progress import Progress
-    from tfrepro.runner.lab import Lab
-    from tfrepro.runner.scheduler import default_jobs
-    from tfrepro.suite import Suite
+    from tfrepro.execution.backends.registry import open_backend
+    from tfrepro.execution.scheduler import default_jobs
+    from tfrepro.execution.session import Lab
+    from tfrepro.planning.cells import Options, select_rows
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import bisect as report
+    from tfrepro.render import generated
+    from tfrepro.render.progress import Progress
+    from tfrepro.workflows.bisect.investigation import Investigation
+    from tfrepro.workflows.bisect.probes import Prober
+    from tfrepro.workflows.bisect.recording import record_edges
 
     how = Options(
         forced=options.forced(forced),
@@ -50,19 +52,19 @@ def bisect(
         timeout=timeout,
         memory_mb=memory,
     )
-    suite, progress = Suite(), Progress()
-    repro, *others = select(suite.catalogue, [target])
+    suite, progress = Suite.find(), Progress()
+    repro, *others = suite.catalogue.select([target])
     if others:
         raise InputError(f"{target} holds several scripts; bisect one at a time")
     rows = [row for _, row in select_rows([repro], variant)]
     chosen = open_backend(backend, memory_mb=memory)
-    releases = [release.tf for release in suite.releases(tf, chosen.platform)]
+    releases = [release.tf for release in find_releases(suite, tf, chosen.platform)]
     for notice in repro.notices:
         progress.note(notice)
 
-    store = suite.store(chosen.platform)
+    store = Store(suite, chosen.platform)
     prober = Prober(
-        Lab(suite.locks(chosen.platform), chosen, notify=progress.note), store, progress.note
+        Lab(Locks(suite, chosen.platform), chosen, notify=progress.note), store, progress.note
     )
     search = Investigation(
         repro, releases, suite.matrix, how, prober, chosen.platform, jobs or default_jobs()
@@ -76,13 +78,13 @@ def bisect(
         progress.note("interrupted; the same command carries on from here")
         raise typer.Exit(Exit.INTERRUPTED) from None
     finally:
-        prober.drop_mixtures()
+        prober.drop_hybrids()
 
     attempted = [probe for row in reports for probe in row.sweep if not probe.cell.skip]
     if attempted and all(probe.is_unresolvable for probe in attempted):
         cause = attempted[-1].judgement.detail
         raise InputError(f"the requirements cannot be resolved on any release: {cause}")
-    if suite.project.writable and reports[0].sweep[0].cell.is_recordable and not check:
+    if suite.writable and reports[0].sweep[0].cell.is_recordable and not check:
         for row in reports:
             record_edges(store, repro, row)
         generated.refresh(suite)

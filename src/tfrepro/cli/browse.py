@@ -14,10 +14,9 @@ commands = typer.Typer()
 @commands.command("list")
 def list_repros(json: options.Json = False) -> None:
     """List the repros."""
-    from tfrepro.catalogue.loader import load_catalogue
-    from tfrepro.project import Project
+    from tfrepro.project.suite import Suite
 
-    repros = load_catalogue(Project.find().repros)
+    repros = Suite.find().repros
     if json:
         described = [
             {
@@ -43,15 +42,14 @@ def list_repros(json: options.Json = False) -> None:
 @commands.command()
 def show(repro_id: Annotated[str, Argument(metavar="ID")]) -> None:
     """Show a repro's cause, recorded verdicts and workarounds."""
-    from tfrepro.catalogue.loader import select
-    from tfrepro.judge import Verdict
-    from tfrepro.reports import terminal
-    from tfrepro.reports.generated import table_platform
-    from tfrepro.reports.sources import recorded_table
-    from tfrepro.suite import Suite
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import terminal
+    from tfrepro.render.generated import table_platform
+    from tfrepro.results.sources import recorded_table
+    from tfrepro.verdicts.judge import Verdict
 
-    suite, out = Suite(), terminal.Terminal(sys.stdout)
-    for repro in select(suite.catalogue, [repro_id]):
+    suite, out = Suite.find(), terminal.Terminal(sys.stdout)
+    for repro in suite.catalogue.select([repro_id]):
         table = recorded_table(suite, [repro], platform=table_platform(suite))
         out.say((repro.id, "bold"), f": {repro.title}\n")
         out.paragraph(repro.cause)

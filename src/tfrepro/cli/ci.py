@@ -33,7 +33,7 @@ def merge(
     """
     from tfrepro.ci.merging import merge_parts
     from tfrepro.ci.parts import read_parts
-    from tfrepro.reports.terminal import Terminal
+    from tfrepro.render.terminal import Terminal
 
     suite, parts = own_suite(), read_parts(places)
     changed = merge_parts(suite, parts)
@@ -54,7 +54,7 @@ def plan(
 ) -> None:
     """Print the jobs and the date, as lines for $GITHUB_OUTPUT."""
     from tfrepro.ci import git, jobs
-    from tfrepro.runner.outcome import today
+    from tfrepro.workflows.run.outcome import today
 
     suite = own_suite()
     if since is None:
@@ -62,7 +62,7 @@ def plan(
     elif gpu:
         raise InputError("a change is never tried on a GPU runner; drop --gpu or --since")
     else:
-        root = suite.project.root
+        root = suite.root
         commit = git.common_ancestor(root, since)
         with git.suite_at(root, commit) as base:
             planned = jobs.touched_jobs(suite, base, git.changed_paths(root, commit))
@@ -101,7 +101,7 @@ def report(
 ) -> None:
     """Print the night's summary as Markdown, and note which jobs are in trouble."""
     from tfrepro.ci import github, jobs, night
-    from tfrepro.runner.outcome import today
+    from tfrepro.workflows.run.outcome import today
 
     suite = own_suite()
     tracker = github.Tracker(os.environ) if issue else None

@@ -9,11 +9,13 @@ import typer
 from typer import Option
 
 from tfrepro.cli import options
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import Exit, Unavailable
 
 if TYPE_CHECKING:
-    from tfrepro.doctor.finding import Finding
     from tfrepro.formats import Device
+    from tfrepro.workflows.doctor.finding import Finding
 
 commands = typer.Typer()
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
@@ -35,7 +37,7 @@ def doctor(
     With --tf and --device gpu it checks the CUDA build, which needs no card but is a download of
     2 to 3 GB for each release. Exits 3 when it finds a problem.
     """
-    from tfrepro.reports.terminal import Terminal
+    from tfrepro.render.terminal import Terminal
 
     out, findings = Terminal(sys.stdout), []
     for finding in _findings(tf, backend, device, drop_envs):
@@ -50,20 +52,20 @@ def doctor(
 
 
 def _findings(tf: str | None, name: str, device: "Device", drop_envs: bool) -> Iterator["Finding"]:
-    from tfrepro.backends.registry import open_backend
-    from tfrepro.doctor import environment, machine
-    from tfrepro.doctor.finding import attempt
-    from tfrepro.environments.recipe import Recipe
-    from tfrepro.matrix.selection import expand
-    from tfrepro.reports.progress import Progress
-    from tfrepro.runner.lab import Lab
-    from tfrepro.suite import Suite
+    from tfrepro.execution.backends.registry import open_backend
+    from tfrepro.execution.session import Lab
+    from tfrepro.planning.spec import EnvironmentSpec
+    from tfrepro.project.matrix.selection import expand
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.progress import Progress
+    from tfrepro.workflows.doctor import environment, machine
+    from tfrepro.workflows.doctor.finding import attempt
 
-    suite = Suite()
+    suite = Suite.find()
 
     def open_lab(on: "Device") -> Lab:
         backend = open_backend(name, on, drop_envs=drop_envs, memory_mb=environment.MEMORY_MB)
-        locks = suite.locks(backend.platform)
+        locks = Locks(suite, backend.platform)
         return Lab(locks, backend, device=on, drop_envs=drop_envs, notify=Progress().note)
 
     def environments() -> Iterator["Finding"]:
@@ -73,9 +75,9 @@ def _findings(tf: str | None, name: str, device: "Device", drop_envs: bool) -> I
                 lab.cards()
             except Unavailable:
                 lab = open_lab("cpu")
-        for release in suite.releases(tf, lab.backend.platform):
-            recipe = Recipe(release, release.python, "cuda" if device == "gpu" else "cpu")
-            yield from environment.examine(recipe, lab)
+        for release in find_releases(suite, tf, lab.backend.platform):
+            spec = EnvironmentSpec(release, release.python, "cuda" if device == "gpu" else "cpu")
+            yield from environment.examine(spec, lab)
 
     expand(suite.matrix, tf)  # A mistyped release is refused before any check.
     yield from machine.examine(suite.matrix, name, device, card=device == "gpu" and not tf)

@@ -7,10 +7,12 @@ import typer
 from typer import Argument, Option
 
 from tfrepro.cli import options
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import InputError
 
 if TYPE_CHECKING:
-    from tfrepro.suite import Suite
+    from tfrepro.project.suite import Suite
 
 commands = typer.Typer()
 envs = typer.Typer(rich_markup_mode=None)
@@ -24,9 +26,9 @@ def list_environments(context: typer.Context, json: options.Json = False) -> Non
         return
     from tfrepro import cache
     from tfrepro.environments import inventory
-    from tfrepro.suite import Suite
+    from tfrepro.project.suite import Suite
 
-    labels = _labels(Suite())
+    labels = _labels(Suite.find())
     found = [
         (labels.get(env.digest, f"{env.tf} (on demand)"), env, inventory.disk_bytes([env.folder]))
         for env in inventory.installed()
@@ -54,10 +56,10 @@ def prune(
     """Remove downloads, and the environments that the suite has no use for."""
     from tfrepro import cache, versions
     from tfrepro.environments import inventory, pool, uv
-    from tfrepro.matrix.selection import expand
-    from tfrepro.suite import Suite
+    from tfrepro.project.matrix.selection import expand
+    from tfrepro.project.suite import Suite
 
-    suite, installed = Suite(), inventory.installed()
+    suite, installed = Suite.find(), inventory.installed()
     if everything:
         doomed = installed
     elif tf:
@@ -91,21 +93,21 @@ def export(
 ) -> None:
     """Print requirements that install a working release, as it stood in its day."""
     from tfrepro.environments import platforms
-    from tfrepro.environments.recipe import Recipe
     from tfrepro.formats import package_name
-    from tfrepro.suite import Suite
+    from tfrepro.planning.spec import EnvironmentSpec
+    from tfrepro.project.suite import Suite
 
-    suite, platform = Suite(), platforms.current()
-    releases = suite.releases(tf, platform)
+    suite, platform = Suite.find(), platforms.current()
+    releases = find_releases(suite, tf, platform)
     if len(releases) != 1:
         raise InputError(f"'{tf}' is {len(releases)} releases; export one at a time")
-    recipe = Recipe(releases[0], releases[0].python, "cuda" if device == "gpu" else "cpu")
-    lock = suite.locks(platform).get(recipe)
+    spec = EnvironmentSpec(releases[0], releases[0].python, "cuda" if device == "gpu" else "cpu")
+    lock = Locks(suite, platform).get(spec)
     # Some companions ask for `tensorflow`, which pip would unpack over `tensorflow-cpu`.
-    left_out = set(map(package_name, (*suite.matrix.companions, *recipe.release.pins)))
+    left_out = set(map(package_name, (*suite.matrix.companions, *spec.release.pins)))
     flags = "--no-deps " if companions else ""
-    print(f"# TensorFlow {recipe.release.tf} for Python {recipe.python} on {platform}.")
-    print(f"# Install with: python{recipe.python} -m pip install {flags}-r requirements.txt")
+    print(f"# TensorFlow {spec.release.tf} for Python {spec.python} on {platform}.")
+    print(f"# Install with: python{spec.python} -m pip install {flags}-r requirements.txt")
     for pin in lock.pins:
         if companions or pin.name not in left_out:
             print(pin)
@@ -114,8 +116,8 @@ def export(
 def _labels(suite: "Suite") -> dict[str, str]:
     """A name for each lock that the suite uses on this machine, by its digest."""
     from tfrepro.environments import platforms
-    from tfrepro.runner.locking import wanted_locks
+    from tfrepro.workflows.locking import wanted_locks
 
-    locks = suite.locks(platforms.current())
-    recipes = reversed(wanted_locks(suite, suite.matrix.releases).values())
-    return {lock.digest: recipe.label for recipe in recipes if (lock := locks.find(recipe))}
+    locks = Locks(suite, platforms.current())
+    specs = reversed(wanted_locks(suite, suite.matrix.releases).values())
+    return {lock.digest: spec.label for spec in specs if (lock := locks.find(spec))}

@@ -10,12 +10,14 @@ import typer
 from typer import Argument, Option
 
 from tfrepro.cli import options
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import InputError
 
 if TYPE_CHECKING:
-    from tfrepro.environments.recipe import Recipe
     from tfrepro.formats import Device
-    from tfrepro.suite import Suite
+    from tfrepro.planning.spec import EnvironmentSpec
+    from tfrepro.project.suite import Suite
 
 commands = typer.Typer()
 image = typer.Typer(
@@ -29,17 +31,17 @@ commands.add_typer(image, name="image")
 @image.command()
 def build(tf: options.Releases = None, device: options.DeviceName = "cpu") -> None:
     """Build the images that are missing, and print each release's tag. Needs no GPU."""
-    from tfrepro.backends.docker.backend import DockerBackend
-    from tfrepro.reports.progress import Progress
-    from tfrepro.runner.lab import Lab
-    from tfrepro.suite import Suite
+    from tfrepro.execution.backends.docker.backend import DockerBackend
+    from tfrepro.execution.session import Lab
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.progress import Progress
 
-    suite = Suite()
-    recipes = _recipes(suite, tf, device)
+    suite = Suite.find()
+    specs = _specs(suite, tf, device)
     backend = DockerBackend()
-    lab = Lab(suite.locks(), backend, notify=Progress().note)
-    for recipe in recipes:
-        with lab.open(recipe) as environment:
+    lab = Lab(Locks(suite), backend, notify=Progress().note)
+    for spec in specs:
+        with lab.open(spec) as environment:
             print(backend.tag(environment.lock), flush=True)
 
 
@@ -50,16 +52,16 @@ def context(
     device: options.DeviceName = "cpu",
 ) -> None:
     """Write a release's Dockerfile and its context, and print the command that builds it."""
-    from tfrepro.backends.docker import builder, layers, settings
-    from tfrepro.suite import Suite
+    from tfrepro.execution.backends.docker import builder, layers, settings
+    from tfrepro.project.suite import Suite
 
-    suite = Suite()
-    recipes = _recipes(suite, tf, device)
-    if len(recipes) != 1:
-        raise InputError(f"'{tf}' is {len(recipes)} releases; a context holds one")
+    suite = Suite.find()
+    specs = _specs(suite, tf, device)
+    if len(specs) != 1:
+        raise InputError(f"'{tf}' is {len(specs)} releases; a context holds one")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: is not an empty folder; name a new one")
-    lock, base = suite.locks().get(recipes[0]), builder.base_name()
+    lock, base = Locks(suite).get(specs[0]), builder.base_name()
     contents = layers.whole_context(lock, base)
     folder.mkdir(parents=True, exist_ok=True)
     # It may hold passwords.
@@ -77,7 +79,7 @@ def context(
 @image.command("list")
 def list_images(json: options.Json = False) -> None:
     """List tfrepro's images, each with the size of its own layer."""
-    from tfrepro.backends.docker import engine, images
+    from tfrepro.execution.backends.docker import engine, images
 
     found = images.installed(engine.connect())
     if json:
@@ -97,19 +99,19 @@ def prune(
 ) -> None:
     """Remove the images that the suite has no use for on the present base."""
     from tfrepro import versions
-    from tfrepro.backends.docker import engine, images
-    from tfrepro.matrix.selection import expand
-    from tfrepro.runner.locking import wanted_locks
-    from tfrepro.suite import Suite
+    from tfrepro.execution.backends.docker import engine, images
+    from tfrepro.project.matrix.selection import expand
+    from tfrepro.project.suite import Suite
+    from tfrepro.workflows.locking import wanted_locks
 
-    suite = Suite()
+    suite = Suite.find()
     chosen = set(expand(suite.matrix, tf)) if tf else set()
     client = engine.connect()
     doomed = installed = images.installed(client)
     if tf and not everything:
         doomed = [i for i in installed if i.tf and {i.tf, versions.column(i.tf)} & chosen]
     elif not everything:
-        locks = map(suite.locks().find, wanted_locks(suite, suite.matrix.releases).values())
+        locks = map(Locks(suite).find, wanted_locks(suite, suite.matrix.releases).values())
         current = images.current_tags(client, filter(None, locks))
         doomed = [each for each in installed if each.tag not in current]
     images.remove_abandoned_builds(client)
@@ -118,7 +120,10 @@ def prune(
     print(f"Removed {removed} of {len(installed)} images{kept}.")
 
 
-def _recipes(suite: "Suite", tf: str | None, device: "Device") -> list["Recipe"]:
-    from tfrepro.environments.recipe import Recipe
+def _specs(suite: "Suite", tf: str | None, device: "Device") -> list["EnvironmentSpec"]:
+    from tfrepro.planning.spec import EnvironmentSpec
 
-    return [Recipe(r, r.python, "cuda" if device == "gpu" else "cpu") for r in suite.releases(tf)]
+    return [
+        EnvironmentSpec(r, r.python, "cuda" if device == "gpu" else "cpu")
+        for r in find_releases(suite, tf)
+    ]

@@ -10,10 +10,13 @@ import typer
 from typer import Argument, Option
 
 from tfrepro.cli import options
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import Exit, HarnessError, InputError, explain
+from tfrepro.results.store import Store
 
 if TYPE_CHECKING:
-    from tfrepro.suite import Suite
+    from tfrepro.project.suite import Suite
 
 commands = typer.Typer()
 Check = Annotated[bool, Option("--check", help="Write nothing; exit 1 if it is out of date.")]
@@ -26,17 +29,17 @@ def new(
 ) -> None:
     """Start a repro from a template. Outside a suite, this starts a suite here."""
     from tfrepro import files
-    from tfrepro.catalogue.loader import script_paths
-    from tfrepro.catalogue.repro import id_of
-    from tfrepro.catalogue.template import TEMPLATE
-    from tfrepro.project import Project
+    from tfrepro.project.catalogue.loader import script_paths
+    from tfrepro.project.catalogue.repro import id_of
+    from tfrepro.project.catalogue.template import TEMPLATE
+    from tfrepro.project.suite import Suite
 
     for name in (repro_id, library):
         if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 100:
             example = "-".join(re.findall(r"[a-z][a-z0-9]*", name.lower()))[:60] or "lost-weights"
             raise InputError(f"{name!r} cannot be a name; use lower case, like '{example}'")
-    project = Project.find()
-    folder = project.repros if project.writable else Path.cwd() / "repros"
+    suite = Suite.find()
+    folder = (suite.root if suite.writable else Path.cwd()) / "repros"
     path = folder / library / f"{repro_id.replace('-', '_')}.py"
     if taken := [other for other in script_paths(folder) if id_of(other) == id_of(path)]:
         raise InputError(f"{taken[0]}: already has the id '{id_of(path)}'; choose another")
@@ -49,10 +52,10 @@ def new(
 def lock(tf: options.Releases = None, check: Check = False) -> None:
     """Resolve the locks that are missing or out of date; without --tf, for every release."""
     from tfrepro import files
-    from tfrepro.runner import locking
+    from tfrepro.workflows import locking
 
     suite = own_suite()
-    releases, locks = suite.releases(tf or "all"), suite.locks()
+    releases, locks = find_releases(suite, tf or "all"), Locks(suite)
     if check:
         wanted = locking.wanted_locks(suite, releases)
         stale = [path for path in wanted if not locking.is_current(suite, path, wanted[path])]
@@ -61,11 +64,11 @@ def lock(tf: options.Releases = None, check: Check = False) -> None:
         return
 
     failures = 0
-    for path, recipe in locking.wanted_locks(suite, releases).items():
-        if not locking.is_current(suite, path, recipe):
+    for path, spec in locking.wanted_locks(suite, releases).items():
+        if not locking.is_current(suite, path, spec):
             try:
-                files.write_text(path, locks.get(recipe).render())
-                print(f"locked {recipe.label}")
+                files.write_text(path, locks.get(spec).render())
+                print(f"locked {spec.label}")
             except HarnessError as error:
                 failures += 1
                 print(f"error: {explain(error)}", file=sys.stderr)
@@ -86,14 +89,14 @@ def table(
     ] = False,
 ) -> None:
     """Write the Markdown table and the schemas again from results/."""
-    from tfrepro.plan import row_keys, row_name
-    from tfrepro.reports import generated
+    from tfrepro.planning.cells import row_keys, row_name
+    from tfrepro.render import generated
 
     suite = own_suite()
     if prune and not check:
         generated.validate_inputs(suite)
-        stores = (suite.store(generated.table_platform(suite), on) for on in ("cpu", "gpu"))
-        gone = {row for store in stores for row in store.keep_only(row_keys(suite.catalogue))}
+        stores = (Store(suite, generated.table_platform(suite), on) for on in ("cpu", "gpu"))
+        gone = {row for store in stores for row in store.keep_only(row_keys(suite.repros))}
         print(f"Forgot {', '.join(sorted(map(row_name, gone))) or 'nothing'}.")
     outdated = [os.path.relpath(path) for path in generated.outdated(suite)]
     if check:
@@ -106,13 +109,13 @@ def table(
 @commands.command()
 def lint() -> None:
     """Check that every repro is fit to publish, and recorded on every release."""
-    from tfrepro.catalogue.lint import problems
-    from tfrepro.reports.gaps import gaps
-    from tfrepro.reports.generated import table_platform
-    from tfrepro.reports.sources import recorded_table
-    from tfrepro.suite import Suite
+    from tfrepro.answers.gaps import gaps
+    from tfrepro.project.catalogue.lint import problems
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.generated import table_platform
+    from tfrepro.results.sources import recorded_table
 
-    suite = Suite()
+    suite = Suite.find()
     entries = recorded_table(suite, platform=table_platform(suite)).entries
     _report(
         [
@@ -125,10 +128,10 @@ def lint() -> None:
 
 
 def own_suite() -> "Suite":
-    from tfrepro.suite import Suite
+    from tfrepro.project.suite import Suite
 
-    suite = Suite()
-    if not suite.project.writable:
+    suite = Suite.find()
+    if not suite.writable:
         raise InputError("there is no repros/ folder here; start a suite with `tfrepro new ID`")
     return suite
 

@@ -57,7 +57,7 @@ def run(
     when a cell could not be run.
     """
     from tfrepro.cli.running import Invocation, carry_out
-    from tfrepro.plan import Options
+    from tfrepro.planning.cells import Options
 
     if python and (tf or forced or backend != "local"):
         raise InputError("--python uses that environment as it is; drop --tf, --with and --backend")

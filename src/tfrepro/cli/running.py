@@ -4,28 +4,30 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tfrepro import plan
-from tfrepro.backends.head_start import HeadStart
-from tfrepro.backends.own import OwnPython
-from tfrepro.backends.registry import open_backend
-from tfrepro.catalogue.loader import select
-from tfrepro.catalogue.repro import Repro
 from tfrepro.cli.options import print_json
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import Exit, InputError
-from tfrepro.judge import Verdict
-from tfrepro.plan import Cell, Options
-from tfrepro.reports import generated, summary
-from tfrepro.reports.progress import Progress
-from tfrepro.reports.sources import run_table
-from tfrepro.reports.terminal import Terminal
-from tfrepro.runner.estimate import estimate
-from tfrepro.runner.lab import Lab
-from tfrepro.runner.outcome import Outcome
-from tfrepro.runner.recorder import Recorder
-from tfrepro.runner.run import Run
-from tfrepro.runner.scheduler import default_jobs
-from tfrepro.runner.withholding import withhold
-from tfrepro.suite import Suite
+from tfrepro.execution.backends.head_start import HeadStart
+from tfrepro.execution.backends.own import OwnPython
+from tfrepro.execution.backends.registry import open_backend
+from tfrepro.execution.estimate import estimate
+from tfrepro.execution.scheduler import default_jobs
+from tfrepro.execution.session import Lab
+from tfrepro.planning import cells as plan
+from tfrepro.planning.cells import Cell, Options
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.suite import Suite
+from tfrepro.render import generated, summary
+from tfrepro.render.progress import Progress
+from tfrepro.render.terminal import Terminal
+from tfrepro.results.sources import run_table
+from tfrepro.results.store import Store
+from tfrepro.verdicts.judge import Verdict
+from tfrepro.workflows.run.outcome import Outcome
+from tfrepro.workflows.run.recorder import Recorder
+from tfrepro.workflows.run.run import Run
+from tfrepro.workflows.run.withholding import skip_unavailable
 
 
 @dataclass(frozen=True)
@@ -46,19 +48,21 @@ class Invocation:
 
 
 def carry_out(asked: Invocation) -> Exit:
-    suite, progress = Suite(), Progress()
-    repros = select(suite.catalogue, asked.targets)
+    suite, progress = Suite.find(), Progress()
+    repros = suite.catalogue.select(asked.targets)
     if not repros:
-        raise InputError(f"{suite.project.repros} holds no repros; start one with `tfrepro new ID`")
+        raise InputError(
+            f"{suite.root / 'repros'} holds no repros; start one with `tfrepro new ID`"
+        )
     for notice in (notice for repro in repros for notice in repro.notices):
         progress.note(notice)
     lab, cells = (_in_own_python if asked.python else _in_matrix)(suite, repros, asked, progress)
     if asked.shard:
         cells = plan.shard(cells, *asked.shard)
-    cells = withhold(cells, lab, asked.targets)
+    cells = skip_unavailable(cells, lab, asked.targets)
 
-    store = suite.store(lab.backend.platform, asked.options.device)
-    write = suite.project.writable and not asked.check and any(c.is_recordable for c in cells)
+    store = Store(suite, lab.backend.platform, asked.options.device)
+    write = suite.writable and not asked.check and any(c.is_recordable for c in cells)
     if write:
         # The table is made from every file, so a broken one must stop us before any writing.
         generated.validate_inputs(suite)
@@ -80,9 +84,9 @@ def carry_out(asked: Invocation) -> Exit:
         with progress.running(len(run.to_run)):
             outcomes = run.execute()
         # A run of everything leaves out those that need the CUDA build.
-        usual = [repro for repro in suite.catalogue if repro.settings.build != "cuda"]
+        usual = [repro for repro in suite.repros if repro.settings.build != "cuda"]
         for tf in releases:
-            recorder.mark_checked(tf, plan.row_keys(usual or suite.catalogue))
+            recorder.mark_checked(tf, plan.row_keys(usual or suite.repros))
     except KeyboardInterrupt:
         progress.note("interrupted; what finished is kept, and --resume carries on from here")
         return Exit.INTERRUPTED
@@ -116,8 +120,8 @@ def _in_matrix(
         memory_mb=asked.options.memory_mb,
         head_start=asked.head_start,
     )
-    releases = suite.releases(asked.tf, backend.platform)
-    locks = suite.locks(backend.platform)
+    releases = find_releases(suite, asked.tf, backend.platform)
+    locks = Locks(suite, backend.platform)
     lab = Lab(locks, backend, device=device, drop_envs=asked.drop_envs, notify=progress.note)
     return lab, plan.plan(repros, releases, suite.matrix, asked.options)
 

@@ -8,14 +8,14 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from tfrepro import versions
-from tfrepro.environments.lock import Lock
+from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import Unavailable
 
-LIST_CARDS = ("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader")
+LIST_GPUS = ("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader")
 _WHEEL = re.compile(r"nvidia-(.+)-cu\d+")
 
 
-class Card(NamedTuple):
+class Gpu(NamedTuple):
     name: str
     driver: str
 
@@ -38,14 +38,14 @@ def with_libraries(env: Mapping[str, str], lock: Lock, prefix: PurePath) -> dict
     }
 
 
-def local_cards() -> list[Card]:
+def local_gpus() -> list[Gpu]:
     refuse_if_hidden()
     try:
-        done = subprocess.run(LIST_CARDS, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(LIST_GPUS, capture_output=True, text=True, timeout=60)
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = "there is no nvidia-smi" if isinstance(error, OSError) else "nvidia-smi hangs"
     else:
-        if not done.returncode and (found := parse_cards(done.stdout)):
+        if not done.returncode and (found := parse_gpus(done.stdout)):
             return found
         cause = " ".join((done.stdout + done.stderr).split())[:200] or "nvidia-smi lists none"
     raise Unavailable(
@@ -53,9 +53,9 @@ def local_cards() -> list[Card]:
     )
 
 
-def parse_cards(listing: str) -> list[Card]:
+def parse_gpus(listing: str) -> list[Gpu]:
     rows = re.findall(r"^(.+), (\d[\d.]*)\s*$", listing, re.MULTILINE)
-    return [Card(*row) for row in rows]
+    return [Gpu(*row) for row in rows]
 
 
 def refuse_if_hidden() -> None:

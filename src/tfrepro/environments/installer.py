@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tfrepro.environments import folders, interpreters, layout, pool, uv
-from tfrepro.environments.lock import Lock
+from tfrepro.environments.locks.format import Lock
 from tfrepro.hashing import digest
 
 LOCK_COPY = "tfrepro-lock.txt"

@@ -10,12 +10,12 @@ from typing import Any
 import tomli
 
 from tfrepro.environments import interpreters, platforms, uv
-from tfrepro.environments.lock import Lock, Pin
-from tfrepro.environments.recipe import Request
+from tfrepro.environments.locks.format import Lock, Pin
+from tfrepro.environments.request import ResolveRequest
 from tfrepro.errors import Unresolvable
 
 
-def resolve(request: Request, preferences: Lock | None, label: str) -> tuple[Pin, ...]:
+def resolve(request: ResolveRequest, preferences: Lock | None, label: str) -> tuple[Pin, ...]:
     try:
         return _compile(request, preferences, label)
     except Unresolvable:
@@ -29,12 +29,12 @@ def resolve(request: Request, preferences: Lock | None, label: str) -> tuple[Pin
 def wheels_of(versions: Mapping[str, str], python: str, platform: str) -> tuple[Pin, ...]:
     """Pins for exactly these versions, whatever they ask of each other."""
     requirements = tuple(f"{name}=={version}" for name, version in versions.items())
-    request = Request(platform, python, requirements)
+    request = ResolveRequest(platform, python, requirements)
     return _compile(request, None, "a mixture", "--no-deps", "--only-binary=:all:")
 
 
 def _compile(
-    request: Request, preferences: Lock | None, label: str, *flags: str
+    request: ResolveRequest, preferences: Lock | None, label: str, *flags: str
 ) -> tuple[Pin, ...]:
     with TemporaryDirectory(prefix="tfrepro-") as folder:
 

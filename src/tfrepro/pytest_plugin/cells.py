@@ -8,21 +8,23 @@ from typing import Any
 
 import pytest
 
-from tfrepro.backends.client import Worker
-from tfrepro.backends.local import LocalBackend
-from tfrepro.catalogue.repro import Repro
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import HarnessError, TfreproError, explain
-from tfrepro.judge import Verdict
-from tfrepro.matrix.model import Release
-from tfrepro.plan import Cell, Options, plan
-from tfrepro.project import Project
+from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.backends.local import LocalBackend
+from tfrepro.execution.session import Environment, Lab
+from tfrepro.planning.cells import Cell, Options, plan
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Release
+from tfrepro.project.suite import Suite
 from tfrepro.results import update
 from tfrepro.results.model import CellRecord
-from tfrepro.runner import trials
-from tfrepro.runner.lab import Environment, Lab
-from tfrepro.runner.outcome import Outcome, not_run
-from tfrepro.runner.recorder import Recorder
-from tfrepro.suite import Suite
+from tfrepro.results.store import Store
+from tfrepro.verdicts.judge import Verdict
+from tfrepro.workflows.run import trials
+from tfrepro.workflows.run.outcome import Outcome, not_run
+from tfrepro.workflows.run.recorder import Recorder
 
 
 class KnownFailure(Exception):
@@ -32,8 +34,8 @@ class KnownFailure(Exception):
 class Bench:
     """One suite, and the one environment that is open in it."""
 
-    def __init__(self, project: Project, spec: str) -> None:
-        self.suite = Suite(project)
+    def __init__(self, project: Suite, spec: str) -> None:
+        self.suite = project
         self._spec = spec
         self._backend = LocalBackend()
         self._resources = ExitStack()
@@ -41,22 +43,22 @@ class Bench:
 
     @cached_property
     def releases(self) -> list[Release]:
-        return self.suite.releases(self._spec, self._backend.platform)
+        return find_releases(self.suite, self._spec, self._backend.platform)
 
     @cached_property
     def record(self) -> Recorder:
-        store = self.suite.store(self._backend.platform)
+        store = Store(self.suite, self._backend.platform)
         return Recorder(store, (release.tf for release in self.releases), write=False)
 
     @cached_property
     def _lab(self) -> Lab:
-        return Lab(self.suite.locks(self._backend.platform), self._backend)
+        return Lab(Locks(self.suite, self._backend.platform), self._backend)
 
     def measure(self, cell: Cell) -> Outcome:
         try:
-            if not self._open or self._open[0].recipe != cell.recipe:
+            if not self._open or self._open[0].spec != cell.spec:
                 self.close()
-                environment = self._resources.enter_context(self._lab.open(cell.recipe))
+                environment = self._resources.enter_context(self._lab.open(cell.spec))
                 self._open = environment, self._resources.enter_context(environment.worker())
             return trials.measure(self._lab, *self._open, cell, self.record.previous(cell))
         except (HarnessError, OSError) as error:
@@ -70,19 +72,19 @@ class Bench:
 class CellPlugin:
     def __init__(self, spec: str) -> None:
         self._spec = spec
-        self._benches: dict[Project, Bench] = {}
+        self._benches: dict[Suite, Bench] = {}
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
         self, file_path: Path, parent: pytest.Collector
     ) -> Generator[None, Sequence[pytest.Collector], Sequence[pytest.Collector]]:
         others = yield
-        project, path = Project.find(file_path.parent), file_path.resolve()
-        if project.repros not in path.parents:
+        project, path = Suite.find(file_path.parent), file_path.resolve()
+        if project.root / "repros" not in path.parents:
             return others
         bench = self._benches.setdefault(project, Bench(project, self._spec))
         with _as_usage_errors():
-            found = [repro for repro in bench.suite.catalogue if repro.path == path]
+            found = [repro for repro in bench.suite.repros if repro.path == path]
         # In place of pytest's own collector, which would import the script.
         return [ReproFile.from_parent(parent, path=file_path, repro=r, bench=bench) for r in found]
 
@@ -119,7 +121,7 @@ class CellItem(pytest.Item):
         self, *, cell: Cell, recorded: CellRecord | None, bench: Bench, **keywords: Any
     ) -> None:
         super().__init__(**keywords)
-        self.place = (bench.releases.index(cell.recipe.release), cell.recipe.label)
+        self.place = (bench.releases.index(cell.spec.release), cell.spec.label)
         self._cell = cell
         self._recorded = recorded
         self._bench = bench

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from tfrepro import versions
-from tfrepro.plan import Row
+from tfrepro.planning.cells import Row
 from tfrepro.results import update
 from tfrepro.results.model import CellRecord, EnvironmentRecord, ReleaseRecord, RowEdges
 

@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import model_validator
 
 from tfrepro.formats import Device, Model
-from tfrepro.judge import Verdict
-from tfrepro.matrix.model import ExactRelease
-from tfrepro.plan import Row, row_name
+from tfrepro.planning.cells import Row, row_name
+from tfrepro.project.matrix.model import ExactRelease
+from tfrepro.verdicts.judge import Verdict
 
 FORMAT = 1
 

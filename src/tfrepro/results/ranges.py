@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tfrepro import versions
-from tfrepro.judge import Verdict
+from tfrepro.verdicts.judge import Verdict
 
 
 @dataclass(frozen=True)
-class Spell:
+class FailureRange:
     """A run of releases that show the bug, between the nearest ones that are known not to."""
 
     last_good: str | None
@@ -18,11 +18,11 @@ class Spell:
     first_good: str | None
 
 
-def spells(verdicts: Mapping[str, Verdict]) -> list[Spell]:
+def failure_ranges(verdicts: Mapping[str, Verdict]) -> list[FailureRange]:
     known = sorted((tf for tf in verdicts if verdicts[tf].is_conclusive), key=versions.order)
     runs = [list(run) for _, run in groupby(known, key=lambda tf: verdicts[tf].shows_bug)]
     return [
-        Spell(
+        FailureRange(
             last_good=runs[i - 1][-1] if i else None,
             first_bad=run[0],
             last_bad=run[-1],
@@ -36,25 +36,28 @@ def spells(verdicts: Mapping[str, Verdict]) -> list[Spell]:
 def edge_releases(verdicts: Mapping[str, Verdict]) -> set[str]:
     """The releases on both sides of every appearance and every fix."""
     sides = set()
-    for spell in spells(verdicts):
-        for good, bad in ((spell.last_good, spell.first_bad), (spell.first_good, spell.last_bad)):
+    for found in failure_ranges(verdicts):
+        for good, bad in (
+            (found.last_good, found.first_bad),
+            (found.first_good, found.last_bad),
+        ):
             if good:
                 sides |= {good, bad}
     return sides
 
 
-def appeared(spell: Spell, columns: Sequence[str]) -> str:
+def appeared(found: FailureRange, columns: Sequence[str]) -> str:
     """`columns` is every release in the matrix, so that one that was not run counts as a gap."""
-    if spell.last_good is None:
-        return f"≤ {label(spell.first_bad, columns)}"
-    return _between(spell.last_good, spell.first_bad, columns)
+    if found.last_good is None:
+        return f"≤ {label(found.first_bad, columns)}"
+    return _between(found.last_good, found.first_bad, columns)
 
 
-def fixed(spell: Spell, verdicts: Mapping[str, Verdict], columns: Sequence[str]) -> str:
-    if spell.first_good:
-        return _between(spell.last_bad, spell.first_good, columns)
-    last = label(spell.last_bad, columns)
-    later = [v for tf, v in verdicts.items() if versions.order(tf) > versions.order(spell.last_bad)]
+def fixed(found: FailureRange, verdicts: Mapping[str, Verdict], columns: Sequence[str]) -> str:
+    if found.first_good:
+        return _between(found.last_bad, found.first_good, columns)
+    last = label(found.last_bad, columns)
+    later = [v for tf, v in verdicts.items() if versions.order(tf) > versions.order(found.last_bad)]
     if Verdict.OTHER in later:
         return f"not fixed: another error after {last}"
     return f"not fixed as of {last}"

@@ -7,9 +7,11 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from tfrepro import files, formats, versions
+from tfrepro.environments import platforms
 from tfrepro.errors import InputError
 from tfrepro.formats import Device, ModelT
-from tfrepro.plan import Row
+from tfrepro.planning.cells import Row
+from tfrepro.project.suite import Suite
 from tfrepro.results.model import FORMAT, EdgesRecord, ReleaseRecord, RowEdges
 from tfrepro.results.update import with_cells
 
@@ -20,10 +22,12 @@ _ADVICE = "restore it from version control"
 class Store:
     """The record for one platform and device."""
 
-    def __init__(self, results: Path, platform: str, device: Device) -> None:
+    def __init__(
+        self, suite: Suite, platform: str = platforms.LOCKED, device: Device = "cpu"
+    ) -> None:
         self.platform = platform
         self.device = device
-        self._folder = results / platform / device
+        self._folder = suite.results / platform / device
 
     def path(self, tf: str) -> Path:
         return self._folder / f"{versions.column(tf)}.json"

@@ -4,9 +4,9 @@ import datetime
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from tfrepro.judge import Verdict
-from tfrepro.plan import Row
+from tfrepro.planning.cells import Row
 from tfrepro.results.model import CellRecord, Change, EnvironmentRecord, ReleaseRecord
+from tfrepro.verdicts.judge import Verdict
 
 
 def changes(old: CellRecord | None, new: CellRecord) -> list[Change]:

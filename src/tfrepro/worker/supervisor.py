@@ -11,18 +11,18 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from . import family, protocol
+from . import process_tree, protocol
 from .output import OutputWatcher
 from .protocol import Ending, Job, Observation, Raised, WorkerFault
 from .scratch import Scratch, wipe
 from .starters import ForkServer, ForkServerDied, FreshProcess, HarnessGone, wait_for
 
 TICK_SECONDS = 0.02
-WEIGH_EVERY_SECONDS = 0.1
+MEASURE_EVERY_SECONDS = 0.1
 
 
 def main(root: str) -> None:
-    family.adopt_orphans()
+    process_tree.adopt_orphans()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     supervisor = Supervisor(Scratch(os.path.join(root, "trial")))
@@ -34,7 +34,7 @@ def main(root: str) -> None:
                 )
                 sys.stdout.buffer.flush()
     finally:
-        family.kill_descendants()
+        process_tree.kill_descendants()
         wipe(root)
 
 
@@ -68,7 +68,7 @@ class Supervisor:
             return observation
         except ForkServerDied:
             self._server = None
-            family.kill_descendants()
+            process_tree.kill_descendants()
             raise
         finally:
             if output is not None:
@@ -85,7 +85,7 @@ class Supervisor:
 
     def _watch(self, job: Job, process: FreshProcess | ForkServer, output: int) -> Observation:
         watcher = OutputWatcher(job.patterns)
-        started = weighed = time.monotonic()
+        started = measured = time.monotonic()
         loading = job.entry is not None
         deadline = started + job.timeout + (protocol.LOADING_SECONDS if loading else 0)
         code = stopped = None
@@ -97,13 +97,13 @@ class Supervisor:
                 loading, deadline = False, now + job.timeout
             if code is None and now > deadline:
                 stopped = Ending.TIMED_OUT
-            elif code is None and now > weighed + WEIGH_EVERY_SECONDS:
-                weighed = now
-                if self._weigh_trial() > job.memory_mb << 20:
+            elif code is None and now > measured + MEASURE_EVERY_SECONDS:
+                measured = now
+                if self._measure_rss() > job.memory_mb << 20:
                     stopped = Ending.OUT_OF_MEMORY
         seconds = time.monotonic() - started
 
-        family.kill_descendants(spare=self._is_waiting if stopped else self._is_the_servers)
+        process_tree.kill_descendants(spare=self._is_waiting if stopped else self._is_the_servers)
         if stopped and isinstance(process, ForkServer) and process.poll(10) is None:
             raise ForkServerDied
         for data in iter(lambda: _read(output), b""):
@@ -132,14 +132,14 @@ class Supervisor:
         ending = Ending.FINISHED if finished and code == 0 else Ending.EXITED
         return {"ending": ending, "status": code, "gpu_bytes": report.get("gpu_bytes")}
 
-    def _weigh_trial(self) -> int:
-        return sum(p.resident_bytes for p in family.descendants() if not self._is_waiting(p))
+    def _measure_rss(self) -> int:
+        return sum(p.resident_bytes for p in process_tree.descendants() if not self._is_waiting(p))
 
-    def _is_waiting(self, process: family.Process) -> bool:
+    def _is_waiting(self, process: process_tree.Process) -> bool:
         """Whether it is the fork server, or the child that stands by for the next trial."""
         return self._server is not None and process.group == self._server.pid
 
-    def _is_the_servers(self, process: family.Process) -> bool:
+    def _is_the_servers(self, process: process_tree.Process) -> bool:
         """The server has itself ended a child that it has answered for."""
         return self._server is not None and self._server.pid in (process.group, process.parent)
 

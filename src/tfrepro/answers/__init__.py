@@ -1,0 +1,1 @@
+"""Questions that the record answers, with nothing run."""

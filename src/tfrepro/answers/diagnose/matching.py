@@ -1,0 +1,135 @@
+"""Which rules a log matches, best first. site/static/match.js is its twin for the browser."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from tfrepro.answers.diagnose import cleaning
+from tfrepro.answers.diagnose.dialect import WRAP
+from tfrepro.answers.diagnose.rules import Rule, Wording
+
+# A clue counts within this many lines of the message; further off it belongs to another error.
+NEAR = 200
+TRACEBACK = r"Traceback \(most"
+QUOTE_BEFORE, QUOTE_LENGTH = 120, 300
+
+WINDOW = 512 * 1024
+# Carried from one window to the next, so that one of them holds a message with its traceback.
+OVERLAP = 64 * 1024
+# The first lines of a later window are left to the one before: an echo is known by the line above.
+_MARGIN = 2000
+
+
+@dataclass(frozen=True)
+class Match:
+    repro: str
+    confidence: Literal["likely", "possible"]
+    is_confirmed: bool
+    line: int
+    quote: str
+    # Lower is better.
+    rank: tuple[bool, ...]
+
+
+def find_matches(chunks: Iterable[str], rules: Sequence[Rule]) -> list[Match]:
+    best: dict[str, Match] = {}
+    for window in _windows(chunks):
+        for rule in rules:
+            for wording in rule.wordings:
+                for match in window.improvements(rule, wording, best.get(rule.repro)):
+                    best[rule.repro] = match
+    return sorted(best.values(), key=lambda match: (match.rank, match.line, match.repro))
+
+
+def sharing(match: Match, matches: Sequence[Match]) -> list[str]:
+    """The other failures that could explain the same line."""
+    return [other.repro for other in matches if other.line == match.line and other is not match]
+
+
+class _Window:
+    def __init__(self, text: str, lines_before: int, margin: int) -> None:
+        self._text = text
+        self._lines_before = lines_before
+        self._lines_ignored = text.count("\n", 0, margin)
+        self._squeezed = cleaning.squeezed(text)
+        self._lines_with: dict[str, list[int]] = {}
+
+    def improvements(self, rule: Rule, wording: Wording, best: Match | None) -> Iterator[Match]:
+        """Each occurrence that is better evidence than all before it."""
+
+        def rank(confirmed: bool) -> tuple[bool, ...]:
+            doubtful = wording.is_common and not confirmed
+            return (doubtful, rule.is_log, not confirmed, not wording.is_signature)
+
+        ideal = rank(confirmed=bool(rule.clues))
+        if (best and best.rank <= ideal) or not any(n in self._squeezed for n in wording.needles):
+            return
+        for line, found in _occurrences(wording.pattern, self._messages):
+            if line <= self._lines_ignored:
+                continue
+            if wording.is_common and self._is_another_exception(wording, line):
+                continue
+            confirmed = any(self._is_near(clue, line) for clue in rule.clues)
+            if best is None or rank(confirmed) < best.rank:
+                best = Match(
+                    repro=rule.repro,
+                    confidence="possible" if wording.is_common and not confirmed else "likely",
+                    is_confirmed=confirmed,
+                    line=self._lines_before + line,
+                    quote=_quote(found),
+                    rank=rank(confirmed),
+                )
+                yield best
+            if best.rank <= ideal:
+                return
+
+    @cached_property
+    def _messages(self) -> str:
+        return cleaning.messages(self._text)
+
+    @cached_property
+    def _context(self) -> str:
+        return cleaning.context(self._text)
+
+    def _is_another_exception(self, wording: Wording, line: int) -> bool:
+        if not wording.raises:
+            return False
+        return self._is_near(TRACEBACK, line) and not self._is_near(wording.raises, line)
+
+    def _is_near(self, pattern: str, line: int) -> bool:
+        if pattern not in self._lines_with:
+            self._lines_with[pattern] = [at for at, _ in _occurrences(pattern, self._context)]
+        lines = self._lines_with[pattern]
+        index = bisect_left(lines, line - NEAR)
+        return index < len(lines) and lines[index] <= line + NEAR
+
+
+def _windows(chunks: Iterable[str]) -> Iterator[_Window]:
+    text, lines_before, margin = "", 0, 0
+    for chunk in chunks:
+        text += chunk
+        while len(text) > WINDOW:
+            yield _Window(text[:WINDOW], lines_before, margin)
+            lines_before += text.count("\n", 0, WINDOW - OVERLAP)
+            text, margin = text[WINDOW - OVERLAP :], _MARGIN
+    yield _Window(text, lines_before, margin)
+
+
+def _occurrences(pattern: str, text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    line = counted = 0
+    for found in re.compile(pattern, re.ASCII).finditer(text):
+        line += text.count("\n", counted, found.start()) + text.count(WRAP, counted, found.start())
+        counted = found.start()
+        yield line, found
+
+
+def _quote(found: re.Match[str]) -> str:
+    """The lines that the match lies on, cut short."""
+    text, (start, end) = found.string, found.span()
+    before = re.split(r"[\r\n]", text[max(0, start - QUOTE_BEFORE) : start])[-1]
+    after = re.split(r"[\r\n]", text[end - 1 : end + QUOTE_LENGTH])[0][1:]
+    quote = " ".join(f"{before}{found[0]}{after}".split())
+    return quote if len(quote) <= QUOTE_LENGTH else f"{quote[:QUOTE_LENGTH]} ..."

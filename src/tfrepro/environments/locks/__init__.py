@@ -1,0 +1,1 @@
+"""Locks: their file format, and finding or resolving the one for an environment."""

@@ -1,0 +1,75 @@
+"""Finding the lock for a recipe: committed, resolved earlier, or resolved now."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tfrepro import cache, files
+from tfrepro.environments import platforms
+from tfrepro.environments.locks.format import Lock
+from tfrepro.environments.request import ResolveRequest, distribution, request_for
+from tfrepro.errors import Unavailable
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.suite import Suite, bundled_root
+
+
+class Locks:
+    def __init__(self, suite: Suite, platform: str = platforms.LOCKED) -> None:
+        self.platform = platform
+        self._matrix = suite.matrix
+        self._folders = (suite.root / "locks", bundled_root() / "locks")
+        self._found: dict[EnvironmentSpec, Lock] = {}
+
+    def find(self, spec: EnvironmentSpec) -> Lock | None:
+        """The lock, if there is an up-to-date one on disk. Never uses the network."""
+        if spec not in self._found and (lock := self._read(spec)):
+            self._found[spec] = lock
+        return self._found.get(spec)
+
+    def get(self, spec: EnvironmentSpec) -> Lock:
+        base = None if spec == spec.base else self.get(spec.base)
+        if lock := self.find(spec):
+            return lock
+        request = self._request(spec, base)
+        path = self._cached_path(request)
+        with files.write_lock(path):
+            if not path.exists():
+                files.write_text(path, self._resolve(spec, request, base).render())
+        return Lock.parse(files.read_text(path), str(path))
+
+    def committed_path(self, spec: EnvironmentSpec, folder: Path | None = None) -> Path:
+        return (
+            (folder or self._folders[0]) / self.platform / spec.release.tf / f"{spec.file_stem}.txt"
+        )
+
+    def _read(self, spec: EnvironmentSpec) -> Lock | None:
+        base = None
+        if spec != spec.base:
+            base = self.find(spec.base)
+            if base is None or base.satisfies(spec.extras + spec.forced):
+                return base
+        request = self._request(spec, base)
+        committed = [self.committed_path(spec, folder) for folder in self._folders]
+        for path in (*committed, self._cached_path(request)):
+            if path.is_file():
+                lock = Lock.parse(files.read_text(path), str(path))
+                if lock.request == request.digest:
+                    return lock
+        return None
+
+    def _request(self, spec: EnvironmentSpec, base: Lock | None) -> ResolveRequest:
+        return request_for(spec, self._matrix, self.platform, base.digest if base else None)
+
+    def _cached_path(self, request: ResolveRequest) -> Path:
+        return cache.root() / "locks" / f"{request.digest}.txt"
+
+    def _resolve(self, spec: EnvironmentSpec, request: ResolveRequest, base: Lock | None) -> Lock:
+        # Slow to import, and most runs resolve nothing.
+        from tfrepro.environments import index, resolver
+
+        if self.platform not in platforms.UV_TARGETS:
+            raise Unavailable(f"{self.platform} is not supported; use --backend docker")
+        cutoff = request.cutoff
+        if cutoff is None:
+            cutoff = index.cutoff_for(distribution(spec, self.platform), spec.release.tf)
+        pins = resolver.resolve(replace(request, cutoff=cutoff), base, spec.label)
+        return Lock(request.python, pins, request.build, request.digest)

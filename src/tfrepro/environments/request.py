@@ -1,0 +1,72 @@
+"""The exact question that an environment puts to the resolver."""
+
+from dataclasses import astuple, dataclass, replace
+from datetime import datetime
+
+from tfrepro.environments import platforms
+from tfrepro.formats import TENSORFLOW_NAMES, package_name
+from tfrepro.hashing import digest
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.matrix.model import CudaSet, Matrix
+
+
+@dataclass(frozen=True)
+class ResolveRequest:
+    """Everything that decides a lock. A lock is out of date when its request's digest differs."""
+
+    platform: str
+    python: str
+    requirements: tuple[str, ...]
+    overrides: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    exempt: tuple[str, ...] = ()
+    cutoff: datetime | None = None
+    build: tuple[str, ...] = ()
+    base_lock: str | None = None
+
+    @property
+    def digest(self) -> str:
+        cutoff = self.cutoff.isoformat() if self.cutoff else None
+        return digest(*map(str, astuple(replace(self, cutoff=None))), str(cutoff))
+
+
+def distribution(spec: EnvironmentSpec, platform: str) -> str:
+    if spec.release.is_nightly:
+        return "tf-nightly"
+    return "tensorflow-cpu" if (spec.build, platform) == ("cpu", platforms.LOCKED) else "tensorflow"
+
+
+def request_for(
+    spec: EnvironmentSpec, matrix: Matrix, platform: str, base_lock: str | None
+) -> ResolveRequest:
+    release = spec.release
+    stack = release.stacks[spec.stack] if spec.stack else None
+    cuda = CudaSet()
+    if spec.build == "cuda":
+        cuda = matrix.cuda[release.cuda] if release.cuda else CudaSet(extra="and-cuda")
+
+    tensorflow = distribution(spec, platform)
+    pins = [*release.pins, *cuda.pins]
+    if stack:
+        pins += [f"{spec.stack}=={stack.version}", *stack.pins]
+    exempt = {package_name(pin): pin for pin in (*pins, *spec.forced)}
+    relaxed = {package_name(name): name for name in (stack.relax if stack else ())}
+
+    # Companions ask for `tensorflow`, which would be unpacked over another build of it.
+    excludes = {*(TENSORFLOW_NAMES - {tensorflow}), *cuda.without}
+    requirements = [*matrix.companions, *spec.extras, *exempt.values()]
+    if release.is_nightly:
+        excludes |= {"keras", "tf-keras"}
+        requirements.append("tf-keras-nightly")
+    pinned = f"{tensorflow}{f'[{cuda.extra}]' if cuda.extra else ''}=={release.tf}"
+    return ResolveRequest(
+        platform=platform,
+        python=matrix.exact_python(spec.python),
+        requirements=(pinned, *sorted(requirements)),
+        overrides=(pinned, *sorted((relaxed | exempt).values())),
+        excludes=tuple(sorted(excludes - exempt.keys())),
+        exempt=(tensorflow, *sorted(exempt)),
+        cutoff=(stack.cutoff if stack else None) or release.cutoff,
+        build=matrix.build,
+        base_lock=base_lock,
+    )

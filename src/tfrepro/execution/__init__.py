@@ -1,0 +1,1 @@
+"""Running trials in environments. `session.Session` is the one way in."""

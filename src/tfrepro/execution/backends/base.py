@@ -1,0 +1,43 @@
+"""What a backend provides."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from tfrepro.environments.cuda import Gpu
+from tfrepro.environments.locks.format import Lock
+from tfrepro.execution.backends.client import Channel, Worker
+
+
+@dataclass(frozen=True)
+class Installation:
+    """An environment that is ready for workers."""
+
+    start: Callable[[], Channel]
+    # Where a passed health check is remembered for as long as this very build exists.
+    health_file: Path | None
+    # A worker that is running here already, if there is one to be had.
+    take_worker: Callable[[], Worker | None] = lambda: None
+
+
+class Backend(Protocol):
+    name: str
+    platform: str
+
+    def has(self, lock: Lock) -> bool:
+        """Whether the environment is already built. Quick, and used only for estimates."""
+
+    def cards(self) -> list[Gpu]:
+        """The GPUs that a worker would get. Raises `Unavailable`, with the cause, for none."""
+
+    def install(
+        self, lock: Lock, similar: Lock | None = None
+    ) -> AbstractContextManager[Installation]:
+        """Build the environment if need be, and keep it from being pruned during the block.
+
+        `similar` has the same Python and TensorFlow, so a backend may build on top of it.
+        """
+
+    def drop(self, lock: Lock) -> None: ...

@@ -1,0 +1,90 @@
+"""The Docker backend: an image for each lock, and a container for each worker."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
+
+from tfrepro.environments import folders, platforms
+from tfrepro.environments.cuda import Gpu
+from tfrepro.environments.locks.format import Lock
+from tfrepro.errors import HarnessError
+from tfrepro.execution.backends.base import Installation
+from tfrepro.execution.backends.docker import builder, engine, gpus, images, layers
+from tfrepro.execution.backends.docker.channel import ContainerChannel, confinement
+from tfrepro.formats import Device
+from tfrepro.planning.cells import DEFAULT_MEMORY_MB
+
+
+class DockerBackend:
+    name = "docker"
+    # Also on a Mac, where the old releases have no other wheels.
+    platform = platforms.LOCKED
+
+    def __init__(self, device: Device = "cpu", memory_mb: int = DEFAULT_MEMORY_MB) -> None:
+        self.client = engine.connect()
+        with engine.explained("looking for the base image"):
+            self._base = builder.base_id(self.client)
+        self._options = confinement(memory_mb) | (gpus.request() if device == "gpu" else {})
+        # For each image, those that were built only to lie below it.
+        self._built_below: dict[str, list[str]] = {}
+
+    def cards(self) -> list[Gpu]:
+        with engine.explained("asking for a GPU"):
+            return gpus.cards(self.client, self._base)
+
+    def tag(self, lock: Lock) -> str:
+        return layers.lock_layer(lock, self._base).tag
+
+    def has(self, lock: Lock) -> bool:
+        return self._exists(self.tag(lock))
+
+    @contextmanager
+    def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
+        with self._lock_image(lock, similar) as tag:
+            start = partial(
+                ContainerChannel, self.client, tag, layers.variables(lock), self._options
+            )
+            yield Installation(start, images.folder_for(tag) / "health.json")
+
+    def drop(self, lock: Lock) -> None:
+        tag = self.tag(lock)
+        # It runs while a run winds up, where an engine that has gone must not hide the outcomes.
+        with suppress(HarnessError):
+            images.remove(self.client, [tag, *self._built_below.get(tag, ())])
+
+    def python_image(self, python: str) -> AbstractContextManager[str]:
+        """The image that all those of one Python lie on."""
+        return self._image(layers.python_layer(python, self._base), lambda: nullcontext(self._base))
+
+    def _lock_image(self, lock: Lock, similar: Lock | None = None) -> AbstractContextManager[str]:
+        def below() -> AbstractContextManager[str]:
+            if similar is None or similar.digest == lock.digest:
+                return self.python_image(lock.python)
+            if not self.has(similar):
+                self._built_below[self.tag(lock)] = [self.tag(similar)]
+            return self._lock_image(similar)
+
+        return self._image(layers.lock_layer(lock, self._base), below)
+
+    @contextmanager
+    def _image(
+        self, layer: layers.Layer, below: Callable[[], AbstractContextManager[str]]
+    ) -> Iterator[str]:
+        """The layer's tag, built if need be, and kept from being pruned during the block."""
+        folder = images.folder_for(layer.tag)
+        with folders.in_use(folder):
+            with folders.building(folder):
+                if not self._exists(layer.tag):
+                    # A health check holds for one build only.
+                    shutil.rmtree(folder, ignore_errors=True)
+                    with (
+                        below() as parent,
+                        engine.explained(f"building the image of {layer.title}"),
+                    ):
+                        builder.build(self.client, layer, parent)
+            yield layer.tag
+
+    def _exists(self, tag: str) -> bool:
+        with engine.explained("looking for an image"):
+            return builder.image_id(self.client, tag) is not None

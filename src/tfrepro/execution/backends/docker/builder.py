@@ -1,0 +1,86 @@
+"""Building an image: run a layer's script in a container, and commit the result.
+
+The SDK reaches only Docker's old builder, which has no secrets: it would keep the user's settings
+in a cached layer, and need a second copy of the environment to leave them out of the image.
+"""
+
+import os
+import re
+
+from docker import DockerClient
+from docker.errors import APIError, ImageNotFound
+
+from tfrepro.errors import HarnessError
+from tfrepro.execution.backends.docker import containers, engine, settings
+from tfrepro.execution.backends.docker.layers import BUILD_FOLDER, TAG_LABEL, Layer
+
+DEFAULT_BASE = "debian:bookworm-slim"
+
+
+def base_name() -> str:
+    return os.environ.get("TFREPRO_BASE_IMAGE") or DEFAULT_BASE
+
+
+def image_id(client: DockerClient, name: str) -> str | None:
+    """None also for an image of another architecture, which no lock of ours would fit."""
+    try:
+        found = client.images.get(name).attrs
+    except ImageNotFound:
+        return None
+    return str(found["Id"]) if found["Architecture"] == "amd64" else None
+
+
+def base_id(client: DockerClient) -> str:
+    """The base image, pulled unless the engine has it."""
+    name, cause = base_name(), "it has no image for amd64"
+    try:
+        if found := image_id(client, name):
+            return found
+        for step in client.api.pull(name, platform=engine.PLATFORM, stream=True, decode=True):
+            cause = step.get("error", cause)
+        if found := image_id(client, name):
+            return found
+    except APIError as error:
+        cause = engine.reason(error)
+    raise engine.failure(
+        f"pulling the base image {name}",
+        cause,
+        "check the network and `docker login`, or name another in TFREPRO_BASE_IMAGE",
+    )
+
+
+def build(client: DockerClient, layer: Layer, below: str) -> None:
+    script = f"{BUILD_FOLDER}/{layer.script}"
+    doing = f"building the image of {layer.title}"
+    with (
+        engine.explained(doing),
+        containers.created(
+            client,
+            "build",
+            below,
+            # The settings must not outlast the script, even if the harness is killed meanwhile.
+            ["sh", "-c", f'sh {script}; status=$?; rm -rf {BUILD_FOLDER}/settings; exit "$status"'],
+            folder=BUILD_FOLDER,
+            files=layer.context(),
+            user="root",
+            labels={TAG_LABEL: layer.tag},
+            network_mode=settings.build_network(),
+            log_config=containers.LOGGED,
+        ) as container,
+    ):
+        status, output = containers.run(client, container)
+        if status:
+            raise _failure(doing, status, output)
+        repository, _, tag = layer.tag.partition(":")
+        container.commit(repository, tag, changes="\n".join(layer.instructions))
+
+
+def _failure(doing: str, status: int, output: str) -> HarnessError:
+    start = re.search(r"^\s*(error:|ERROR:|E:|×)", output, re.MULTILINE)
+    told = output[start.end() :] if start else output.strip().rpartition("\n")[2]
+    return engine.failure(
+        doing,
+        " ".join(re.sub(r"[×├╰│─▶]", " ", told).split()) or f"exit status {status}",
+        "check your index settings with `tfrepro doctor`, that the base is a Debian or an Ubuntu,"
+        " and that containers have a network (or set TFREPRO_BUILD_NETWORK=host)",
+    )

@@ -1,0 +1,113 @@
+"""A worker that is a container."""
+
+import struct
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from docker import DockerClient
+
+from tfrepro import worker
+from tfrepro.execution.backends.docker import containers, engine
+from tfrepro.execution.backends.docker.layers import ENVIRONMENT, NOBODY
+
+WORKER_FOLDER = "/worker"
+SCRATCH_MB = 2048
+# Beside the script's own allowance: the supervisor and the fork server.
+WORKER_MB = 1536
+# Threads count too, and TensorFlow starts several for each core.
+MAX_PROCESSES = 4096
+_FRAME_HEADER = struct.Struct(">BxxxI")
+_STDOUT = 1
+
+
+def confinement(memory_mb: int) -> dict[str, Any]:
+    """The supervisor stops a script at `memory_mb`; the engine stops one that outruns it."""
+    limit = (memory_mb + WORKER_MB + SCRATCH_MB) << 20
+    return {
+        "network_mode": "none",
+        # The one name that resolves without a network.
+        "hostname": "localhost",
+        "read_only": True,
+        "tmpfs": {"/tmp": f"rw,exec,nosuid,nodev,size={SCRATCH_MB}m,mode=1777"},
+        "user": NOBODY,
+        "cap_drop": ["ALL"],
+        "security_opt": ["no-new-privileges"],
+        "mem_limit": limit,
+        "memswap_limit": limit,
+        "pids_limit": MAX_PROCESSES,
+    }
+
+
+class ContainerChannel:
+    def __init__(
+        self, client: DockerClient, image: str, env: Mapping[str, str], options: Mapping[str, Any]
+    ) -> None:
+        self._client = client
+        self._unread = b""
+        self._errors = b""
+        # The worker comes with each container, so that a new tfrepro can use the old images.
+        sources = {p.name: p.read_bytes() for p in Path(worker.__file__).parent.glob("*.py")}
+        command = [
+            *("env", "-i", *(f"{name}={value}" for name, value in env.items())),
+            *(f"{ENVIRONMENT}/bin/python", f"{WORKER_FOLDER}/launch.py"),
+            *("supervisor", "/tmp/tfrepro"),
+        ]
+        with engine.explained("starting a container"), ExitStack() as stack:
+            # Its input ends with our connection, and then it ends and is removed: even a killed
+            # harness leaves nothing behind.
+            container = stack.enter_context(
+                containers.created(
+                    client,
+                    "worker",
+                    image,
+                    command,
+                    folder=WORKER_FOLDER,
+                    files=sources,
+                    stdin_open=True,
+                    auto_remove=True,
+                    log_config=containers.UNLOGGED,
+                    **options,
+                )
+            )
+            streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+            attached: Any = container.attach_socket(params=streams)
+            # A file around a socket, except over TLS and SSH.
+            self._socket = getattr(attached, "_sock", attached)
+            stack.callback(self._socket.close)
+            stack.callback(attached.close)
+            container.start()
+            self._name = container.name or ""
+            self._cleanup = stack.pop_all()
+
+    def send(self, data: bytes) -> None:
+        self._socket.sendall(data)
+
+    def receive(self, seconds: float) -> bytes:
+        self._socket.settimeout(seconds)
+        while header := self._read(_FRAME_HEADER.size):
+            stream, size = _FRAME_HEADER.unpack(header)
+            data = self._read(size)
+            if stream != _STDOUT:
+                self._errors = (self._errors + data)[-10_000:]
+            elif data:
+                return data
+        return b""
+
+    def hang_up(self) -> None:
+        containers.remove(self._client, self._name)
+
+    def close(self) -> str:
+        self.hang_up()
+        self._cleanup.close()
+        return self._errors.decode(errors="replace")
+
+    def _read(self, size: int) -> bytes:
+        """Exactly `size` bytes, or none when the connection ends first."""
+        while len(self._unread) < size:
+            if not (data := self._socket.recv(1 << 20)):
+                return b""
+            self._unread += data
+        data, self._unread = self._unread[:size], self._unread[size:]
+        return data

@@ -1,0 +1,120 @@
+"""The user's own interpreter, used as it is: nothing is installed in it or written to it."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.environments import cuda, platforms
+from tfrepro.environments.locks.format import Lock, Pin
+from tfrepro.errors import InputError
+from tfrepro.execution.backends.base import Installation
+from tfrepro.execution.backends.process import ProcessChannel, clean_environment
+from tfrepro.formats import TENSORFLOW_NAMES, package_name
+from tfrepro.planning.cells import Cell
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.matrix.model import Matrix, Release, Stack
+
+# Cluster module systems put an environment together through these.
+_KEPT = ("PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+_KEPT_FOR_GPUS = ("CUDA_VISIBLE_DEVICES", "XLA_FLAGS")
+_BUILDS = (*sorted(TENSORFLOW_NAMES), "tensorflow-macos", "tensorflow-rocm", "intel-tensorflow")
+
+# Folder names, because Python 3.7 has no importlib.metadata and TensorFlow may not import.
+_SURVEY = r"""
+import json, os, platform, re, sys
+found = {}
+for folder in filter(os.path.isdir, reversed(sys.path)):
+    for name in os.listdir(folder):
+        match = re.match(r"([^-]+)-(\d[^-]*?)(-.*)?\.(dist-info|egg-info)$", name)
+        if match:
+            found[match.group(1)] = match.group(2)
+print("\n" + json.dumps([platform.python_version(), found]))
+"""
+
+
+class OwnPython:
+    """Both a backend and a source of locks: whatever the recipe, there is only this environment."""
+
+    name = "own"
+
+    def __init__(self, python: str) -> None:
+        self.platform = platforms.current()
+        if not (found := shutil.which(os.path.expanduser(python))):
+            raise InputError(f"--python: '{python}' is not a program; give the path of a Python")
+        # Not resolved: a virtual environment is known by the path of its link.
+        self._python = Path(found).absolute()
+        self._env = self._environment()
+        self.lock = self._survey()
+        builds = [self.lock.versions[name] for name in _BUILDS if name in self.lock.versions]
+        if not builds:
+            raise InputError(f"--python: {found} has no TensorFlow; install it, or use --tf")
+        self.tf = Version(builds[0]).public
+
+    def release(self, matrix: Matrix) -> Release:
+        installed = self.lock.versions
+        stacks = {n: Stack(version=installed[n]) for n in matrix.stack_names if n in installed}
+        return Release(tf=self.tf, python=versions.minor(self.lock.python), stacks=stacks)
+
+    def adapt(self, cell: Cell) -> Cell | None:
+        """The cell as it applies here; None for a variant that needs other packages."""
+        if cell.variant and (cell.variant.forced or cell.variant.python):
+            return None
+        needed = {package_name(r) for r in cell.repro.dependencies} - TENSORFLOW_NAMES
+        if absent := sorted(needed - self.lock.versions.keys()):
+            return replace(cell, skip=f"{absent[0]} is not installed")
+        return cell
+
+    def find(self, spec: EnvironmentSpec) -> Lock:
+        return self.lock
+
+    get = find
+
+    def cards(self) -> list[cuda.Gpu]:
+        return cuda.local_gpus()
+
+    def has(self, lock: Lock) -> bool:
+        return True
+
+    @contextmanager
+    def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
+        yield Installation(lambda: ProcessChannel(self._python, self._env), health_file=None)
+
+    def drop(self, lock: Lock) -> None:
+        """It is not ours to drop."""
+
+    def _environment(self) -> dict[str, str]:
+        env = clean_environment(self._python)
+        env |= {name: os.environ[name] for name in _KEPT + _KEPT_FOR_GPUS if name in os.environ}
+        if "PYTHONPATH" in env:
+            entries = env["PYTHONPATH"].split(os.pathsep)
+            env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, filter(None, entries)))
+        # Scripts get another home, which would hide what `pip install --user` put in the real one.
+        return env | {"PYTHONUSERBASE": site.getuserbase(), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def _survey(self) -> Lock:
+        try:
+            done = subprocess.run(
+                [self._python, "-c", _SURVEY],
+                env=self._env,
+                cwd="/",
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=120,
+            )
+            python, found = json.loads(done.stdout.splitlines()[-1])
+        except (OSError, ValueError, IndexError, TypeError, subprocess.TimeoutExpired):
+            raise InputError(f"--python: {self._python} does not run as a Python") from None
+        if Version(python.rstrip("+")) < Version("3.7"):
+            raise InputError(f"--python: {self._python} is Python {python}; 3.7 is the oldest")
+        pins = sorted(Pin(canonicalize_name(name), version) for name, version in found.items())
+        return Lock(python, tuple(pins))

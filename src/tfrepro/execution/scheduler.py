@@ -1,0 +1,162 @@
+"""Running environments side by side, while the next one installs."""
+
+import os
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+import psutil
+
+from tfrepro import processes
+from tfrepro.errors import HarnessError
+from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.session import Environment, Lab
+from tfrepro.planning.cells import Cell
+from tfrepro.workflows.run.outcome import Outcome, not_run
+
+Task = Callable[[Environment, Worker, Cell], Outcome]
+
+# A fork server and one ordinary repro.
+BYTES_PER_JOB = 2 << 30
+# A second worker in an environment costs an import, which about this many forked cells repay.
+FORKS_PER_IMPORT = 6
+TICK_SECONDS = 0.25
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().available // BYTES_PER_JOB))
+
+
+@dataclass(eq=False)
+class _Batch:
+    """The cells that share one environment."""
+
+    cells: deque[Cell] = field(default_factory=deque)
+    resources: ExitStack = field(default_factory=ExitStack)
+    environment: Environment | None = None
+    lanes: int = 0
+
+    @property
+    def worth_joining(self) -> bool:
+        work = sum(1 if cell.may_fork else FORKS_PER_IMPORT for cell in self.cells)
+        return work >= FORKS_PER_IMPORT * self.lanes and bool(self.cells)
+
+
+class Scheduler:
+    def __init__(self, lab: Lab, cells: Sequence[Cell], task: Task, jobs: int) -> None:
+        self._lab = lab
+        self._task = task
+        self._jobs = jobs
+        self._remaining = len(cells)
+        batches: dict[object, _Batch] = {}
+        for cell in sorted(cells, key=lambda cell: not cell.may_fork):
+            lock = lab.locks.find(cell.spec)
+            batches.setdefault(lock.digest if lock else cell.spec, _Batch()).cells.append(cell)
+        position = {cell.tf: index for index, cell in enumerate(cells)}
+        self._waiting = deque(sorted(batches.values(), key=lambda b: position[b.cells[0].tf]))
+        self._open: list[_Batch] = []
+        self._changed = threading.Condition()
+        self._stopping = False
+        self._finished: queue.Queue[Outcome | BaseException] = queue.Queue()
+
+    def outcomes(self) -> Generator[Outcome | None, None, None]:
+        """Each outcome as it comes, and `None` now and then while there is none."""
+        roles = [self._install, *[self._lane] * min(self._jobs, self._remaining)]
+        threads = [threading.Thread(target=self._guarded, args=(r,), daemon=True) for r in roles]
+        try:
+            for thread in threads:
+                thread.start()
+            while self._remaining:
+                try:
+                    item = self._finished.get(timeout=TICK_SECONDS)
+                except queue.Empty:
+                    yield None
+                    continue
+                if isinstance(item, BaseException):
+                    raise item
+                self._remaining -= 1
+                yield item
+        finally:
+            self._stop(threads)
+
+    def _stop(self, threads: list[threading.Thread]) -> None:
+        with self._changed:
+            self._stopping = True
+            self._changed.notify_all()
+        with ExitStack() as stack:
+            if self._remaining:
+                stack.enter_context(processes.stop_all())
+            for thread in threads:
+                if thread.is_alive():
+                    thread.join()
+            for batch in self._open:
+                batch.resources.close()
+
+    def _guarded(self, role: Callable[[], None]) -> None:
+        try:
+            role()
+        except BaseException as error:
+            self._finished.put(error)
+
+    def _install(self) -> None:
+        while self._waiting:
+            with self._changed:
+                self._changed.wait_for(lambda: self._stopping or len(self._open) <= self._jobs)
+                if self._stopping:
+                    return
+            batch = self._waiting[0]
+            try:
+                opening = self._lab.open(batch.cells[0].spec)
+                batch.environment = batch.resources.enter_context(opening)
+            except (HarnessError, OSError) as error:
+                for cell in batch.cells:
+                    self._finished.put(not_run(cell, error, self._lab.backend.name))
+            with self._changed:
+                self._waiting.popleft()
+                if batch.environment:
+                    self._open.append(batch)
+                self._changed.notify_all()
+
+    def _lane(self) -> None:
+        while batch := self._claim():
+            assert batch.environment
+            with batch.environment.worker() as worker:
+                while cell := self._next_cell(batch):
+                    try:
+                        outcome = self._task(batch.environment, worker, cell)
+                    except (HarnessError, OSError) as error:
+                        outcome = not_run(cell, error, self._lab.backend.name)
+                    self._finished.put(outcome)
+            self._leave(batch)
+
+    def _claim(self) -> _Batch | None:
+        with self._changed:
+            while not self._stopping:
+                # An environment of its own while there are more to come; at the end, help another.
+                unclaimed = [b for b in self._open if b.cells and not b.lanes]
+                shared = [] if self._waiting else [b for b in self._open if b.worth_joining]
+                if choices := unclaimed or sorted(shared, key=lambda b: -len(b.cells)):
+                    choices[0].lanes += 1
+                    return choices[0]
+                if not self._waiting:
+                    break
+                self._changed.wait()
+        return None
+
+    def _next_cell(self, batch: _Batch) -> Cell | None:
+        with self._changed:
+            return batch.cells.popleft() if batch.cells and not self._stopping else None
+
+    def _leave(self, batch: _Batch) -> None:
+        with self._changed:
+            batch.lanes -= 1
+            if batch.lanes:
+                return
+        batch.resources.close()
+        with self._changed:
+            self._open.remove(batch)
+            self._changed.notify_all()

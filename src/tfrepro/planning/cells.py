@@ -1,0 +1,197 @@
+"""Which cells a run consists of, and what each one needs. Nothing here touches the machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from packaging.requirements import Requirement
+
+from tfrepro import versions
+from tfrepro.errors import InputError, suggest
+from tfrepro.formats import TENSORFLOW_NAMES, Device, package_name
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.catalogue.metadata import Signature, Variant
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Matrix, Release
+
+DEFAULT_ROW = "default"
+DEFAULT_TIMEOUT = 120.0
+DEFAULT_MEMORY_MB = 4096
+
+Isolation = Literal["auto", "fresh"]
+Row = tuple[str, str | None]
+
+
+@dataclass(frozen=True)
+class Options:
+    device: Device = "cpu"
+    variant: str | None = None
+    forced: tuple[str, ...] = ()
+    match: str | None = None
+    isolation: Isolation = "auto"
+    trials: int | None = None
+    timeout: float | None = None
+    memory_mb: int = DEFAULT_MEMORY_MB
+    workarounds: bool = True
+    # The run is in the user's own environment, which must be left as it is.
+    own_python: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    repro: Repro
+    variant: Variant | None
+    spec: EnvironmentSpec
+    options: Options
+    # Why the cell does not apply, when it does not.
+    skip: str | None = None
+    # The skip is owed to this machine or this run, so it is never recorded.
+    is_withheld: bool = False
+
+    @property
+    def tf(self) -> str:
+        return self.spec.release.tf
+
+    @property
+    def row(self) -> Row:
+        return row_key(self.repro, self.variant)
+
+    @property
+    def name(self) -> str:
+        return row_name(self.row)
+
+    @property
+    def signatures(self) -> tuple[Signature, ...]:
+        match = self.options.match
+        return (Signature(output=match),) if match else self.repro.signatures
+
+    @property
+    def env(self) -> dict[str, str]:
+        return self.repro.settings.env | (self.variant.env if self.variant else {})
+
+    @property
+    def trials(self) -> int:
+        return self.options.trials or self.repro.settings.trials
+
+    @property
+    def timeout(self) -> float:
+        return self.options.timeout or self.repro.settings.timeout or DEFAULT_TIMEOUT
+
+    @property
+    def may_fork(self) -> bool:
+        # CUDA cannot be used again in a forked child.
+        altered = self.options.match or self.env or self.spec.build == "cuda"
+        return self.options.isolation == "auto" and not (self.repro.needs_fresh or altered)
+
+    @property
+    def is_recordable(self) -> bool:
+        altered = self.options.forced or self.options.match or self.options.own_python
+        return self.repro.library is not None and not altered
+
+    @property
+    def needs_health(self) -> bool:
+        """A user's environment may be broken by the very conflict that the repro is about."""
+        return not (self.options.own_python and self.repro.kind == "conflict")
+
+    @property
+    def pinned(self) -> EnvironmentSpec | None:
+        """The environment of the repro's `pin` workaround."""
+        pin = self.repro.settings.pin
+        wanted = self.options.workarounds and not self.options.own_python
+        return self.spec.forcing(pin) if pin and wanted else None
+
+    def fresh(self) -> "Cell":
+        return replace(self, options=replace(self.options, isolation="fresh"))
+
+    def with_env(self, env: dict[str, str]) -> "Cell":
+        return replace(self, variant=Variant(name="mixture", env=env))
+
+    def __hash__(self) -> int:
+        return hash((self.row, self.tf))
+
+
+def row_name(row: Row) -> str:
+    return f"{row[0]} [{row[1]}]" if row[1] else row[0]
+
+
+def row_key(repro: Repro, variant: Variant | None) -> Row:
+    return (repro.id, variant.name if variant else None)
+
+
+def row_keys(repros: Sequence[Repro]) -> set[Row]:
+    return {row_key(repro, variant) for repro in repros for variant in repro.rows}
+
+
+def plan(
+    repros: Sequence[Repro], releases: Sequence[Release], matrix: Matrix, options: Options
+) -> list[Cell]:
+    """One cell for each row on each release, release by release."""
+    rows = select_rows(repros, options.variant)
+    return [
+        plan_cell(repro, variant, release, matrix, options)
+        for release in releases
+        for repro, variant in rows
+    ]
+
+
+def select_rows(repros: Sequence[Repro], name: str | None) -> list[tuple[Repro, Variant | None]]:
+    rows = [(repro, variant) for repro in repros for variant in repro.rows]
+    if name is None:
+        return rows
+    names = [variant.name if variant else DEFAULT_ROW for _, variant in rows]
+    if name not in names:
+        raise InputError(f"no variant '{name}' in the chosen repros; {suggest(name, set(names))}")
+    return [row for row, its_name in zip(rows, names, strict=True) if its_name == name]
+
+
+def plan_cell(
+    repro: Repro, variant: Variant | None, release: Release, matrix: Matrix, options: Options
+) -> Cell:
+    wanted = [*repro.dependencies, *options.forced]
+    stack = next((n for n in map(package_name, wanted) if n in matrix.stack_names), None)
+    # A bare name asks for no version, so it comes as it stood in the release's day.
+    forced = tuple(r for r in options.forced if Requirement(r).specifier)
+    spec = EnvironmentSpec(
+        release=release,
+        python=(variant.python if variant else None) or release.python,
+        build="cuda" if options.device == "gpu" else repro.settings.build,
+        stack=stack if stack in release.stacks else None,
+        extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
+    )
+    spec = spec.forcing(variant.forced if variant else ()).forcing(forced)
+    skip = _why_skipped(repro, variant, spec, options.device)
+    if stack and not spec.stack:
+        skip = skip or f"no {stack} was released for TensorFlow {versions.minor(release.tf)}"
+    return Cell(repro, variant, spec, options, skip)
+
+
+def shard(cells: Sequence[Cell], index: int, count: int) -> list[Cell]:
+    """Part `index` of `count`, from 1. Releases stay whole while there are enough to go round."""
+    releases = list(dict.fromkeys(cell.tf for cell in cells))
+    if count <= len(releases):
+        return [cell for cell in cells if cell.tf in releases[index - 1 :: count]]
+    return list(cells[len(cells) * (index - 1) // count : len(cells) * index // count])
+
+
+def _is_extra(requirement: str, matrix: Matrix) -> bool:
+    """Whether the matrix leaves this dependency for the script to bring."""
+    name = package_name(requirement)
+    if name in TENSORFLOW_NAMES | matrix.stack_names:
+        return False
+    pinned = [pin for release in matrix.releases for pin in release.pins]
+    if name in map(package_name, pinned):
+        return False
+    return requirement not in matrix.companions
+
+
+def _why_skipped(
+    repro: Repro, variant: Variant | None, spec: EnvironmentSpec, on: Device
+) -> str | None:
+    tf = spec.release.tf
+    for only in repro.settings.only:
+        applies = versions.within(tf, only.tf) and versions.within(spec.python, only.python)
+        if not applies or only.device not in (None, on):
+            return only.reason
+    if variant and not versions.within(tf, variant.tf):
+        return variant.reason or f"the variant is for TensorFlow {variant.tf}"
+    return None

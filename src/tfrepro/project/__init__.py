@@ -1,0 +1,1 @@
+"""What people wrote: the matrix, the catalogue, scripts and notebooks. Nothing here runs them."""

@@ -1,0 +1,89 @@
+"""The repros in a suite's `repros/` folder, and the ones that a command line names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfrepro.errors import InputError, suggest
+from tfrepro.project.catalogue.repro import Repro, id_of
+from tfrepro.project.catalogue.script import read_script
+
+SUFFIXES = (".py", ".ipynb")
+DEFAULT_LIBRARY = "general"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """The repros by id. A file that cannot be read stops only the commands that need it."""
+
+    repros: dict[str, Repro]
+    broken: dict[Path, InputError]
+
+    def select(self, targets: Sequence[str]) -> list[Repro]:
+        """Find the repros for some ids, files and folders; all of them when none is named."""
+        if not targets and self.broken:
+            raise next(iter(self.broken.values()))
+        chosen = {} if targets else self.repros
+        for repro in (repro for target in targets for repro in self._find(target)):
+            if chosen.setdefault(repro.id, repro).path != repro.path:
+                raise InputError(f"{repro.path}: has the same id as {chosen[repro.id].path}")
+        return list(chosen.values())
+
+    def _find(self, target: str) -> list[Repro]:
+        path, wanted = Path(target).resolve(), target.replace("_", "-")
+        for file, error in self.broken.items():
+            if id_of(file) == wanted or file.resolve().is_relative_to(path):
+                raise error
+        if wanted in self.repros:
+            return [self.repros[wanted]]
+        if inside := [r for r in self.repros.values() if r.path.resolve().is_relative_to(path)]:
+            return inside
+        if path.is_file():
+            return [read_script(path)]
+        if path.is_dir():
+            if not (found := list(map(read_script, script_paths(path)))):
+                raise InputError(f"{target}: holds no scripts")
+            return _without_helpers(found)
+        if path.suffix.lower() in SUFFIXES or "/" in target:
+            beside = [file.name for suffix in SUFFIXES for file in path.parent.glob(f"*{suffix}")]
+            advice = suggest(path.name, beside) if beside else "check the path"
+            raise InputError(f"{target}: no such file; {advice}")
+        raise InputError(f"no repro '{target}' in repros/; {suggest(id_of(path), self.repros)}")
+
+
+def load_catalogue(folder: Path) -> Catalogue:
+    """Read every repro, in order of id. A plain file that another imports is not a repro."""
+    scripts, broken = [], {}
+    for path in script_paths(folder):
+        library, *below = path.relative_to(folder).parts
+        try:
+            scripts.append(read_script(path, library if below else DEFAULT_LIBRARY))
+        except InputError as error:
+            broken[path] = error
+    repros: dict[str, Repro] = {}
+    for repro in sorted(_without_helpers(scripts), key=lambda repro: repro.id):
+        if not re.fullmatch(r"\w[\w.-]*", repro.id):
+            problem = "an id is letters, digits and '_'; rename the file"
+        elif (other := repros.setdefault(repro.id, repro)) is not repro:
+            problem = f"has the same id as {other.path}; rename one"
+        else:
+            continue
+        broken[repro.path] = InputError(f"{repro.path}: {problem}")
+    return Catalogue(repros, broken)
+
+
+def script_paths(folder: Path) -> list[Path]:
+    """List the scripts and notebooks at any depth, without hidden and private ones."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in SUFFIXES
+        and path.name != "conftest.py"
+        and not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
+    ]
+
+
+def _without_helpers(repros: Sequence[Repro]) -> list[Repro]:
+    helpers = {repro.path.parent / name for repro in repros for name in repro.helpers}
+    return [repro for repro in repros if not (repro.is_plain and repro.path in helpers)]

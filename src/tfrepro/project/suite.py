@@ -1,0 +1,54 @@
+"""A suite: the repros, matrix, locks and results that a command works on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tfrepro.project.catalogue.loader import Catalogue, load_catalogue
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.loader import load_matrix
+from tfrepro.project.matrix.model import Matrix
+
+
+def bundled_root() -> Path:
+    """Find the suite that ships with tfrepro: inside the wheel, or around a source checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A folder with `repros/`. Each of its files is read once, when it is first needed."""
+
+    root: Path
+    writable: bool = False
+
+    @classmethod
+    def find(cls, start: Path | None = None) -> "Suite":
+        """Find the nearest folder that has `repros/`, or else the bundled suite, read-only."""
+        start = (start or Path.cwd()).resolve()
+        for folder in (start, *start.parents):
+            if (folder / "repros").is_dir():
+                return cls(folder, writable=True)
+        return cls(bundled_root())
+
+    @property
+    def results(self) -> Path:
+        """The folder of the record."""
+        return self.root / "results"
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The suite's own matrix, or else the bundled one."""
+        own = self.root / "matrix.yaml"
+        return load_matrix(own if own.exists() else bundled_root() / "matrix.yaml")
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """What `repros/` holds, files that cannot be read included."""
+        return load_catalogue(self.root / "repros")
+
+    @property
+    def repros(self) -> list[Repro]:
+        """Every repro. Raises `InputError` if one cannot be read."""
+        return self.catalogue.select([])

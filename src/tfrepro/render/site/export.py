@@ -1,0 +1,92 @@
+"""The site's `data.json`. Its schema is generated from these models."""
+
+import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from tfrepro.formats import Device, Model
+from tfrepro.project.catalogue.metadata import Kind, Upstream
+from tfrepro.render.site.views import Failure, Site
+from tfrepro.results.model import CellRecord, Edge, EnvironmentRecord
+from tfrepro.results.table import Entry, TableRow
+
+
+class RowData(Model):
+    variant: str | None
+    device: Device
+    appeared: str
+    fixed: str
+    open: bool = Field(description="It fails on the newest release that could be judged.")
+    cells: dict[str, CellRecord] = Field(description="By release; a missing one was not run.")
+    stale: list[str] = Field(description="Releases whose cell is of an older script or lock.")
+    edges: list[Edge] = Field(description="Exact releases and causes, found by bisecting.")
+
+
+class WorkaroundData(Model):
+    name: str
+    text: str
+    works_on: str
+    fails_on: str
+
+
+class FailureData(Model):
+    repro: str
+    title: str
+    library: str | None
+    kind: Kind
+    upstream: Upstream | None
+    source: str | None
+    cause: str
+    workarounds: list[WorkaroundData]
+    rows: list[RowData]
+
+
+class SiteData(Model):
+    """Every failure that tfrepro knows, with its recorded verdict on each release."""
+
+    format: Literal[1]
+    platform: str
+    releases: list[str]
+    last_complete_run: datetime.date | None
+    failures: list[FailureData]
+    environments: dict[str, EnvironmentRecord] = Field(description="By a cell's `lock`.")
+
+
+def site_data(site: Site) -> SiteData:
+    return SiteData(
+        format=1,
+        platform=site.platform,
+        releases=site.columns,
+        last_complete_run=site.last_complete_run,
+        failures=list(map(_failure, site.failures)),
+        environments=site.environments,
+    )
+
+
+def _failure(failure: Failure) -> FailureData:
+    repro = failure.repro
+    return FailureData(
+        repro=repro.id,
+        title=repro.title,
+        library=repro.library,
+        kind=repro.kind,
+        upstream=repro.settings.upstream,
+        source=repro.settings.source,
+        cause=repro.cause,
+        workarounds=[WorkaroundData(**vars(advice)) for advice in failure.advice],
+        rows=[_row(d, entry, row) for d, entry in failure.devices.items() for row in entry.rows],
+    )
+
+
+def _row(device: Device, entry: Entry, row: TableRow) -> RowData:
+    return RowData(
+        variant=row.key[1],
+        device=device,
+        appeared=entry.appeared(row),
+        fixed=entry.fixed(row),
+        open=row.is_open,
+        cells=dict(row.cells),
+        stale=[tf for tf in row.cells if tf in row.stale],
+        edges=list(row.edges),
+    )

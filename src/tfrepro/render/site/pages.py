@@ -1,0 +1,110 @@
+"""Every file of the site, as text."""
+
+import json
+import uuid
+from collections.abc import Callable
+from importlib.resources import files
+from itertools import pairwise
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tfrepro import versions
+from tfrepro.answers import upgrade
+from tfrepro.formats import Device
+from tfrepro.project.suite import Suite
+from tfrepro.render.generated import table_platform
+from tfrepro.render.site import script_data, text, views
+from tfrepro.render.site.export import SiteData, site_data
+from tfrepro.render.site.views import Site
+from tfrepro.results import changes
+from tfrepro.results.sources import recorded_table
+from tfrepro.results.table import describe_edge
+
+FEED_LENGTH = 200
+
+
+def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[str, str]:
+    """By path. Links are relative; `url` is for the feed, which is read elsewhere."""
+    platform = table_platform(suite)
+    devices: tuple[Device, ...] = ("cpu", "gpu")
+    tables = {d: recorded_table(suite, platform=platform, device=d) for d in devices}
+    site = Site(platform, suite.matrix.columns, tables)
+    return _pages(site, url and f"{url.rstrip('/')}/") | _data(site, notify) | _static()
+
+
+def _pages(site: Site, url: str) -> dict[str, str]:
+    templates = _templates(site)
+
+    def page(template: str, root: str = "", **values: object) -> str:
+        return text.printable(templates.get_template(template).render(root=root, **values))
+
+    known = {failure.repro.id: failure.repro for failure in site.failures}
+    records = (record for table in site.tables.values() for record in table.records.values())
+    events = [event for event in changes.events(records) if event.cell.repro in known]
+    steps = [
+        (old, new, upgrade.compare(site.tables["cpu"], old, new, variants=False))
+        for old, new in pairwise(site.columns)
+    ]
+    pages = {
+        "index.html": page("index.html"),
+        "upgrade.html": page("upgrade.html", steps=steps, effects=upgrade.EFFECTS),
+        "changes.html": page("changes.html", events=events, repros=known),
+        "feed.xml": page("feed.xml", events=events[:FEED_LENGTH], repros=known, url=url),
+        "data.html": page("data.html"),
+    }
+    for failure in site.failures:
+        pages[f"failures/{failure.repro.id}.html"] = page("failure.html", "../", failure=failure)
+    for lock, environment in site.environments.items():
+        path = f"environments/{_file_name(lock)}.html"
+        pages[path] = page("environment.html", "../", lock=lock, environment=environment)
+    return pages
+
+
+def _data(site: Site, notify: Callable[[str], None]) -> dict[str, str]:
+    return {
+        "data.json": json.dumps(site_data(site).model_dump(mode="json")) + "\n",
+        "data.schema.json": json.dumps(SiteData.model_json_schema(), indent=1) + "\n",
+        "assets/known.js": script_data.as_script("KNOWN", script_data.for_diagnose(site, notify)),
+        "assets/verdicts.js": script_data.as_script("VERDICTS", script_data.for_upgrade(site)),
+    }
+
+
+def _static() -> dict[str, str]:
+    folder = files("tfrepro.render.site") / "static"
+    assets = (file for file in folder.iterdir() if file.name.endswith((".css", ".js", ".svg")))
+    return {f"assets/{file.name}": file.read_text(encoding="utf-8") for file in assets}
+
+
+def _templates(site: Site) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("tfrepro.render.site"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(
+        prose=text.prose,
+        paragraphs=text.paragraphs,
+        python=text.python,
+        minor=versions.minor,
+        edge=describe_edge,
+        file_name=_file_name,
+        urn=lambda name: uuid.uuid5(uuid.NAMESPACE_URL, f"tfrepro:{text.printable(name)}").urn,
+    )
+    templates.tests["address"] = text.is_address
+    templates.globals.update(
+        site=site,
+        STATES=views.STATES,
+        state=views.state,
+        anchor=views.anchor,
+        failing=views.failing,
+        rerun_command=views.rerun_command,
+    )
+    return templates
+
+
+def _file_name(lock: str) -> str:
+    """A hash, unless the record has been edited; it must never name another folder."""
+    return "".join(filter(str.isalnum, lock))

@@ -1,0 +1,76 @@
+"""What the pages' scripts work from. Each rule is decided here, and only applied in the browser."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+
+from tfrepro.answers import upgrade
+from tfrepro.answers.diagnose import cleaning, dialect, matching
+from tfrepro.answers.diagnose.rules import rules_for
+from tfrepro.render.site import text
+from tfrepro.render.site.views import STATES, Failure, Site, state
+from tfrepro.results.table import Entry, TableRow
+from tfrepro.verdicts.judge import Verdict
+
+
+def as_script(name: str, data: object) -> str:
+    """A page opened from a file may load a script, but may not fetch JSON."""
+    return f"const {name} = {json.dumps(data, separators=(',', ':'))};\n"
+
+
+def for_diagnose(site: Site, notify: Callable[[str], None]) -> dict[str, object]:
+    steps = [asdict(s) | {"pattern": dialect.translate(s.pattern)} for s in cleaning.STEPS]
+    return {
+        "steps": steps,
+        "rules": list(map(asdict, rules_for((f.repro for f in site.failures), notify))),
+        "near": matching.NEAR,
+        "traceback": matching.TRACEBACK,
+        "failures": {failure.repro.id: _summary(failure) for failure in site.failures},
+    }
+
+
+def for_upgrade(site: Site) -> dict[str, object]:
+    verdicts = {name: None if name in ("none", "stale") else Verdict(name) for name in STATES}
+    return {
+        "columns": site.columns,
+        "states": STATES,
+        "headings": upgrade.EFFECTS,
+        "effects": {
+            old: {new: upgrade.effect(verdicts[old], verdicts[new]) for new in STATES}
+            for old in STATES
+        },
+        "rows": {
+            device: [_row(site, entry, row) for entry in table.entries for row in entry.rows]
+            for device, table in site.tables.items()
+        },
+    }
+
+
+def _summary(failure: Failure) -> dict[str, object]:
+    repro = failure.repro
+    return {
+        "title": repro.title,
+        "tell": repro.settings.diagnose.tell,
+        "ranges": failure.ranges,
+        "cause": "".join(text.paragraphs(repro.cause)[:1]),
+        "workaround": next((f"{a.text} ({a.status})" for a in failure.advice), None)
+        or repro.settings.no_workaround,
+    }
+
+
+def _row(site: Site, entry: Entry, row: TableRow) -> dict[str, object]:
+    explained = (Verdict.OTHER, Verdict.SKIP)
+    return {
+        "repro": row.repro.id,
+        "variant": row.key[1],
+        "title": row.repro.title,
+        "states": [state(row, tf) for tf in site.columns],
+        "details": {tf: row.cells[tf].detail for tf, v in row.verdicts.items() if v in explained},
+        "workarounds": [
+            {
+                "text": advice or name,
+                "works": [t for t, v in row.workaround_verdicts(name).items() if v is Verdict.PASS],
+            }
+            for name, advice in entry.repro.workarounds.items()
+        ],
+    }

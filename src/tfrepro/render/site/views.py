@@ -1,0 +1,158 @@
+"""The record, arranged as the pages show it."""
+
+import datetime
+import shlex
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tfrepro import versions
+from tfrepro.answers.advice import Advice, advice_for
+from tfrepro.formats import Device, package_name
+from tfrepro.planning.cells import DEFAULT_ROW
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.render import overview
+from tfrepro.results.model import CellRecord, EnvironmentRecord
+from tfrepro.results.table import Entry, Table, TableRow
+from tfrepro.verdicts.evidence import fingerprint
+from tfrepro.verdicts.judge import Verdict
+
+# Each state of a cell: its mark, which is readable without colour, and its meaning.
+STATES = {
+    "fail": ("✕", "fails"),
+    "flaky": ("≈", "fails in some trials"),
+    "pass": ("✓", "passes"),
+    "other": ("!", "breaks in another way"),
+    "skip": ("–", "does not apply"),
+    "none": ("?", "not run"),
+    "stale": ("↻", "stale: its script or packages have changed since"),
+}
+_ALWAYS_NAMED = ("keras", "tf-keras", "numpy", "protobuf")
+
+
+def state(row: TableRow, tf: str) -> str:
+    return "stale" if tf in row.stale else str(row.verdicts.get(tf, "none"))
+
+
+def anchor(device: Device, row: TableRow, tf: str) -> str:
+    return f"{device}-{row.key[1] or DEFAULT_ROW}-{tf}"
+
+
+def rerun_command(device: Device, row: TableRow, tf: str) -> str:
+    cell = row.cells.get(tf)
+    words = ["tfrepro", "run", row.repro.id, "--tf", cell.tf if cell else tf]
+    words += ["--variant", row.key[1] or DEFAULT_ROW] * bool(row.repro.settings.variants)
+    words += ["--device", device] * (device == "gpu")
+    words += ["--backend", "docker"] * bool(cell and cell.backend == "docker")
+    return shlex.join([*words, "--check"])
+
+
+def failing(entry: Entry) -> list[str]:
+    """The columns on which the failure shows, in any of its rows."""
+    shown = {tf for row in entry.rows for tf, seen in row.verdicts.items() if seen.shows_bug}
+    return sorted(shown, key=versions.order)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One error, and the releases that word it so."""
+
+    verdict: Verdict
+    places: list[str]
+    example: CellRecord
+
+
+@dataclass(frozen=True)
+class Failure:
+    cpu: Entry
+    gpu: Entry
+    any_gpu_run: bool
+
+    @property
+    def repro(self) -> Repro:
+        return self.cpu.repro
+
+    @cached_property
+    def devices(self) -> dict[Device, Entry]:
+        """Until a GPU has run anything, only a failure that needs one has rows for it."""
+        on_gpu = self.any_gpu_run or any(only.device == "gpu" for only in self.repro.settings.only)
+        return {"cpu": self.cpu, "gpu": self.gpu} if on_gpu else {"cpu": self.cpu}
+
+    @cached_property
+    def ranges(self) -> list[str]:
+        return overview.ranges_seen(self.cpu, self.gpu)
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        return advice_for(overview.measured(self.cpu, self.gpu))
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        places: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
+        examples: dict[tuple[Verdict, str], CellRecord] = {}
+        for device, entry in self.devices.items():
+            for row in entry.rows:
+                releases: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
+                for tf, verdict in row.verdicts.items():
+                    if verdict.shows_bug or verdict is Verdict.OTHER:
+                        kind = Verdict.FAIL if verdict.shows_bug else verdict
+                        releases[kind, fingerprint(row.cells[tf].detail)].append(tf)
+                variant = f" with {row.variant.name}" if row.variant else ""
+                for key, found in releases.items():
+                    places[key].append(row.span(found) + variant + " on a GPU" * (device == "gpu"))
+                    examples.setdefault(key, row.cells[found[-1]])
+        found_wordings = [Wording(key[0], places[key], examples[key]) for key in places]
+        return sorted(found_wordings, key=lambda wording: wording.verdict is Verdict.OTHER)
+
+    @cached_property
+    def packages(self) -> list[str]:
+        """The ones worth naming beside each cell."""
+        settings = self.repro.settings
+        forced = [requirement for variant in settings.variants for requirement in variant.forced]
+        own = map(package_name, (*self.repro.dependencies, *forced, *settings.pin))
+        return [name for name in dict.fromkeys((*own, *_ALWAYS_NAMED)) if name != "tensorflow"]
+
+
+@dataclass(frozen=True)
+class Site:
+    platform: str
+    matrix_columns: Sequence[str]
+    tables: dict[Device, Table]
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        pairs = zip(self.tables["cpu"].entries, self.tables["gpu"].entries, strict=True)
+        return [Failure(cpu, gpu, "gpu" in self.measured_devices) for cpu, gpu in pairs]
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return sorted({tf for t in self.tables.values() for tf in t.columns}, key=versions.order)
+
+    @cached_property
+    def measured_devices(self) -> list[Device]:
+        return [d for d, table in self.tables.items() if any(row.cells for row in table.rows)]
+
+    @cached_property
+    def environments(self) -> dict[str, EnvironmentRecord]:
+        records = (record for table in self.tables.values() for record in table.records.values())
+        return {lock: found for record in records for lock, found in record.environments.items()}
+
+    @cached_property
+    def last_complete_run(self) -> datetime.date | None:
+        """The day by which every release of the matrix had had a run of every row."""
+        days = [self.tables["cpu"].records[tf].checked for tf in self.matrix_columns]
+        return min(filter(None, days)) if all(days) else None
+
+    @cached_property
+    def observations(self) -> list[CellRecord]:
+        return [
+            row.cells[tf]
+            for table in self.tables.values()
+            for row in table.rows
+            for tf, verdict in row.verdicts.items()
+            if verdict is not Verdict.SKIP
+        ]
+
+    def entries(self, device: Device) -> list[Entry]:
+        return [failure.devices[device] for failure in self.failures if device in failure.devices]

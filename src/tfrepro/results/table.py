@@ -1,0 +1,152 @@
+"""The compatibility table as data, which every way of showing it starts from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tfrepro import versions
+from tfrepro.planning.cells import Row, row_key, row_name
+from tfrepro.project.catalogue.metadata import Variant
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.results import ranges
+from tfrepro.results.model import CellRecord, Edge, ReleaseRecord
+from tfrepro.verdicts.judge import Verdict
+
+
+@dataclass(frozen=True)
+class TableRow:
+    repro: Repro
+    variant: Variant | None
+    # Every release of the matrix, shown or not, so that a gap is known for one.
+    matrix_columns: Sequence[str]
+    # By column; a column that is missing has not been run.
+    cells: Mapping[str, CellRecord]
+    stale: frozenset[str] = frozenset()
+    # Exact edges and their causes, where `bisect` has found them for this very script.
+    edges: Sequence[Edge] = ()
+
+    @property
+    def key(self) -> Row:
+        return row_key(self.repro, self.variant)
+
+    @property
+    def name(self) -> str:
+        return row_name(self.key)
+
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        """The cells that still count: a stale one was observed of another script or lock."""
+        return {tf: cell.verdict for tf, cell in self.cells.items() if tf not in self.stale}
+
+    @cached_property
+    def failure_ranges(self) -> list[ranges.FailureRange]:
+        return ranges.failure_ranges(self.verdicts)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.failure_ranges) and self.failure_ranges[-1].first_good is None
+
+    @property
+    def appeared(self) -> list[str]:
+        return [
+            self._exact("appeared", found.last_good, found.first_bad)
+            or ranges.appeared(found, self.matrix_columns)
+            for found in self.failure_ranges
+        ]
+
+    @property
+    def fixed(self) -> list[str]:
+        return [
+            self._exact("fixed", found.last_bad, found.first_good)
+            or ranges.fixed(found, self.verdicts, self.matrix_columns)
+            for found in self.failure_ranges
+        ]
+
+    def workaround_verdicts(self, name: str) -> dict[str, Verdict]:
+        """How a workaround fared on each release that has the bug."""
+        return {
+            tf: self.cells[tf].workarounds[name].verdict
+            for tf, verdict in self.verdicts.items()
+            if verdict.shows_bug and name in self.cells[tf].workarounds
+        }
+
+    def span(self, releases: Sequence[str]) -> str:
+        """Some releases in short, such as `2.6–2.9, 2.12`."""
+        position = {tf: index for index, tf in enumerate(self.matrix_columns)}
+        runs: list[list[str]] = []
+        for tf in sorted(releases, key=versions.order):
+            if runs and position.get(tf, -1) == position.get(runs[-1][-1], -3) + 1:
+                runs[-1].append(tf)
+            else:
+                runs.append([tf])
+        ends = ([ranges.label(tf, self.matrix_columns) for tf in (r[0], r[-1])] for r in runs)
+        return ", ".join("–".join(dict.fromkeys(pair)) for pair in ends)
+
+    def _exact(self, kind: str, low: str | None, high: str | None) -> str | None:
+        if low is None or high is None:
+            return None
+        inside = [
+            edge
+            for edge in self.edges
+            if edge.kind == kind
+            and not edge.against_default
+            and versions.order(low) <= versions.order(edge.before)
+            and versions.order(edge.after) <= versions.order(high)
+        ]
+        return " and ".join(map(describe_edge, inside)) or None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A repro's default row and its variants."""
+
+    repro: Repro
+    rows: Sequence[TableRow]
+
+    @property
+    def is_open(self) -> bool:
+        return self.rows[0].is_open
+
+    def appeared(self, row: TableRow) -> str:
+        return "; ".join(row.appeared or self._from_variants(row, "appeared")) or "–"
+
+    def fixed(self, row: TableRow) -> str:
+        return "; ".join(row.fixed or self._from_variants(row, "fixed")) or "–"
+
+    def _from_variants(self, row: TableRow, kind: str) -> list[str]:
+        """For a default row that never fails, the edge lies between it and its variants."""
+        if row.variant:
+            return []
+        failing = [other for other in self.rows if other.variant and other.failure_ranges]
+        edges = [edge for other in self.rows for edge in other.edges if edge.against_default]
+        found = [describe_edge(edge) for edge in edges if edge.kind == kind and edge.cause]
+        if kind == "appeared" and not found:
+            found = [f"with {other.key[1]}" for other in failing]
+        return list(dict.fromkeys(found))
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    entries: Sequence[Entry]
+    # The files behind it, by column; empty for a table of one run's outcomes.
+    records: Mapping[str, ReleaseRecord] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> list[TableRow]:
+        return [row for entry in self.entries for row in entry.rows]
+
+
+def describe_edge(edge: Edge) -> str:
+    """Where a change belongs: to a release of TensorFlow, or of the package that caused it."""
+    release = f"after {edge.before}, by {edge.after}" if edge.unjudged else edge.after
+    cause = edge.cause
+    if cause is None or cause.package == "tensorflow":
+        return release
+    if cause.after is None:
+        culprit = f"{cause.package} removed"
+    elif cause.unjudged:
+        culprit = f"{cause.package} after {cause.before}, by {cause.after}"
+    else:
+        culprit = f"{cause.package} {cause.after}"
+    return culprit if edge.against_default else f"{culprit} (with TF {release})"

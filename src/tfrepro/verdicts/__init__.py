@@ -1,0 +1,1 @@
+"""What an observation means. The same observation always gets the same verdict."""

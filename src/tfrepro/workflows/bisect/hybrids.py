@@ -1,0 +1,127 @@
+"""Environments that lie between two others, made by moving one suspect at a time. Pure."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from packaging.version import Version
+
+from tfrepro.formats import TENSORFLOW_NAMES
+
+PYTHON = "python"
+TENSORFLOW = "tensorflow"
+VARIABLES = "environment variables"
+
+_MOVES_WITH_TENSORFLOW = (
+    *TENSORFLOW_NAMES,
+    *("tensorflow-estimator", "tf-estimator-nightly", "tf-keras", "tensorflow-macos"),
+    *("tensorboard", "tensorboard-data-server", "tensorboard-plugin-wit", "tensorflow-cpu-aws"),
+)
+# An older TensorFlow often cannot import beside a newer one of these. Moved just before it,
+# they spoil few mixtures.
+FRAGILE = ("keras", "numpy", "flatbuffers", "ml-dtypes", "tensorflow-federated", "protobuf")
+
+
+@dataclass(frozen=True)
+class HybridEnvironment:
+    python: str
+    packages: frozenset[tuple[str, str]]
+    env: frozenset[tuple[str, str]] = frozenset()
+
+    @classmethod
+    def of(
+        cls, python: str, packages: Mapping[str, str], env: Mapping[str, str]
+    ) -> "HybridEnvironment":
+        return cls(python, frozenset(packages.items()), frozenset(env.items()))
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return dict(self.packages)
+
+    def version_of(self, suspect: str) -> str | None:
+        if suspect == PYTHON:
+            return self.python
+        names = TENSORFLOW_NAMES if suspect == TENSORFLOW else {suspect}
+        return next((version for name, version in self.packages if name in names), None)
+
+    def having(self, package: str, version: str) -> "HybridEnvironment":
+        return HybridEnvironment.of(self.python, self.versions | {package: version}, dict(self.env))
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A difference between two environments that can only be moved whole."""
+
+    name: str
+    packages: tuple[str, ...] = ()
+
+
+def suspects(old: HybridEnvironment, new: HybridEnvironment) -> list[Suspect]:
+    """The differences, in an order that keeps as many mixtures working as it can.
+
+    Additions come first and removals last, so that nothing is without what it imports.
+    """
+    before, after = old.versions, new.versions
+    differing = sorted(name for name in before | after if before.get(name) != after.get(name))
+    keras_is_tied = any(v.get("keras", "3").startswith("2.") for v in (before, after))
+    tied = {*_MOVES_WITH_TENSORFLOW, *(["keras"] if keras_is_tied else [])}
+    if old.version_of(TENSORFLOW) == new.version_of(TENSORFLOW):
+        tied = set()
+
+    def rank(name: str) -> int:
+        if name not in before:
+            return -1
+        if name not in after:
+            return len(FRAGILE) + 2
+        return FRAGILE.index(name) + 1 if name in FRAGILE else 0
+
+    # TensorFlow's own parts stay in its suspect even where one side lacks them, except
+    # tensorboard: others import it, so its going is a cause in itself.
+    together = tuple(n for n in differing if n in tied and (n in after or n != "tensorboard"))
+    ranked = [(rank(name), Suspect(name, (name,))) for name in differing if name not in together]
+    if together:
+        ranked.append((len(FRAGILE) + 1, Suspect(TENSORFLOW, together)))
+    if old.python != new.python:
+        # Old packages tend to have wheels for a newer Python, and new ones none for an older.
+        is_upgrade = Version(new.python) > Version(old.python)
+        ranked.append((-2 if is_upgrade else len(FRAGILE) + 3, Suspect(PYTHON)))
+    if old.env != new.env:
+        ranked.append((0, Suspect(VARIABLES)))
+    return [suspect for _, suspect in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def move(
+    start: HybridEnvironment, end: HybridEnvironment, moved: Iterable[Suspect]
+) -> HybridEnvironment:
+    """`start`, with these suspects as they are in `end`."""
+    python, packages, env = start.python, start.versions, start.env
+    for suspect in moved:
+        python = end.python if suspect.name == PYTHON else python
+        env = end.env if suspect.name == VARIABLES else env
+        for name in suspect.packages:
+            packages.pop(name, None)
+        packages |= {name: v for name, v in end.packages if name in suspect.packages}
+    return HybridEnvironment.of(python, packages, dict(env))
+
+
+def move_alone(
+    start: HybridEnvironment, end: HybridEnvironment, suspect: Suspect
+) -> HybridEnvironment:
+    """Move one suspect, along with the packages that only `end` has, which it may import."""
+    additions = [s for s in suspects(start, end) if s.packages and not start.version_of(s.name)]
+    return move(start, end, [*additions, suspect])
+
+
+def path(old: HybridEnvironment, new: HybridEnvironment) -> list[HybridEnvironment]:
+    ordered = suspects(old, new)
+    return [move(old, new, ordered[:count]) for count in range(len(ordered) + 1)]
+
+
+def describe(hybrid: HybridEnvironment, *ends: HybridEnvironment) -> str:
+    """The mixture as a few changes to whichever end it is nearer."""
+    nearest = min(ends, key=lambda end: len(end.packages ^ hybrid.packages))
+    changes = [f"{name} {version}" for name, version in sorted(hybrid.packages - nearest.packages)]
+    changes += [f"no {name}" for name in sorted(nearest.versions.keys() - hybrid.versions.keys())]
+    changes += [f"Python {hybrid.python}"] * (hybrid.python != nearest.python)
+    changes += [f"{name}={value}" for name, value in sorted(hybrid.env - nearest.env)]
+    more = f" and {len(changes) - 4} more" if len(changes) > 4 else ""
+    return f"{nearest.version_of(TENSORFLOW)} with {', '.join(changes[:4])}{more}"

@@ -1,0 +1,77 @@
+"""Whether one environment or image works. It is built if need be."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tfrepro.errors import HarnessError
+from tfrepro.execution import health
+from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.session import Lab
+from tfrepro.formats import Model
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.verdicts.judge import judge
+from tfrepro.worker.protocol import Job
+from tfrepro.workflows.doctor import cuda_survey
+from tfrepro.workflows.doctor.finding import Finding, attempt
+
+# Loading every library at once takes far more than a script does.
+MEMORY_MB = 16_384
+
+
+class CudaSurvey(Model):
+    is_cuda_build: bool
+    # Each with the loader's complaint, if it has one.
+    libraries: dict[str, str | None]
+    has_libdevice: bool
+    ptxas: str | None
+    driver_error: str | None
+
+
+def examine(spec: EnvironmentSpec, lab: Lab) -> Iterator[Finding]:
+    """With a `lab` for the CPU, a CUDA build is checked as far as it can be without a card."""
+    label = spec.label
+
+    def check() -> Iterator[Finding]:
+        with lab.open(spec) as environment, environment.worker() as worker:
+            python = health.check(worker, label, "cpu", fork=False).python
+            yield Finding(label, "ok", f"builds a Dense layer on Python {python}")
+            if spec.build == "cuda":
+                yield from cuda_findings(label, _survey(worker))
+            if lab.device == "gpu":
+                card = lab.own_health(environment, worker, fork=False).gpu
+                yield Finding(label, "ok", f"ran an operation on {card}")
+
+    return attempt(label, check)
+
+
+def cuda_findings(label: str, survey: CudaSurvey) -> Iterator[Finding]:
+    if not survey.is_cuda_build:
+        yield Finding(label, "problem", "is not the CUDA build; check `cuda` in matrix.yaml")
+        return
+    failed = {name: error for name, error in survey.libraries.items() if error}
+    broken = {name: e for name, e in failed.items() if not e.startswith(cuda_survey.DRIVER)}
+    loaded = [name for name in survey.libraries if name not in failed]
+    remedy = "add its wheel under `cuda` in matrix.yaml"
+    problems = [f"cannot load {name} ({error}); {remedy}" for name, error in broken.items()]
+    problems += [] if survey.has_libdevice else [f"has no libdevice for XLA; {remedy}"]
+    problems += [] if survey.ptxas else [f"has no ptxas that runs; {remedy}"]
+
+    yield Finding(label, "ok", "is the CUDA build")
+    if loaded:
+        yield Finding(label, "ok", f"loads {', '.join(loaded)}")
+    if survey.has_libdevice and survey.ptxas:
+        yield Finding(label, "ok", f"has libdevice and ptxas {survey.ptxas} for XLA")
+    yield from (Finding(label, "problem", problem) for problem in problems)
+    if survey.driver_error:
+        waiting = ", ".join(name for name in failed if name not in broken)
+        text = f"{'also' if problems else 'only'} the driver, {cuda_survey.DRIVER}, is missing"
+        yield Finding(label, "note", text + (f"; {waiting} cannot load without it" * bool(waiting)))
+
+
+def _survey(worker: Worker) -> CudaSurvey:
+    script = Path(cuda_survey.__file__)
+    seen = worker.run(Job(script.name, script.read_text(), timeout=600, memory_mb=MEMORY_MB))
+    if not (report := re.search(r"^survey (.+)$", seen.output, re.MULTILINE)):
+        raise HarnessError(f"CUDA could not be surveyed: {judge(seen, (), plain=True).detail}")
+    return CudaSurvey.model_validate_json(report[1])

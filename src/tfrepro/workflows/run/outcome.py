@@ -1,0 +1,65 @@
+"""What came of one cell."""
+
+import datetime
+from dataclasses import dataclass
+
+from tfrepro.environments.locks.format import Lock
+from tfrepro.errors import Unavailable, explain
+from tfrepro.planning.cells import Cell
+from tfrepro.results.model import CellRecord, Change, EnvironmentRecord, WorkaroundRecord
+from tfrepro.verdicts.judge import Judgement, Verdict
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cell: Cell
+    record: CellRecord
+    environment: EnvironmentRecord | None = None
+    # What it contradicts in the record as that stood when the run began.
+    changes: tuple[Change, ...] = ()
+    is_new: bool = False
+    forked: bool = False
+    # An error, or a skip that is owed to this machine: shown, but never recorded.
+    unrecorded: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.record.verdict
+
+
+def today() -> datetime.date:
+    return datetime.datetime.now(datetime.timezone.utc).date()
+
+
+def record_of(
+    cell: Cell,
+    judgement: Judgement,
+    backend: str,
+    lock: Lock | None = None,
+    workarounds: dict[str, Judgement] | None = None,
+) -> CellRecord:
+    return CellRecord(
+        repro=cell.row[0],
+        variant=cell.row[1],
+        tf=cell.tf,
+        **vars(judgement),
+        workarounds={
+            name: WorkaroundRecord(verdict=result.verdict, detail=result.detail)
+            for name, result in (workarounds or {}).items()
+        },
+        script=cell.repro.digest,
+        lock=lock.digest if lock else None,
+        backend=backend,
+        date=today(),
+    )
+
+
+def skipped(cell: Cell, backend: str) -> Outcome:
+    record = record_of(cell, Judgement(Verdict.SKIP, cell.skip or ""), backend)
+    return Outcome(cell, record, unrecorded=cell.is_withheld)
+
+
+def not_run(cell: Cell, error: Exception, backend: str) -> Outcome:
+    verdict = Verdict.SKIP if isinstance(error, Unavailable) else Verdict.ERROR
+    record = record_of(cell, Judgement(verdict, explain(error)), backend)
+    return Outcome(cell, record, unrecorded=True)

@@ -1,0 +1,45 @@
+import pytest
+
+from tests.support.records import UPGRADE, add_upgrade_rows
+
+
+@pytest.fixture
+def tfrepro(cold):
+    add_upgrade_rows(cold.root)
+    return cold
+
+
+def listed(result):
+    return {effect: [row["repro"] for row in rows] for effect, rows in result.json.items()}
+
+
+def test_each_failure_is_listed_under_what_the_upgrade_does_to_it(tfrepro):
+    assert listed(tfrepro("compare", "2.8", "2.11", "--json")) == UPGRADE
+
+
+def test_a_downgrade_heals_what_the_upgrade_breaks(tfrepro):
+    assert listed(tfrepro("compare", "2.11.0", "2.8", "--json"))["heals"] == UPGRADE["breaks"]
+
+
+def test_the_text_gives_a_verified_workaround_and_the_reasons(tfrepro):
+    shown = tfrepro("compare", "2.8", "2.11").stdout
+    assert "Breaks (2): passes on 2.8, fails on 2.11\n  breaks: " in shown
+    assert "Workaround: Go round it." in shown
+    assert "2.11.0: other: KeyError: 'another'" in shown
+    assert "2.11.0: skip: it is gone" in shown
+    assert "2.11.0: stale" in shown
+
+
+def test_a_patch_that_was_never_run_borrows_nothing_from_its_column(tfrepro):
+    result = tfrepro("compare", "2.8.0", "2.11", "--json")
+    assert [effect for effect, rows in result.json.items() if rows] == ["unmeasured"]
+    assert "or compare 2.8.1" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("release", "advice"), [("2.1", "did you mean '2.10'?"), ("2.8-2.10", "name one")]
+)
+def test_a_bad_release_gets_one_line(tfrepro, release, advice):
+    result = tfrepro("compare", release, "2.11")
+    assert (result.status, result.stderr.count("\n")) == (2, 1)
+    assert advice in result.stderr

@@ -1,0 +1,128 @@
+import json
+import shutil
+
+import pytest
+
+from tests.ci.rehearsal import commit, git, plan, run_job, workflow
+from tests.support.index import COLUMNS
+from tests.support.records import add_recorded, record
+
+
+def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
+    """One job sees a change, one hands in a corrupt part, and the rest never report."""
+    switch = tmp_path / "fixed"
+    tfrepro.add(
+        "boom", f"import os\nif not os.path.exists({str(switch)!r}): raise ValueError('boom')"
+    )
+    tfrepro.write("README.md", "A suite.\n")
+    assert tfrepro.run("--tf", "2.8-2.10").verdicts == ["fail"] * 3
+    commit(tfrepro.root)
+    origin, parts = tmp_path / "origin.git", tmp_path / "parts"
+    git(tmp_path, "clone", "--quiet", "--bare", tfrepro.root, origin)
+    switch.touch()
+
+    def checkout(name):
+        git(tmp_path, "clone", "--quiet", origin, name)
+        return tmp_path / name
+
+    planned = plan("nightly", checkout("plan"), tfrepro.env, tmp_path / "output")
+    jobs = json.loads(planned["jobs"])
+    assert [job["name"] for job in jobs] == [f"cpu-{tf}" for tf in (*COLUMNS, "nightly")]
+    for job in jobs[:2]:
+        folder = checkout(job["name"])
+        env = {"JOB": job["name"], "TF": job["tf"], "DEVICE": job["device"], "ISOLATION": "auto"}
+        assert run_job("nightly", "run", folder, tfrepro.env | env) == {"Run": 0, "Pack": 0}
+        shutil.copytree(folder / "parts", parts, dirs_exist_ok=True)
+    next(parts.rglob("2.9.4.json")).write_text('{"format": 1, "rel')
+
+    folder, summary = checkout("publish"), tmp_path / "summary"
+    shutil.copytree(parts, folder / "parts")
+    env = tfrepro.env | github.env | {"DATE": planned["date"], "GITHUB_STEP_SUMMARY": str(summary)}
+    statuses = run_job("nightly", "publish", folder, env)
+    assert statuses == {"Merge": 2, "Report": 0, "Commit": 0, "Build the site": 0}
+
+    git(tfrepro.root, "pull", "--quiet", origin)
+    verdicts = [tfrepro.recorded(tf)["boom", None]["verdict"] for tf in COLUMNS[:3]]
+    assert verdicts == ["pass", "fail", "fail"]
+    assert tfrepro("table", "--check").status == 0
+    assert "1 of 5 jobs were complete" in summary.read_text()
+    assert "| cpu-2.9.4 | its record cannot be read | 1 |" in summary.read_text()
+    assert "| cpu-nightly | missing | 1 |" in summary.read_text()
+    [issue] = github.issues
+    news = f"- {planned['date']}: boom on 2.8.1: fail → pass, with the same script and lock."
+    assert issue["body"] == news
+    feed = (folder / "_site/feed.xml").read_text()
+    assert "https://owner.github.io/suite/failures/boom.html" in feed
+
+
+def test_shards_in_copies_of_a_suite_merge_into_a_full_table(tfrepro, tmp_path):
+    """As in a Slurm job array. There are more shards than releases, so they share a file."""
+    tfrepro.add("boom", "raise ValueError('boom')")
+    tfrepro.add("fine", "pass")
+    copies = [shutil.copytree(tfrepro.root, tmp_path / f"task-{n}") for n in (1, 2)]
+    for n, copy in enumerate(copies, start=1):
+        assert tfrepro("run", "--tf", "2.8", "--shard", f"{n}/2", cwd=copy).status == 0
+    assert tfrepro("merge", *(copy / "results" for copy in copies)).status == 0
+    assert [cell["verdict"] for cell in tfrepro.recorded("2.8.1").values()] == ["fail", "pass"]
+
+
+def test_a_pull_request_runs_only_the_cells_that_it_touches(tfrepro, tmp_path):
+    root = tfrepro.root
+    edited, claimed = add_recorded(root, "edited", "sspp"), add_recorded(root, "claimed", "pppp")
+    commit(root)
+
+    def jobs():
+        commit(root)
+        planned = plan("pull-request", root, tfrepro.env, tmp_path / "output")
+        return {job["tf"]: job["repros"] for job in json.loads(planned["jobs"])}
+
+    tfrepro.write("docs/notes.md", "Words.")
+    assert jobs() == {}
+
+    edited.write_text(edited.read_text() + "# An edit.\n")
+    record(root, claimed, "..f.")
+    assert jobs() == {"2.10.1": "claimed edited", "2.11.0": "edited"}
+    for repros, status in (("edited", 0), ("claimed edited", 1)):
+        env = tfrepro.env | {"TF": "2.10.1", "REPROS": repros}
+        assert run_job("pull-request", "cells", root, env) == {"Run": status}
+
+    matrix = root / "matrix.yaml"
+    matrix.write_text(matrix.read_text().replace("2022-02-17", "2022-02-18"))
+    assert jobs() == {"2.8.1": "claimed"}
+
+    tfrepro.write("src/tfrepro/worker/child.py", "")
+    assert jobs() == {"2.8.1": "", "2.11.0": ""}
+
+
+def test_an_unknown_base_gets_one_line(tfrepro):
+    commit(tfrepro.root)
+    result = tfrepro("ci", "plan", "--since", "no-such-branch")
+    assert (result.status, result.stderr.count("\n")) == (2, 1)
+
+
+def test_gpu_jobs_exist_only_when_the_variable_asks_for_them(tfrepro, tmp_path):
+    planned = plan("nightly", tfrepro.root, tfrepro.env | {"GPU": "--gpu"}, tmp_path / "output")
+    assert [job["device"] for job in json.loads(planned["jobs"])] == ["cpu"] * 5 + ["gpu"] * 5
+    nightly = workflow("nightly")
+    assert "vars.TFREPRO_GPU == 'true' && '--gpu'" in nightly["env"]["GPU"]
+    assert set(nightly["on"]) == {"schedule", "workflow_dispatch"}
+    assert {job["runs-on"] for job in workflow("pull-request")["jobs"].values()} == {
+        "ubuntu-latest"
+    }
+
+
+def test_the_audit_is_tied_to_a_schedule_that_exists():
+    nightly = workflow("nightly")
+    assert f"== '{nightly['on']['schedule'][-1]['cron']}'" in nightly["env"]["ISOLATION"]
+
+
+@pytest.mark.parametrize("name", ["nightly", "pull-request"])
+def test_only_publishing_holds_a_write_token_and_it_runs_no_repro(name):
+    definition = workflow(name)
+    assert definition["permissions"] == {"contents": "read"}
+    for job_name, job in definition["jobs"].items():
+        if job_name in ("publish", "deploy"):
+            assert not any("tfrepro run" in step.get("run", "") for step in job["steps"])
+        else:
+            assert "permissions" not in job
+            assert job["steps"][0]["with"]["persist-credentials"] is False

@@ -1,0 +1,203 @@
+"""What a GPU run does with and without a card.
+
+The card here is a stand-in: an `nvidia-smi` and a TensorFlow of a few lines. It tests the
+harness's rules, and says nothing of real hardware.
+"""
+
+import json
+import os
+from contextlib import closing
+
+import pytest
+
+from tests.support.index import TENSORFLOW, Index
+from tests.support.sandbox import BOOM, PYTHON, Sandbox
+from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_releases
+from tfrepro.execution import health
+from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.backends.local import LocalBackend
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.suite import Suite
+from tfrepro.worker.protocol import Job
+from tfrepro.workflows.doctor.environment import CudaSurvey, cuda_findings
+
+ON_GPU = ("--device", "gpu")
+# Like the real one, it falls back on the CPU in silence. It needs `cardlib` 1 to see its card.
+WITH_A_CARD = """
+import contextlib, sys, cardlib
+_sees = cardlib.__version__ == "1" and os.environ.get("CUDA_VISIBLE_DEVICES") != "-1"
+_cards, _state = ["a card"] * _sees, _Thing(_initialized=False, peak=1280)
+sys.modules["tensorflow.python.eager.context"] = _Thing(context_safe=lambda: _state)
+device = contextlib.nullcontext
+test = _Thing(is_built_with_cuda=lambda: True)
+config = _Thing(
+    list_physical_devices=lambda kind: _cards,
+    list_logical_devices=lambda kind: _cards,
+    set_soft_device_placement=lambda allowed: None,
+    experimental=_Thing(
+        get_device_details=lambda card: {"device_name": "Stand-in 9000"},
+        get_memory_info=lambda name: {"peak": _state.peak},
+    ),
+)
+def matmul(*_):
+    _state._initialized, _state.peak = True, 4096
+    values = _Thing(tolist=lambda: [[3, 3], [3, 3]])
+    return _Thing(backing_device="GPU:0" if _sees else "CPU:0", numpy=lambda: values)
+"""
+MATRIX = f"""
+cuda: {{stand-in: {{pins: [nvidia-cudnn-cu11==8.0, nvidia-cuda-nvcc-cu11==8.0]}}}}
+releases:
+  - {{tf: 2.12.0, python: {PYTHON}, cutoff: 2022-12-17, cuda: stand-in}}
+  - {{tf: 2.13.0, python: {PYTHON}, cutoff: 2023-02-17, cuda: stand-in}}
+"""
+
+
+@pytest.fixture(scope="module")
+def cuda_index():
+    index = Index()
+    for version, day in (("2.12.0", "2022-12-10"), ("2.13.0", "2023-02-10")):
+        source = TENSORFLOW.format(version=version) + WITH_A_CARD
+        for name in ("tensorflow", "tensorflow-cpu"):
+            index.add(name, version, day, "tensorflow", source, ["cardlib"])
+    index.add("cardlib", "1", "2022-01-01")
+    index.add("cardlib", "2", "2023-01-01")
+    for name in ("nvidia-cudnn-cu11", "nvidia-cuda-nvcc-cu11"):
+        index.add(name, "8.0", "2022-01-01", name.replace("-", "_"))
+    yield index
+    index.close()
+
+
+@pytest.fixture
+def tfrepro(tmp_path, cuda_index, shared_cache):
+    sandbox = Sandbox.with_stand_in(tmp_path / "project", cuda_index, shared_cache)
+    sandbox.write("matrix.yaml", MATRIX)
+    sandbox.env["PATH"] = f"{sandbox.root / 'bin'}{os.pathsep}{sandbox.env['PATH']}"
+    sandbox.env.pop("CUDA_VISIBLE_DEVICES", None)
+    plug(sandbox, "echo 'Stand-in 9000, 555.42.06'")
+    return sandbox
+
+
+def plug(sandbox, answer):
+    sandbox.write("bin/nvidia-smi", f"#!/bin/sh\n{answer}\n").chmod(0o755)
+
+
+def test_without_a_card_nothing_is_downloaded_or_recorded(tfrepro, cuda_index):
+    tfrepro.add("applies", "pass")
+    tfrepro.add("declared", "pass", BOOM + "\n[[tool.tfrepro.only]]\ntf = '<2'\nreason = 'Old'")
+    assert tfrepro.run("--tf", "2.12", *ON_GPU).verdicts == ["pass", "skip"]
+    plug(tfrepro, "echo 'No devices were found'; exit 6")
+    before, requests = tfrepro.snapshot(), len(cuda_index.requests)
+
+    result = tfrepro.run(*ON_GPU)
+
+    assert (result.status, result.verdicts) == (0, ["skip"] * 4)
+    assert all("No devices were found" in cell["detail"] for cell in result.cells)
+    assert (tfrepro.snapshot(), len(cuda_index.requests)) == (before, requests)
+
+
+def test_a_gpu_verdict_is_recorded_apart_with_its_card_and_driver(tfrepro):
+    tfrepro.add("computes", "tf.matmul(); raise ValueError('boom')")
+    tfrepro.add("crashes", "import os; os.abort()", "title = 'T'\nsignal = 'SIGABRT'")
+
+    assert tfrepro.run("--tf", "2.12", *ON_GPU).verdicts == ["fail", "fail"]
+
+    [path] = tfrepro.root.glob("results/*/*/2.12.0.json")
+    [environment] = json.loads(path.read_text())["environments"].values()
+    assert (path.parent.name, environment["gpu"]) == ("gpu", "Stand-in 9000, driver 555.42.06")
+
+
+def test_a_release_that_cannot_use_the_card_gives_no_verdict(tfrepro):
+    tfrepro.add("computes", "tf.matmul()")
+
+    result = tfrepro.run("--tf", "2.13", *ON_GPU)
+
+    assert (result.status, result.verdicts) == (3, ["error"])
+    assert "sees no GPU" in result.cells[0]["detail"]
+
+
+@pytest.mark.parametrize(
+    ("body", "settings"),
+    [
+        ("tf.matmul()", "env = {CUDA_VISIBLE_DEVICES = '-1'}"),
+        ("raise ValueError('boom')", "[[tool.tfrepro.variants]]\nname='v'\nwith=['cardlib==2']"),
+    ],
+    ids=["it computes on the CPU", "it computes nothing, in a variant that has lost the card"],
+)
+def test_a_script_without_the_card_gives_no_verdict(tfrepro, body, settings):
+    tfrepro.add("blind", body, f"{BOOM}\n{settings}")
+    variant = "v" if "variants" in settings else "default"
+
+    [cell] = tfrepro.run("--tf", "2.12", "--variant", variant, *ON_GPU).cells
+
+    assert cell["verdict"] == "skip" and cell["detail"].startswith("no verdict")
+    assert not list(tfrepro.root.glob("results/*/gpu/*"))
+
+
+def test_the_wheels_are_on_the_library_path_unless_the_repro_says_otherwise(tfrepro):
+    body = "import os; raise ValueError('boom ' + ' '.join(map(os.getenv, NAMES)))"
+    names = "NAMES = 'LD_LIBRARY_PATH', 'XLA_FLAGS'"
+    tfrepro.add("given", body, extra=names)
+    tfrepro.add("own", body, BOOM + "\nenv = {LD_LIBRARY_PATH = 'a', XLA_FLAGS = 'b'}", extra=names)
+
+    given, own = (cell["excerpt"] for cell in tfrepro.run("--tf", "2.12", *ON_GPU).cells)
+
+    assert "nvidia/cudnn/lib" in given and '--xla_gpu_cuda_data_dir="nvidia/cuda_nvcc"' in given
+    assert own.endswith("boom a b")
+
+
+def test_the_cuda_build_needs_no_card_but_must_be_asked_for(tfrepro):
+    plug(tfrepro, "exit 9")
+    tfrepro.add("at_import", "import nvidia_cudnn_cu11", BOOM + "\nbuild = 'cuda'")
+
+    [unasked] = tfrepro.run("--tf", "2.12").cells
+    assert unasked["verdict"] == "skip" and "tfrepro run at-import" in unasked["detail"]
+    assert not tfrepro.recorded("2.12.0")
+
+    assert tfrepro.run("at-import", "--tf", "2.12").verdicts == ["pass"]
+    assert tfrepro.run("repros/core", "--tf", "2.12").status == 0
+    assert tfrepro.recorded("2.12.0")["at-import", None]["verdict"] == "pass"
+
+
+def test_doctor_names_what_a_cuda_build_lacks(tfrepro):
+    result = tfrepro("doctor", "--tf", "2.12", *ON_GPU)
+
+    assert result.status == 3
+    for expected in ("is the CUDA build", "no libdevice", "on Stand-in 9000, driver 555.42.06"):
+        assert expected in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("complaint", "last_word"),
+    [(None, "only"), ("libcuda.so.1: cannot open", "only"), ("libz.so.1: cannot open", "also")],
+)
+def test_only_the_driver_is_said_to_be_missing_when_that_is_so(complaint, last_word):
+    survey = CudaSurvey(
+        is_cuda_build=True,
+        libraries={"libcudnn.so.8": complaint},
+        has_libdevice=True,
+        ptxas="11.8",
+        driver_error="libcuda.so.1: cannot open",
+    )
+
+    findings = list(cuda_findings("2.8", survey))
+
+    assert findings[-1].text.startswith(f"{last_word} the driver")
+    assert any(finding.status == "problem" for finding in findings) == (last_word == "also")
+
+
+@pytest.mark.tensorflow
+def test_real_tensorflow_is_caught_falling_back_on_the_cpu():
+    suite = Suite.find()
+    [release] = find_releases(suite, "2.13")
+    lock = Locks(suite).get(EnvironmentSpec(release, release.python))
+
+    with LocalBackend().install(lock) as made, closing(Worker(made.start)) as worker:
+        idle, busy = (
+            worker.run(Job("s.py", f"import tensorflow as tf; {code}", device="gpu", fork=True))
+            for code in ("pass", "tf.ones(3) + 1")
+        )
+        with pytest.raises(health.Unhealthy, match="sees no GPU"):
+            health.check(worker, "2.13", "gpu", fork=True)
+
+    assert (idle.gpu_bytes, busy.gpu_bytes) == (None, 0)
