@@ -18,9 +18,13 @@ class TfreproError(Exception):
 
 
 class InputError(TfreproError):
-    """The user gave us something that we cannot use."""
+    """The user gave us something that we cannot use. `remedy` is how to put a file right."""
 
     status = Exit.BAD_INPUT
+
+    def __init__(self, problem: str, remedy: str | None = None) -> None:
+        super().__init__(f"{problem}; {remedy}" if remedy else problem)
+        self.problem = problem
 
 
 class HarnessError(TfreproError):
@@ -35,6 +39,10 @@ class Unresolvable(HarnessError):
 
 class Unavailable(HarnessError):
     """This machine cannot run the cell, though another could."""
+
+    def __init__(self, reason: str, *, ran: bool = False) -> None:
+        super().__init__(f"{'no verdict' if ran else 'not run'}: {reason}")
+        self.reason = reason
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:

@@ -2,8 +2,10 @@
 
 import codecs
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import webencodings
 from filelock import FileLock
 
 from tfrepro import cache
@@ -13,8 +15,16 @@ from tfrepro.hashing import digest
 MEGABYTE = 1 << 20
 
 
+def decode(
+    chunks: Iterable[bytes], encoding: str = "utf-8", errors: str = "strict"
+) -> Iterator[str]:
+    """Turn bytes into text, piece by piece. A byte order mark overrules `encoding`."""
+    fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
+    return webencodings.iter_decode(chunks, fallback, errors)[0]
+
+
 def read_text(path: Path, *, limit: int = MEGABYTE, encoding: str = "utf-8") -> str:
-    """The file's text with plain newlines; a byte order mark overrules `encoding`."""
+    """Read a file of at most `limit` bytes, with plain newlines. Raises `InputError`."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -22,10 +32,8 @@ def read_text(path: Path, *, limit: int = MEGABYTE, encoding: str = "utf-8") -> 
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB; cut it down")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
     try:
-        text = data.removeprefix(codecs.BOM_UTF8).decode(encoding)
+        text = "".join(decode([data], encoding))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: not {encoding.upper()} text; save it as UTF-8") from None
@@ -35,14 +43,18 @@ def read_text(path: Path, *, limit: int = MEGABYTE, encoding: str = "utf-8") -> 
 
 
 def write_lock(path: Path) -> FileLock:
-    """The lock for changing `path`. It is re-entrant, and leaves nothing beside the file."""
+    """Get the lock for changing `path`. It is re-entrant, and leaves nothing beside the file."""
     name = f"{digest(str(path.resolve()))}.lock"
     return FileLock(cache.folder("write-locks") / name, is_singleton=True)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Replace the file with UTF-8 text, as `write_bytes` does."""
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, and only if its content differs."""
-    data = text.encode()
     partial = path.with_name(f".{path.name}.partial")
     with write_lock(path):
         try:

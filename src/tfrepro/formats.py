@@ -12,6 +12,7 @@ from pydantic_core import PydanticCustomError
 from tfrepro.errors import InputError, suggest
 
 Device = Literal["cpu", "gpu"]
+BackendName = Literal["local", "docker"]
 Build = Literal["cpu", "cuda"]
 Location = tuple[int | str, ...]
 ModelT = TypeVar("ModelT", bound=BaseModel)

@@ -1,73 +1,72 @@
-"""Running the tools that build environments, so that an interrupt can stop them from any thread."""
+"""Running other programs so that an interrupt can stop them from any thread."""
 
 import os
 import signal
 import subprocess
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+
+import psutil
 
 from tfrepro.errors import HarnessError
 
-_guard = threading.Lock()
-_stoppers: set[Callable[[], None]] = set()
-_interrupted = threading.Event()
+# A fork server and one ordinary repro.
+BYTES_PER_JOB = 2 << 30
+
+
+class Cancellation:
+    """Lets one thread stop the processes and containers that other threads are waiting for."""
+
+    def __init__(self) -> None:
+        self.is_cancelled = False
+        self.stoppers: set[Callable[[], None]] = set()
+
+    def cover_thread(self) -> None:
+        """Have `cancel` reach whatever the calling thread waits for from now on."""
+        _cancellation.set(self)
+
+    def cancel(self) -> None:
+        """Stop what is running, and whatever starts later."""
+        self.is_cancelled = True
+        for stop in self.stoppers.copy():
+            stop()
+
+
+_cancellation: ContextVar[Cancellation] = ContextVar("cancellation")
 
 
 @contextmanager
 def stoppable(stop: Callable[[], None]) -> Iterator[None]:
-    """Have `stop_all` call `stop` for as long as the block runs."""
-    with _guard:
-        _stoppers.add(stop)
+    """Have this thread's cancellation call `stop`, for as long as the block runs."""
+    cancellation = _cancellation.get(Cancellation())
+    cancellation.stoppers.add(stop)
     try:
-        if _interrupted.is_set():
-            stop()
+        if cancellation.is_cancelled:
             raise HarnessError("interrupted")
         yield
     finally:
-        with _guard:
-            _stoppers.discard(stop)
+        cancellation.stoppers.discard(stop)
 
 
-@contextmanager
-def stop_all() -> Iterator[None]:
-    """Stop what is running, and whatever starts before the block ends."""
-    _interrupted.set()
-    with _guard:
-        stoppers = list(_stoppers)
-    for stop in stoppers:
-        stop()
-    try:
-        yield
-    finally:
-        _interrupted.clear()
+def how_many_fit() -> int:
+    """Count the trials that this machine's cores and free memory allow at once."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().available // BYTES_PER_JOB))
 
 
 def run(
     command: Sequence[str | Path], *, env: Mapping[str, str], cwd: Path
 ) -> subprocess.CompletedProcess[str]:
-    with started(command, env=env, cwd=cwd, output=subprocess.PIPE) as process:
-        stdout, stderr = process.communicate()
-    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
-
-
-@contextmanager
-def started(
-    command: Sequence[str | Path],
-    *,
-    env: Mapping[str, str],
-    cwd: Path,
-    output: int = subprocess.DEVNULL,
-) -> Iterator[subprocess.Popen[str]]:
-    """A process that runs beside the block, and is killed if it would outlast it."""
+    """Run a command to its end, and kill all that it started if we are stopped first."""
     with subprocess.Popen(
         command,
         env=env,
         cwd=cwd,
         stdin=subprocess.DEVNULL,
-        stdout=output,
-        stderr=output,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
         errors="replace",
         start_new_session=True,
@@ -80,6 +79,7 @@ def started(
 
         try:
             with stoppable(stop):
-                yield process
+                stdout, stderr = process.communicate()
         finally:
             stop()
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)

@@ -17,6 +17,11 @@ def column(version: str) -> str:
     return NIGHTLY if version == NIGHTLY or Version(version).is_devrelease else version
 
 
+def is_among(version: str, chosen: list[str]) -> bool:
+    """Say whether a `--tf` value's releases include this one, or its rolling column."""
+    return version in chosen or column(version) in chosen
+
+
 def order(version: str) -> tuple[bool, Version]:
     return (version == NIGHTLY, Version("0" if version == NIGHTLY else version))
 

@@ -23,8 +23,9 @@ class Advice:
         return f"does not help on {self.fails_on}" if self.fails_on else "not yet verified"
 
 
-def advice_for(entry: Entry) -> list[Advice]:
-    """The ones that work come first."""
+def advice_for(*entries: Entry) -> list[Advice]:
+    """List a repro's workarounds, working ones first, from the first device where it fails."""
+    entry = next((e for e in entries if any(row.failure_ranges for row in e.rows)), entries[0])
     found = [_advice(entry, name, text) for name, text in entry.repro.workarounds.items()]
     return sorted(found, key=lambda advice: (not advice.works_on, bool(advice.fails_on)))
 

@@ -17,13 +17,13 @@ class Streak(Model):
     nights: int
 
 
-class Health(Model):
+class Streaks(Model):
     format: Literal[1]
     # By job; one that went well is not listed.
     troubled: dict[str, Streak] = {}
 
 
-def after_night(health: Health, troubles: Mapping[str, str], night: datetime.date) -> Health:
+def after_night(health: Streaks, troubles: Mapping[str, str], night: datetime.date) -> Streaks:
     """Running a night again does not count it twice."""
 
     def extended(old: Streak | None) -> Streak:
@@ -33,4 +33,4 @@ def after_night(health: Health, troubles: Mapping[str, str], night: datetime.dat
             old if night <= old.last else Streak(since=old.since, last=night, nights=old.nights + 1)
         )
 
-    return Health(format=1, troubled={job: extended(health.troubled.get(job)) for job in troubles})
+    return Streaks(format=1, troubled={job: extended(health.troubled.get(job)) for job in troubles})

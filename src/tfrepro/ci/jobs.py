@@ -4,11 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from tfrepro import versions
+from tfrepro.ci import git
 from tfrepro.environments.locks.store import Locks
-from tfrepro.errors import InputError
+from tfrepro.errors import InputError, suggest
 from tfrepro.formats import Device
 from tfrepro.planning import cells as plan
-from tfrepro.planning.cells import Options, Row
+from tfrepro.planning.cells import Options, Row, plan
 from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
@@ -16,7 +17,10 @@ from tfrepro.results.store import Store
 # A change here could move any cell, and no digest shows it.
 _HARNESS = (
     "docker/",
-    *(f"src/tfrepro/{part}" for part in ("worker", "execution", "workflows/run", "verdicts")),
+    *(
+        f"src/tfrepro/{part}"
+        for part in ("worker", "execution", "workflows/run", "workflows/trials", "verdicts")
+    ),
 )
 
 
@@ -41,7 +45,22 @@ def nightly_jobs(matrix: Matrix, *, gpu: bool) -> list[Job]:
     return [Job(tf, device) for device in devices for tf in (*matrix.columns, versions.NIGHTLY)]
 
 
-def touched_jobs(suite: Suite, base: Suite, changed_paths: Collection[str]) -> list[Job]:
+def named(matrix: Matrix, name: str) -> Job:
+    """Find a nightly job by its name."""
+    known = {job.name: job for job in nightly_jobs(matrix, gpu=True)}
+    if name not in known:
+        raise InputError(f"no job '{name}'; {suggest(name, known)}")
+    return known[name]
+
+
+def jobs_since(suite: Suite, ref: str) -> list[Job]:
+    """List the jobs that check what has changed since the suite left the branch at `ref`."""
+    commit = git.common_ancestor(suite.root, ref)
+    with git.suite_at(suite.root, commit) as base:
+        return _touched_jobs(suite, base, git.changed_paths(suite.root, commit))
+
+
+def _touched_jobs(suite: Suite, base: Suite, changed_paths: Collection[str]) -> list[Job]:
     """For each release, the repros with a cell that differs from `base` in input or in record.
 
     A change to the harness is tried with every repro, on the oldest release and the newest.
@@ -77,6 +96,6 @@ def _fingerprints(suite: Suite) -> dict[tuple[Row, str], object]:
             [locks.find(spec) for spec in (cell.spec, cell.pinned) if spec],
             claims.get((cell.row, cell.tf)),
         )
-        for cell in plan.plan(suite.repros, matrix.releases, matrix, Options())
+        for cell in plan(suite.repros, matrix.releases, matrix, Options())
         if not cell.skip
     }

@@ -10,7 +10,6 @@ from tfrepro.environments.locks.store import Locks
 from tfrepro.formats import Device
 from tfrepro.planning.cells import Options, plan_cell, row_key
 from tfrepro.project.suite import Suite
-from tfrepro.render import generated
 from tfrepro.results import merge
 from tfrepro.results.model import CellRecord, EdgesRecord, ReleaseRecord
 from tfrepro.results.sources import is_stale
@@ -19,8 +18,6 @@ from tfrepro.results.store import Store
 
 def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
     """Returns the record's files that changed."""
-    # The table is made from every file, so a broken one must stop us before any writing.
-    generated.validate_inputs(suite)
     by_file: dict[tuple[str, Device, str], list[ReleaseRecord]] = defaultdict(list)
     for record in parts.releases:
         by_file[record.platform, record.device, record.release].append(record)
@@ -35,8 +32,6 @@ def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
         store = Store(suite, platform, device)
         if _merge_edges(store, edges, scripts.get(edges.repro)):
             changed.append(store.edges_path(edges.repro))
-    if changed:
-        generated.refresh(suite)
     return sorted(set(changed))
 
 

@@ -9,16 +9,16 @@ from packaging.version import Version
 
 from tfrepro import files, versions
 from tfrepro.ci import handover, health
-from tfrepro.ci.health import Health
+from tfrepro.ci.health import Streaks
 from tfrepro.ci.jobs import Job
 from tfrepro.environments import index
 from tfrepro.errors import HarnessError, explain
 from tfrepro.project.suite import Suite
 from tfrepro.render import markdown
-from tfrepro.render.generated import table_platform
 from tfrepro.render.markdown import escape
 from tfrepro.results import changes, store
 from tfrepro.results.changes import Event
+from tfrepro.results.sources import table_platform
 from tfrepro.results.store import Store
 
 # GitHub drops a summary of more than 1 MiB, without a word.
@@ -30,7 +30,7 @@ class Night:
     date: datetime.date
     jobs: Sequence[Job]
     troubles: Mapping[str, str]
-    health: Health
+    health: Streaks
     changes: Sequence[Event]
     unlisted: Sequence[str]
     # Why the index could not be asked for releases, if it could not.
@@ -77,7 +77,7 @@ def review(suite: Suite, jobs: Sequence[Job], parts: Path, date: datetime.date) 
     """Judge the night from its parts and the merged record, and bring the health up to date."""
     troubles = {job.name: found for job in jobs if (found := handover.trouble(job, parts))}
     path = suite.results / health.FILE
-    before = store.read_file(path, Health) if path.exists() else Health(format=1)
+    before = store.read_file(path, Streaks) if path.exists() else Streaks(format=1)
     after = health.after_night(before, troubles, date)
     if after != before:
         files.write_text(path, store.render(after))

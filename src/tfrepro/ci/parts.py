@@ -40,8 +40,7 @@ def read_parts(places: Iterable[Path]) -> Parts:
                 else:
                     parts.releases.append(_read_release(path))
             except InputError as error:
-                problem = str(error).removesuffix("; restore it from version control")
-                parts.problems.append(f"{problem}; it is left out, so run that part again")
+                parts.problems.append(f"{error.problem}; it is left out, so run that part again")
     return parts
 
 

@@ -1,56 +1,51 @@
-"""The `tfrepro` command.
+"""The `tfrepro` command. Each command parses its arguments, calls one function, and prints."""
 
-Each module here declares commands. They import what they need when they run, so that `--help`
-does not wait for it.
-"""
-
-import gc
+import logging
 import os
-import re
 import signal
 import sys
-from contextlib import AbstractContextManager, closing, nullcontext
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
-from tfrepro.cli import answers, bisect, browse, ci, doctor, environments, images, maintain, run
+from tfrepro.cli import answers, ci, machine, maintain, options, run
 from tfrepro.errors import Exit, TfreproError, explain
 
 app = typer.Typer(
-    help="Run minimal TensorFlow failures on every release, and see when each came and went.",
     no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (run, bisect, browse, answers, maintain, ci, environments, images, doctor):
+for module in (run, answers, maintain, ci, machine):
     app.add_typer(module.commands)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"tfrepro {version('tfrepro')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Run TensorFlow failures on every release, and see when each came and went."""
+
+
 def main() -> None:
-    # Starting up makes many objects and frees few; the default would collect hundreds of times.
-    gc.set_threshold(50_000)
+    """Run the command line, and turn our errors into one line and an exit status."""
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    options.log.setLevel(logging.INFO)
+    options.log.addHandler(options.PROGRESS)
     try:
-        with _head_start(sys.argv[1:]) as head_start:
-            app(prog_name="tfrepro", obj=head_start)
+        app(prog_name="tfrepro")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (TfreproError, OSError) as error:
         print(f"error: {explain(error)}", file=sys.stderr)
         sys.exit(error.status if isinstance(error, TfreproError) else Exit.ERROR)
-    finally:
-        # Or the interpreter would search all that is loaded for garbage on its way out.
-        gc.freeze()
-
-
-def _head_start(arguments: list[str]) -> AbstractContextManager[object]:
-    """For `run`, begin importing TensorFlow now: parsing the arguments is itself slow."""
-    if arguments[:1] != ["run"] or {"-h", "--help"} & set(arguments):
-        return nullcontext()
-    from tfrepro.execution.backends.head_start import HeadStart
-
-    tf = re.search(r" --tf[ =](\S+)", " ".join(arguments))
-    return closing(HeadStart(tf[1] if tf else None))

@@ -10,17 +10,23 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tfrepro.cli.maintain import own_suite
+from tfrepro.ci import handover, jobs
+from tfrepro.ci.merging import merge_parts
+from tfrepro.ci.parts import read_parts
+from tfrepro.cli import options
 from tfrepro.errors import Exit, InputError
+from tfrepro.project.suite import Suite
+from tfrepro.render import generated
+from tfrepro.results.model import today
 
 commands = typer.Typer()
 steps = typer.Typer(no_args_is_help=True, help="Steps of the nightly and pull-request workflows.")
-commands.add_typer(steps, name="ci")
+commands.add_typer(steps, name="ci", rich_help_panel=options.KEEP)
 
 Gpu = Annotated[bool, Option("--gpu", help="The night has a GPU job for each release too.")]
 
 
-@commands.command()
+@commands.command(rich_help_panel=options.KEEP)
 def merge(
     places: Annotated[
         list[Path],
@@ -31,17 +37,14 @@ def merge(
 
     A part that is missing or corrupt is named and left out; the rest are merged, and it exits 2.
     """
-    from tfrepro.ci.merging import merge_parts
-    from tfrepro.ci.parts import read_parts
-    from tfrepro.render.terminal import Terminal
-
-    suite, parts = own_suite(), read_parts(places)
-    changed = merge_parts(suite, parts)
+    suite, parts = Suite.own(), read_parts(places)
+    with generated.recording(suite):
+        changed = merge_parts(suite, parts)
     for path in changed:
         print(f"updated {os.path.relpath(path)}")
     print(f"Files read: {len(parts.releases) + len(parts.edges)}. Files changed: {len(changed)}.")
     for problem in parts.problems:
-        Terminal(sys.stderr).say(f"error: {problem}")
+        options.log.error("error: %s", problem)
     raise typer.Exit(Exit.BAD_INPUT if parts.problems else Exit.OK)
 
 
@@ -53,19 +56,12 @@ def plan(
     ] = None,
 ) -> None:
     """Print the jobs and the date, as lines for $GITHUB_OUTPUT."""
-    from tfrepro.ci import git, jobs
-    from tfrepro.workflows.run.outcome import today
-
-    suite = own_suite()
     if since is None:
-        planned = jobs.nightly_jobs(suite.matrix, gpu=gpu)
+        planned = jobs.nightly_jobs(Suite.own().matrix, gpu=gpu)
     elif gpu:
         raise InputError("a change is never tried on a GPU runner; drop --gpu or --since")
     else:
-        root = suite.root
-        commit = git.common_ancestor(root, since)
-        with git.suite_at(root, commit) as base:
-            planned = jobs.touched_jobs(suite, base, git.changed_paths(root, commit))
+        planned = jobs.jobs_since(Suite.own(), since)
     print(f"jobs={json.dumps([job.as_json() for job in planned])}")
     print(f"date={today()}")
 
@@ -77,14 +73,8 @@ def pack(
     out: Annotated[Path, Argument(metavar="OUT", help="The folder of parts.")],
 ) -> None:
     """Put what one job recorded into OUT/JOB, for `merge` and `ci report`."""
-    from tfrepro.ci import handover, jobs
-    from tfrepro.errors import suggest
-
-    suite = own_suite()
-    known = {each.name: each for each in jobs.nightly_jobs(suite.matrix, gpu=True)}
-    if job not in known:
-        raise InputError(f"no job '{job}'; {suggest(job, known)}")
-    handover.pack(suite, known[job], report, out)
+    suite = Suite.own()
+    handover.pack(suite, jobs.named(suite.matrix, job), report, out)
 
 
 @steps.command()
@@ -93,17 +83,16 @@ def report(
     gpu: Gpu = False,
     date: Annotated[
         datetime.datetime | None,
-        Option(formats=["%Y-%m-%d"], metavar="DAY", help="When the night began. [default: today]"),
+        Option(formats=["%Y-%m-%d"], metavar="DAY", help="When the night began, if not today."),
     ] = None,
     issue: Annotated[
         bool, Option("--issue", help="Open or update the repository's issue, if there is cause.")
     ] = False,
 ) -> None:
     """Print the night's summary as Markdown, and note which jobs are in trouble."""
-    from tfrepro.ci import github, jobs, night
-    from tfrepro.workflows.run.outcome import today
+    from tfrepro.ci import github, night  # Slow to import.
 
-    suite = own_suite()
+    suite = Suite.own()
     tracker = github.Tracker(os.environ) if issue else None
     planned = jobs.nightly_jobs(suite.matrix, gpu=gpu)
     reviewed = night.review(suite, planned, parts, date.date() if date else today())

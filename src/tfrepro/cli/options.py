@@ -1,69 +1,76 @@
-"""Options that several commands share."""
+"""Options that several commands share, and the two streams that they print to."""
 
 import json
-from collections.abc import Callable
-from typing import Annotated, Literal
+import logging
+import sys
+from typing import Annotated, Any
 
-from typer import Option
+from pydantic_core import to_jsonable_python
+from typer import Argument, Option
 
-from tfrepro.errors import InputError
+from tfrepro import formats
+from tfrepro.render.progress import Progress
+from tfrepro.render.terminal import Terminal
 
-Releases = Annotated[
-    str | None,
-    Option(
-        "--tf",
-        metavar="SPEC",
-        help="A comma list of 2.8, 2.8.0, 2.8-2.12, nightly or all. [default: the matrix's]",
-    ),
-]
-With = Annotated[
-    list[str] | None,
-    Option("--with", metavar="REQ", help="Add or force a package, such as numpy==1.24.4."),
-]
-Match = Annotated[
-    str | None, Option(metavar="REGEX", help="Fail when, and only when, this occurs in the output.")
-]
-VariantName = Annotated[
-    str | None,
-    Option("--variant", metavar="NAME", help="Only this variant; 'default' is the plain row."),
-]
-BackendName = Annotated[Literal["local", "docker"], Option(help="Where scripts run.")]
-DeviceName = Annotated[Literal["cpu", "gpu"], Option(help="What they run on.")]
-Trials = Annotated[int | None, Option(metavar="N", min=1, help="Run each script this many times.")]
-Timeout = Annotated[
-    float | None, Option(metavar="S", min=0.1, max=1e6, help="Seconds allowed for one trial.")
-]
-Memory = Annotated[
-    int, Option(metavar="MB", min=64, help="Resident memory allowed for a script and its children.")
-]
-Jobs = Annotated[
-    int | None,
-    Option(metavar="N", min=1, help="Scripts at a time. [default: as cores and memory allow]"),
-]
-DropEnvs = Annotated[
-    bool, Option("--drop-envs", help="Delete each environment when done, for small disks.")
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+log = logging.getLogger("tfrepro")
+OUT, PROGRESS = Terminal(sys.stdout), Progress()
+
+# The groups in `--help`: of commands, and of options.
+RUN, ASK, KEEP, MACHINE = "Run things", "Ask the record", "Keep a suite", "This machine"
+WHAT, WHERE, LIMITS, OUTPUT = "What to run", "Where", "Trials and limits", "Results"
 
 
-def forced(requirements: list[str] | None) -> tuple[str, ...]:
-    from tfrepro.formats import check_forced
-
-    return tuple(checked("--with", check_forced, text) for text in requirements or ())
-
-
-def pattern(text: str | None) -> str | None:
-    from tfrepro.formats import check_pattern
-
-    return None if text is None else checked("--match", check_pattern, text)
-
-
-def checked(flag: str, check: Callable[[str], str], value: str) -> str:
-    try:
-        return check(value)
-    except ValueError as error:
-        raise InputError(f"{flag}: {error}") from None
+def option(group: str, text: str, *names: str, **more: Any) -> Any:
+    """Declare an option, with its group in `--help` and its description."""
+    return Option(*names, help=text, rich_help_panel=group, **more)
 
 
 def print_json(data: object) -> None:
-    print(json.dumps(data, indent=1))
+    """Print models and dataclasses as one JSON object."""
+    print(json.dumps(to_jsonable_python(data), indent=1))
+
+
+def _quieter(wanted: bool) -> None:
+    log.setLevel(logging.WARNING if wanted else log.level)
+
+
+def _louder(wanted: bool) -> None:
+    log.setLevel(logging.DEBUG if wanted else log.level)
+
+
+_SPEC = "Releases: 2.8, 2.8.0, 2.8-2.12, '>=2.16', latest, nightly or all, with commas between."
+Releases = Annotated[str | None, option(WHERE, _SPEC, "--tf", metavar="SPEC")]
+Release = Annotated[str, Argument(metavar="RELEASE", help="Such as 2.8 or 2.8.0.")]
+Backend = Annotated[formats.BackendName, option(WHERE, "Where scripts run.")]
+Device = Annotated[formats.Device, option(WHERE, "What they run on.")]
+With = Annotated[
+    list[str] | None,
+    option(WHERE, "Add or force a package, such as numpy==1.24.4.", "--with", metavar="REQ"),
+]
+DropEnvs = Annotated[
+    bool, option(WHERE, "Delete each environment when done, for small disks.", "--drop-envs")
+]
+Match = Annotated[
+    str | None, option(WHAT, "Fail when, and only when, the output has this.", metavar="REGEX")
+]
+Variant = Annotated[
+    str | None, option(WHAT, "Only this variant; 'default' is the plain row.", metavar="NAME")
+]
+Trials = Annotated[int | None, option(LIMITS, "Trials for each script.", metavar="N", min=1)]
+Timeout = Annotated[
+    float | None, option(LIMITS, "Seconds for one trial.", metavar="S", min=0.1, max=1e6)
+]
+Memory = Annotated[
+    int, option(LIMITS, "Memory for a script and its children.", metavar="MB", min=64)
+]
+Jobs = Annotated[
+    int | None,
+    option(
+        LIMITS, "Scripts at a time; by default, all that fit.", "--jobs", "-j", metavar="N", min=1
+    ),
+]
+Json = Annotated[bool, option(OUTPUT, "Print one JSON object.", "--json")]
+Quiet = Annotated[bool, option(OUTPUT, "Show no progress.", "--quiet", "-q", callback=_quieter)]
+Verbose = Annotated[
+    bool, option(OUTPUT, "Show each trial, with its log.", "--verbose", "-v", callback=_louder)
+]

@@ -1,102 +1,129 @@
-"""`tfrepro run`."""
+"""`tfrepro run` and `tfrepro bisect`."""
 
-import re
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from tfrepro.cli import options
-from tfrepro.errors import InputError
+from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, WHERE, option
+from tfrepro.errors import Exit
+from tfrepro.planning.cells import DEFAULT_MEMORY_MB, Isolation, Options
+from tfrepro.project.suite import Suite
+from tfrepro.render import generated, objects, summary
+from tfrepro.render.bisect import as_markdown
+from tfrepro.workflows.bisect import job as bisect_job
+from tfrepro.workflows.request import Request
+from tfrepro.workflows.run import job as run_job
 
 commands = typer.Typer()
+Check = Annotated[bool, option(OUTPUT, "Write nothing to the record.", "--check")]
 
 
-@commands.command()
+@commands.command(rich_help_panel=options.RUN)
 def run(
-    context: typer.Context,
     targets: Annotated[
         list[str] | None,
-        Argument(metavar="[ID | PATH]...", help="Repros, scripts or folders. [default: all]"),
+        Argument(metavar="[ID | PATH]...", help="Repros, scripts or folders; by default, all."),
     ] = None,
+    match: options.Match = None,
+    variant: options.Variant = None,
+    shard: Annotated[str | None, option(WHAT, "Only part I of N, from 1.", metavar="I/N")] = None,
+    resume: Annotated[bool, option(WHAT, "Carry on where it was stopped.", "--resume")] = False,
+    no_workarounds: Annotated[
+        bool, option(WHAT, "Check the verdicts alone; implies --check.", "--no-workarounds")
+    ] = False,
     tf: options.Releases = None,
     python: Annotated[
-        str | None, Option(metavar="EXE", help="Run in this interpreter's environment, untouched.")
+        str | None, option(WHERE, "Run in this interpreter's environment.", metavar="EXE")
     ] = None,
     forced: options.With = None,
-    match: options.Match = None,
-    variant: options.VariantName = None,
-    backend: options.BackendName = "local",
-    device: options.DeviceName = "cpu",
-    isolation: Annotated[
-        Literal["auto", "fresh"], Option(help="'fresh' never forks; it is the slow reference.")
-    ] = "auto",
+    backend: options.Backend = "local",
+    device: options.Device = "cpu",
+    drop_envs: options.DropEnvs = False,
+    isolation: Annotated[Isolation, option(LIMITS, "'fresh' never forks.")] = "auto",
     trials: options.Trials = None,
     timeout: options.Timeout = None,
-    memory: options.Memory = 4096,
+    memory: options.Memory = DEFAULT_MEMORY_MB,
     jobs: options.Jobs = None,
-    shard: Annotated[str | None, Option(metavar="I/N", help="Only part I of N, from 1.")] = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Carry on where the same command was stopped.")
-    ] = False,
-    drop_envs: options.DropEnvs = False,
-    check: Annotated[
-        bool, Option("--check", help="Compare with the record, and write nothing.")
-    ] = False,
-    no_workarounds: Annotated[
-        bool, Option("--no-workarounds", help="Check the verdicts alone; implies --check.")
-    ] = False,
-    expect: Annotated[
-        Literal["pass"] | None, Option(help="Exit 1 on any fail, flaky or other.")
-    ] = None,
+    check: Check = False,
+    expect: Annotated[Literal["pass"] | None, option(OUTPUT, "Exit 1 unless all pass.")] = None,
     json: options.Json = False,
+    quiet: options.Quiet = False,
+    verbose: options.Verbose = False,
 ) -> None:
-    """Run repros on TensorFlow releases, and record the verdicts.
+    """Run repros or your own scripts on TensorFlow releases.
 
     Exits 0 when nothing contradicts the record, 1 when a verdict changed, 2 on bad input, and 3
     when a cell could not be run.
     """
-    from tfrepro.cli.running import Invocation, carry_out
-    from tfrepro.planning.cells import Options
-
-    if python and (tf or forced or backend != "local"):
-        raise InputError("--python uses that environment as it is; drop --tf, --with and --backend")
-    head_start = context.obj
-    if head_start and ((backend, device) != ("local", "cpu") or python or drop_envs):
-        head_start.close()
-        head_start = None
     how = Options(
         device=device,
         variant=variant,
-        forced=options.forced(forced),
-        match=options.pattern(match),
+        forced=tuple(forced or ()),
+        match=match,
         isolation=isolation,
         trials=trials,
         timeout=timeout,
         memory_mb=memory,
         workarounds=not no_workarounds,
-        own_python=bool(python),
+        own_python=python,
     )
-    invocation = Invocation(
-        targets=targets or [],
-        tf=tf,
-        python=python,
-        backend=backend,
-        options=how,
-        jobs=jobs,
-        shard=_parse_shard(shard) if shard else None,
-        resume=resume,
-        drop_envs=drop_envs,
-        check=check or no_workarounds,
-        expect_pass=expect == "pass",
-        json=json,
-        head_start=head_start,
-    )
-    raise typer.Exit(carry_out(invocation))
+    asked = Request(targets or [], tf, how, backend, jobs, check, shard, resume, drop_envs)
+    with _interruptible("what finished is kept, and --resume carries on from here"):
+        report = run_job.run(Suite.find(), asked, generated.recording, options.PROGRESS)
+    if json:
+        options.print_json(objects.of_run(report.outcomes))
+    else:
+        summary.show(options.OUT, report)
+    raise typer.Exit(report.status(expect_pass=expect == "pass"))
 
 
-def _parse_shard(text: str) -> tuple[int, int]:
-    parts = re.fullmatch(r"(\d+)/(\d+)", text)
-    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
-        raise InputError(f"--shard: '{text}' is not a part; write it like 1/4, counting from 1")
-    return int(parts[1]), int(parts[2])
+@commands.command(rich_help_panel=options.RUN)
+def bisect(
+    target: Annotated[str, Argument(metavar="ID | PATH", help="A repro, a script or a notebook.")],
+    match: options.Match = None,
+    variant: options.Variant = None,
+    tf: options.Releases = None,
+    forced: options.With = None,
+    backend: options.Backend = "local",
+    trials: options.Trials = None,
+    timeout: options.Timeout = None,
+    memory: options.Memory = DEFAULT_MEMORY_MB,
+    jobs: options.Jobs = None,
+    check: Check = False,
+    json: options.Json = False,
+    quiet: options.Quiet = False,
+    verbose: options.Verbose = False,
+) -> None:
+    """Find the release, and the package, that broke or fixed a script."""
+    how = Options(
+        variant=variant,
+        forced=tuple(forced or ()),
+        match=match,
+        trials=trials,
+        timeout=timeout,
+        memory_mb=memory,
+    )
+    asked = Request([target], tf, how, backend, jobs, check)
+    with _interruptible("the same command carries on from here"):
+        reports = bisect_job.bisect(Suite.find(), asked, generated.recording)
+    if json:
+        options.print_json(objects.of_bisect(reports))
+    else:
+        print(as_markdown(reports, shlex.join(["tfrepro", *sys.argv[1:]])))
+
+
+@contextmanager
+def _interruptible(advice: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        options.log.warning("interrupted; %s", advice)
+        raise typer.Exit(Exit.INTERRUPTED) from None
+    finally:
+        options.PROGRESS.stop()

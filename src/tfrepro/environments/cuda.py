@@ -49,7 +49,7 @@ def local_gpus() -> list[Gpu]:
             return found
         cause = " ".join((done.stdout + done.stderr).split())[:200] or "nvidia-smi lists none"
     raise Unavailable(
-        f"not run: this machine has no GPU to use ({cause}); it needs an NVIDIA card and its driver"
+        f"this machine has no GPU to use ({cause}); it needs an NVIDIA card and its driver"
     )
 
 
@@ -60,4 +60,4 @@ def parse_gpus(listing: str) -> list[Gpu]:
 
 def refuse_if_hidden() -> None:
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
-        raise Unavailable("not run: CUDA_VISIBLE_DEVICES hides every GPU; unset it")
+        raise Unavailable("CUDA_VISIBLE_DEVICES hides every GPU; unset it")

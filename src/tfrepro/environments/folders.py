@@ -28,14 +28,6 @@ def exists(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
-def built_at(folder: Path) -> int | None:
-    """Tells one build of the folder from the next."""
-    try:
-        return (folder / MANIFEST).stat().st_mtime_ns
-    except OSError:
-        return None
-
-
 def state(folder: Path) -> State:
     """Compare the folder with the sizes and times that its files had when it was built."""
     if not folder.exists():
@@ -132,8 +124,6 @@ def _stamp(path: str) -> list[int]:
 def _manifest(folder: Path) -> dict[str, list[int]]:
     manifest = {}
     for parent, children, names in os.walk(folder):
-        if os.path.islink(f"{parent}/include"):
-            names.append("include")
         # Bytecode comes and goes, and TensorFlow's ten thousand headers are too many to check.
         children[:] = [name for name in children if name not in ("__pycache__", "include")]
         for path in (os.path.join(parent, name) for name in names):

@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from tfrepro.environments import folders, interpreters, layout, pool, uv
+from tfrepro.environments import folders, interpreters, inventory, uv
 from tfrepro.environments.locks.format import Lock
-from tfrepro.hashing import digest
 
 LOCK_COPY = "tfrepro-lock.txt"
 
 
 def folder_for(lock: Lock) -> Path:
-    return layout.root() / f"{lock.tf}-{lock.digest}"
+    return inventory.root() / f"{lock.tf}-{lock.digest}"
 
 
 def install(lock: Lock, *, keep_downloads: bool = True) -> Path:
@@ -30,11 +29,6 @@ def install(lock: Lock, *, keep_downloads: bool = True) -> Path:
             *([] if use_cache else ["--no-cache"]),
             doing=doing,
         )
-        # The headers' files are shared already, but not their fifteen hundred folders.
-        if (headers := layout.headers(staging)).is_dir():
-            pool.share_folder(headers, f"headers-{digest(str(lock.tensorflow))}", staging)
-        if use_cache:
-            pool.share_equal_files(staging)
 
     folders.ensure(folder_for(lock), build)
     return folder_for(lock)

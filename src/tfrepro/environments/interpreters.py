@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tfrepro import cache, processes, versions
-from tfrepro.environments import folders, network, platforms, pool, uv
+from tfrepro.environments import folders, network, platforms, uv
 from tfrepro.errors import HarnessError, Unavailable
 
 
@@ -27,7 +27,6 @@ def _install(version: str, staging: Path, final: Path) -> None:
             [*command, staging, final, downloads], env=network.environment(), cwd=staging
         )
     if done.returncode == 0:
-        pool.share_equal_files(staging)
         return
     if fallback := _from_uv(versions.minor(version)):
         link = staging / "bin" / "python"

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfrepro import versions
-from tfrepro.environments import folders, layout, pool
+from tfrepro import cache, versions
 
 
 @dataclass(frozen=True)
@@ -16,16 +15,19 @@ class Installed:
     digest: str
 
 
+def root() -> Path:
+    """Name the folder that holds the environments."""
+    return cache.root() / "envs"
+
+
 def installed() -> list[Installed]:
-    found = [
-        Installed(folder, *folder.name.rsplit("-", 1)) for folder in layout.root().glob("[0-9]*-*")
-    ]
+    found = [Installed(folder, *folder.name.rsplit("-", 1)) for folder in root().glob("[0-9]*-*")]
     return sorted(found, key=lambda env: (versions.order(env.tf), env.digest))
 
 
 def abandoned_builds() -> set[Path]:
     """Environments that were being built when a run was killed, or are being built now."""
-    staged = layout.root().glob(".[0-9]*-*.*")
+    staged = root().glob(".[0-9]*-*.*")
     return {path.with_name(path.name[1:].rpartition(".")[0]) for path in staged}
 
 
@@ -40,10 +42,3 @@ def disk_bytes(paths: Iterable[Path]) -> int:
                 continue
             sizes[status.st_ino] = status.st_blocks * 512
     return sum(sizes.values())
-
-
-def remove(environments: Iterable[Path]) -> tuple[int, int]:
-    """How many were removed, and how many were left because a run is using them."""
-    removed = [folders.remove(folder) for folder in environments]
-    pool.sweep()
-    return removed.count(True), removed.count(False)

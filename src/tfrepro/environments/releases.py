@@ -17,6 +17,11 @@ def find_releases(
     return [_release(suite, tf, platform) for tf in selection.expand(suite.matrix, spec)]
 
 
+def find_release(suite: Suite, spec: str, platform: str = platforms.LOCKED) -> Release:
+    """Find the one release that `spec` names."""
+    return _release(suite, selection.only_one(suite.matrix, spec), platform)
+
+
 def _release(suite: Suite, tf: str, platform: str) -> Release:
     matrix = suite.matrix
     if tf in matrix.columns:
@@ -26,7 +31,7 @@ def _release(suite: Suite, tf: str, platform: str) -> Release:
     if tf == versions.NIGHTLY:
         return matrix.release(index.latest_nightly(matrix.releases[-1].python, platform))
     release = matrix.release(tf)
-    if not Locks(suite, platform).find(EnvironmentSpec(release, release.python)):
+    if not Locks(suite, platform).find(EnvironmentSpec.plain(release)):
         known = list(index.uploads("tf-nightly" if release.is_nightly else "tensorflow"))
         if tf not in known:
             nearest = selection.nearest_release(tf, known[::-1])

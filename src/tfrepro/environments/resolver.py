@@ -30,7 +30,7 @@ def wheels_of(versions: Mapping[str, str], python: str, platform: str) -> tuple[
     """Pins for exactly these versions, whatever they ask of each other."""
     requirements = tuple(f"{name}=={version}" for name, version in versions.items())
     request = ResolveRequest(platform, python, requirements)
-    return _compile(request, None, "a mixture", "--no-deps", "--only-binary=:all:")
+    return _compile(request, None, "a hybrid environment", "--no-deps", "--only-binary=:all:")
 
 
 def _compile(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tfrepro.environments.locks.format import Lock
-from tfrepro.execution.session import Lab
+from tfrepro.execution.session import Session
 from tfrepro.planning.cells import Cell
 
 # Unpacked bytes for each byte of wheel, across the CPU environments of the matrix.
@@ -21,12 +21,12 @@ class Estimate:
     disk_gb: float
 
 
-def estimate(cells: Sequence[Cell], lab: Lab) -> Estimate:
+def estimate(cells: Sequence[Cell], session: Session) -> Estimate:
     specs = {spec for cell in cells for spec in (cell.spec, cell.spec.base)}
-    found = {spec: lab.locks.find(spec) for spec in specs}
+    found = {spec: session.locks.find(spec) for spec in specs}
     locks: dict[str, Lock] = {lock.digest: lock for lock in found.values() if lock}
     unresolved = [spec for spec, lock in found.items() if lock is None]
-    missing = [lock for lock in locks.values() if not lab.backend.has(lock)]
+    missing = [lock for lock in locks.values() if not session.backend.has(lock)]
 
     # Environments share the files of equal pins.
     present = {pin for lock in locks.values() if lock not in missing for pin in lock.pins}

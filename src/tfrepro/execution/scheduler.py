@@ -1,34 +1,23 @@
 """Running environments side by side, while the next one installs."""
 
-import os
 import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
-import psutil
-
-from tfrepro import processes
 from tfrepro.errors import HarnessError
-from tfrepro.execution.backends.client import Worker
-from tfrepro.execution.session import Environment, Lab
+from tfrepro.execution.environment import Environment
+from tfrepro.execution.session import Session
 from tfrepro.planning.cells import Cell
-from tfrepro.workflows.run.outcome import Outcome, not_run
 
-Task = Callable[[Environment, Worker, Cell], Outcome]
+R = TypeVar("R")
 
-# A fork server and one ordinary repro.
-BYTES_PER_JOB = 2 << 30
 # A second worker in an environment costs an import, which about this many forked cells repay.
 FORKS_PER_IMPORT = 6
 TICK_SECONDS = 0.25
-
-
-def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().available // BYTES_PER_JOB))
 
 
 @dataclass(eq=False)
@@ -46,25 +35,34 @@ class _Batch:
         return work >= FORKS_PER_IMPORT * self.lanes and bool(self.cells)
 
 
-class Scheduler:
-    def __init__(self, lab: Lab, cells: Sequence[Cell], task: Task, jobs: int) -> None:
-        self._lab = lab
+class Scheduler(Generic[R]):
+    """Does `task` for each cell in its environment, or `failed` where the harness fails."""
+
+    def __init__(
+        self,
+        session: Session,
+        cells: Sequence[Cell],
+        task: Callable[[Environment, Cell], R],
+        failed: Callable[[Cell, Exception], R],
+    ) -> None:
+        self._session = session
         self._task = task
-        self._jobs = jobs
+        self._failed = failed
+        self._jobs = session.jobs
         self._remaining = len(cells)
         batches: dict[object, _Batch] = {}
         for cell in sorted(cells, key=lambda cell: not cell.may_fork):
-            lock = lab.locks.find(cell.spec)
+            lock = session.locks.find(cell.spec)
             batches.setdefault(lock.digest if lock else cell.spec, _Batch()).cells.append(cell)
         position = {cell.tf: index for index, cell in enumerate(cells)}
         self._waiting = deque(sorted(batches.values(), key=lambda b: position[b.cells[0].tf]))
         self._open: list[_Batch] = []
         self._changed = threading.Condition()
         self._stopping = False
-        self._finished: queue.Queue[Outcome | BaseException] = queue.Queue()
+        self._finished: queue.Queue[R | BaseException] = queue.Queue()
 
-    def outcomes(self) -> Generator[Outcome | None, None, None]:
-        """Each outcome as it comes, and `None` now and then while there is none."""
+    def results(self) -> Generator[R | None, None, None]:
+        """Yield each result as it comes, and `None` now and then while there is none."""
         roles = [self._install, *[self._lane] * min(self._jobs, self._remaining)]
         threads = [threading.Thread(target=self._guarded, args=(r,), daemon=True) for r in roles]
         try:
@@ -87,16 +85,16 @@ class Scheduler:
         with self._changed:
             self._stopping = True
             self._changed.notify_all()
-        with ExitStack() as stack:
-            if self._remaining:
-                stack.enter_context(processes.stop_all())
-            for thread in threads:
-                if thread.is_alive():
-                    thread.join()
-            for batch in self._open:
-                batch.resources.close()
+        if self._remaining:
+            self._session.cancellation.cancel()
+        for thread in threads:
+            if thread.is_alive():
+                thread.join()
+        for batch in self._open:
+            batch.resources.close()
 
     def _guarded(self, role: Callable[[], None]) -> None:
+        self._session.cancellation.cover_thread()
         try:
             role()
         except BaseException as error:
@@ -110,11 +108,11 @@ class Scheduler:
                     return
             batch = self._waiting[0]
             try:
-                opening = self._lab.open(batch.cells[0].spec)
+                opening = self._session.environment(batch.cells[0].spec)
                 batch.environment = batch.resources.enter_context(opening)
             except (HarnessError, OSError) as error:
                 for cell in batch.cells:
-                    self._finished.put(not_run(cell, error, self._lab.backend.name))
+                    self._finished.put(self._failed(cell, error))
             with self._changed:
                 self._waiting.popleft()
                 if batch.environment:
@@ -124,13 +122,11 @@ class Scheduler:
     def _lane(self) -> None:
         while batch := self._claim():
             assert batch.environment
-            with batch.environment.worker() as worker:
-                while cell := self._next_cell(batch):
-                    try:
-                        outcome = self._task(batch.environment, worker, cell)
-                    except (HarnessError, OSError) as error:
-                        outcome = not_run(cell, error, self._lab.backend.name)
-                    self._finished.put(outcome)
+            while cell := self._next_cell(batch):
+                try:
+                    self._finished.put(self._task(batch.environment, cell))
+                except (HarnessError, OSError) as error:
+                    self._finished.put(self._failed(cell, error))
             self._leave(batch)
 
     def _claim(self) -> _Batch | None:

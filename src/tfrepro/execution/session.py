@@ -1,124 +1,162 @@
-"""From a recipe to a worker in a checked environment."""
+"""Install environments, check that they work, and run trials in them."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
-from typing import Protocol
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
 
-from tfrepro import files
+from tfrepro import files, processes
 from tfrepro.environments import platforms
 from tfrepro.environments.cuda import Gpu
 from tfrepro.environments.locks.format import Lock
+from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import Unavailable, Unresolvable
-from tfrepro.execution import health
-from tfrepro.execution.backends.base import Backend, Installation
-from tfrepro.execution.backends.client import Worker
+from tfrepro.execution import health, trial_cache
+from tfrepro.execution.backends.base import Backend
+from tfrepro.execution.backends.local import LocalBackend
+from tfrepro.execution.backends.own import OwnPython
+from tfrepro.execution.environment import Environment
 from tfrepro.execution.health import Health, Unhealthy
-from tfrepro.formats import Device
+from tfrepro.execution.logs import Logs
+from tfrepro.formats import BackendName, Device
+from tfrepro.planning.cells import DEFAULT_MEMORY_MB
 from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.suite import Suite
+from tfrepro.worker.protocol import Trial
+
+T = TypeVar("T")
+R = TypeVar("R")
+log = logging.getLogger(__name__)
 
 
-class LockSource(Protocol):
-    def find(self, spec: EnvironmentSpec) -> Lock | None: ...
+class Session:
+    """One command's use of a backend. Leaving the block stops all that it has started.
 
-    def get(self, spec: EnvironmentSpec) -> Lock: ...
+    with Session(suite) as session, session.environment(spec) as environment:
+        seen = environment.run(Trial(Command(["python", "train.py"]), files, ["model.h5"]))
+    """
 
-
-@dataclass(frozen=True)
-class Environment:
-    spec: EnvironmentSpec
-    lock: Lock
-    installation: Installation
-
-    def worker(self) -> "closing[Worker]":
-        return closing(self.installation.take_worker() or Worker(self.installation.start))
-
-
-class Lab:
     def __init__(
         self,
-        locks: LockSource,
-        backend: Backend,
+        suite: Suite,
+        backend: BackendName | OwnPython = "local",
         *,
         device: Device = "cpu",
+        memory_mb: int = DEFAULT_MEMORY_MB,
         drop_envs: bool = False,
-        notify: Callable[[str], None] = lambda _: None,
+        jobs: int | None = None,
     ) -> None:
-        self.locks = locks
-        self.backend = backend
-        self.device = device
-        self.drop_envs = drop_envs
-        self._notify = notify
-        self._health: dict[str, Health | Unhealthy] = {}
-        self._cards: list[Gpu] = []
+        self.backend: Backend
+        if backend == "docker":
+            from tfrepro.execution.backends.docker.backend import DockerBackend  # Slow to import.
 
-    def cards(self) -> list[Gpu]:
-        """Raises `Unavailable` when there are none."""
-        self._cards = self._cards or self.backend.cards()
-        return self._cards
+            self.backend = DockerBackend(device, memory_mb)
+        else:
+            own = isinstance(backend, OwnPython) and backend
+            self.backend = own or LocalBackend(keep_downloads=not drop_envs)
+        self.platform = self.backend.platform
+        self.locks = backend if isinstance(backend, OwnPython) else Locks(suite, self.platform)
+        self.device = device
+        # TensorFlow takes all of a GPU's memory, which would starve a second script.
+        self.jobs = jobs or (1 if device == "gpu" else processes.how_many_fit())
+        self.logs = Logs()
+        self.cancellation = processes.Cancellation()
+        self._drop_envs = drop_envs
+        self._health: dict[str, Health | Unhealthy] = {}
+        self._temporary: set[Lock] = set()
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancellation.cancel()
+        for lock in self._temporary:
+            self.backend.drop(lock)
+
+    @cached_property
+    def gpus(self) -> list[Gpu]:
+        """The GPUs that a trial would get. Raises `Unavailable` when there are none."""
+        return self.backend.gpus()
 
     def lock(self, spec: EnvironmentSpec) -> Lock:
+        """Find or resolve an environment's lock."""
         if self.locks.find(spec) is None:
-            self._notify(f"resolving {spec.label}")
+            log.info("resolving %s", spec.label)
         try:
             return self.locks.get(spec)
         except Unresolvable:
-            if self.backend.platform != platforms.LOCKED and not self.locks.find(spec.base):
+            if self.platform != platforms.LOCKED and not self.locks.find(spec.base):
                 raise Unavailable(
-                    f"{spec.base.label} has no wheels for {self.backend.platform};"
+                    f"{spec.base.label} has no wheels for {self.platform};"
                     " run it with --backend docker, or choose a later release"
                 ) from None
             raise
 
     @contextmanager
-    def open(self, spec: EnvironmentSpec, lock: Lock | None = None) -> Iterator[Environment]:
-        """The recipe's environment, or that of a `lock` put together by other means."""
+    def environment(self, spec: EnvironmentSpec, lock: Lock | None = None) -> Iterator[Environment]:
+        """Open the environment of `spec`, or of a `lock` that was put together by other means.
+
+        The second kind is deleted when the session ends, unless it was there before.
+        """
         if self.device == "gpu":
-            self.cards()  # Before gigabytes are downloaded for nothing.
-        if lock is None:
-            lock = self.lock(spec)
-            if not self.backend.has(lock):
-                self._notify(f"installing {spec.label}")
+            _ = self.gpus  # Before gigabytes are downloaded for nothing.
+        check = self._own_health if lock else self._base_health
+        if lock and not self.backend.has(lock):
+            self._temporary.add(lock)
+        elif not self.backend.has(lock := lock or self.lock(spec)):
+            log.info("installing %s", spec.label)
         with ExitStack() as stack:
-            if self.drop_envs:
+            if self._drop_envs:
                 stack.callback(self.backend.drop, lock)
-            plainer = spec.base if spec != spec.base else replace(spec, stack=None)
-            installing = self.backend.install(lock, self.locks.find(plainer))
-            yield Environment(spec, lock, stack.enter_context(installing))
+            similar = self.locks.find(spec.base if spec != spec.base else replace(spec, stack=None))
+            installed = stack.enter_context(self.backend.install(lock, similar))
+            yield stack.enter_context(closing(Environment(spec, lock, installed, self.logs, check)))
 
-    def health(self, environment: Environment, worker: Worker, *, fork: bool) -> Health:
-        """The environment's health; for one with additions, which may break it, its base's."""
-        base = environment.spec.base
-        if (base_lock := self.lock(base)).digest == environment.lock.digest:
-            return self.own_health(environment, worker, fork=fork)
-        if base_lock.digest in self._health:
-            return self._known_health(base_lock)
-        with self.open(base) as opened, opened.worker() as its_worker:
-            return self.own_health(opened, its_worker, fork=fork)
+    def cached_trials(self, lock: Lock, trial: Trial) -> Path:
+        """Name the place in the trial cache for this trial in this environment."""
+        return trial_cache.path_for(self.backend.name, lock, trial)
 
-    def own_health(self, environment: Environment, worker: Worker, *, fork: bool) -> Health:
-        if environment.lock.digest not in self._health:
+    def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Do `work` for several items side by side. An error or an interrupt stops them all."""
+        with ThreadPoolExecutor(self.jobs, initializer=self.cancellation.cover_thread) as pool:
             try:
-                self._health[environment.lock.digest] = self._check(environment, worker, fork)
-            except Unhealthy as sickness:
-                self._health[environment.lock.digest] = sickness
-        return self._known_health(environment.lock)
+                return list(pool.map(work, items))
+            except BaseException:
+                self.cancellation.cancel()
+                raise
 
-    def _known_health(self, lock: Lock) -> Health:
-        if isinstance(known := self._health[lock.digest], Unhealthy):
+    def _base_health(self, environment: Environment, fork: bool) -> Health:
+        """If packages are overridden, the health check runs on the unmodified environment."""
+        base = environment.spec.base
+        if (lock := self.lock(base)).digest == environment.lock.digest:
+            return self._own_health(environment, fork)
+        if isinstance(known := self._health.get(lock.digest), Health):
+            return known
+        with self.environment(base) as opened:
+            return self._own_health(opened, fork)
+
+    def _own_health(self, environment: Environment, fork: bool) -> Health:
+        if (name := environment.lock.digest) not in self._health:
+            try:
+                self._health[name] = self._check(environment, fork)
+            except Unhealthy as error:
+                self._health[name] = error
+        if isinstance(known := self._health[name], Unhealthy):
             raise Unhealthy(str(known))
         return known
 
-    def _check(self, environment: Environment, worker: Worker, fork: bool) -> Health:
-        # A card can be taken away between runs, so its check is never remembered.
+    def _check(self, environment: Environment, fork: bool) -> Health:
+        # A GPU can be taken away between runs, so its check is never remembered.
         remembered = environment.installation.health_file if self.device == "cpu" else None
         if remembered:
             with suppress(OSError, ValueError):
                 return Health.model_validate_json(remembered.read_text())
-        found = health.check(worker, environment.spec.label, self.device, fork=fork)
-        if found.gpu:
-            card = Gpu(found.gpu, self.cards()[0].driver)
-            found = found.model_copy(update={"gpu": str(card)})
+        found = health.check(environment.observe, environment.spec.label, self.device, fork=fork)
         if remembered:
             files.write_text(remembered, found.model_dump_json())
-        return found
+        gpu = str(Gpu(found.gpu, self.gpus[0].driver)) if found.gpu else None
+        return Health(python=found.python, gpu=gpu)

@@ -1,5 +1,6 @@
 """Which cells a run consists of, and what each one needs. Nothing here touches the machine."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,7 +9,7 @@ from packaging.requirements import Requirement
 
 from tfrepro import versions
 from tfrepro.errors import InputError, suggest
-from tfrepro.formats import TENSORFLOW_NAMES, Device, package_name
+from tfrepro.formats import TENSORFLOW_NAMES, Device, check_forced, check_pattern, package_name
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.metadata import Signature, Variant
 from tfrepro.project.catalogue.repro import Repro
@@ -33,8 +34,18 @@ class Options:
     timeout: float | None = None
     memory_mb: int = DEFAULT_MEMORY_MB
     workarounds: bool = True
-    # The run is in the user's own environment, which must be left as it is.
-    own_python: bool = False
+    # The user's own interpreter, whose environment must be left as it is.
+    own_python: str | None = None
+
+    def __post_init__(self) -> None:
+        flag = "--with"
+        try:
+            object.__setattr__(self, "forced", tuple(map(check_forced, self.forced)))
+            flag = "--match"
+            if self.match is not None:
+                check_pattern(self.match)
+        except ValueError as error:
+            raise InputError(f"{flag}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -45,8 +56,8 @@ class Cell:
     options: Options
     # Why the cell does not apply, when it does not.
     skip: str | None = None
-    # The skip is owed to this machine or this run, so it is never recorded.
-    is_withheld: bool = False
+    # Skips caused by your machine, such as having no GPU, are not saved.
+    is_unavailable: bool = False
 
     @property
     def tf(self) -> str:
@@ -104,7 +115,7 @@ class Cell:
         return replace(self, options=replace(self.options, isolation="fresh"))
 
     def with_env(self, env: dict[str, str]) -> "Cell":
-        return replace(self, variant=Variant(name="mixture", env=env))
+        return replace(self, variant=Variant(name="hybrid", env=env))
 
     def __hash__(self) -> int:
         return hash((self.row, self.tf))
@@ -165,8 +176,11 @@ def plan_cell(
     return Cell(repro, variant, spec, options, skip)
 
 
-def shard(cells: Sequence[Cell], index: int, count: int) -> list[Cell]:
-    """Part `index` of `count`, from 1. Releases stay whole while there are enough to go round."""
+def shard(cells: Sequence[Cell], part: str) -> list[Cell]:
+    """Take a part such as `1/4`. Releases stay whole while there are enough to go round."""
+    index, count = map(int, part.split("/")) if re.fullmatch(r"\d+/\d+", part) else (0, 0)
+    if not 1 <= index <= count:
+        raise InputError(f"--shard: '{part}' is not a part; write it like 1/4, counting from 1")
     releases = list(dict.fromkeys(cell.tf for cell in cells))
     if count <= len(releases):
         return [cell for cell in cells if cell.tf in releases[index - 1 :: count]]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from tfrepro.formats import Build, package_name
+from tfrepro.formats import Build, Device, package_name
 from tfrepro.hashing import digest
 from tfrepro.project.matrix.model import Release
 
@@ -19,6 +19,11 @@ class EnvironmentSpec:
     # Extras are added as they stood at the cutoff; forced packages overrule it, and everyone else.
     extras: tuple[str, ...] = ()
     forced: tuple[str, ...] = ()
+
+    @classmethod
+    def plain(cls, release: Release, device: Device = "cpu") -> "EnvironmentSpec":
+        """Describe a release as the matrix gives it, with nothing added."""
+        return cls(release, release.python, "cuda" if device == "gpu" else "cpu")
 
     @property
     def base(self) -> "EnvironmentSpec":

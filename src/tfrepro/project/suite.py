@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tfrepro.errors import InputError
 from tfrepro.project.catalogue.loader import Catalogue, load_catalogue
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.loader import load_matrix
@@ -31,6 +32,13 @@ class Suite:
             if (folder / "repros").is_dir():
                 return cls(folder, writable=True)
         return cls(bundled_root())
+
+    @classmethod
+    def own(cls) -> "Suite":
+        """Find the suite around the working directory, for a command that writes to it."""
+        if not (suite := cls.find()).writable:
+            raise InputError("there is no repros/ folder here; start a suite with `tfrepro new ID`")
+        return suite
 
     @property
     def results(self) -> Path:

@@ -2,91 +2,91 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from tfrepro.environments.locks.store import Locks
 from tfrepro.environments.releases import find_releases
 from tfrepro.errors import HarnessError, TfreproError, explain
-from tfrepro.execution.backends.client import Worker
-from tfrepro.execution.backends.local import LocalBackend
-from tfrepro.execution.session import Environment, Lab
+from tfrepro.execution.environment import Environment
+from tfrepro.execution.session import Session
 from tfrepro.planning.cells import Cell, Options, plan
 from tfrepro.project.catalogue.repro import Repro
-from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.results import update
-from tfrepro.results.model import CellRecord
 from tfrepro.results.store import Store
 from tfrepro.verdicts.judge import Verdict
-from tfrepro.workflows.run import trials
+from tfrepro.workflows.run.measure import measure
 from tfrepro.workflows.run.outcome import Outcome, not_run
 from tfrepro.workflows.run.recorder import Recorder
+from tfrepro.workflows.run.unavailable import skip_unavailable
 
 
 class KnownFailure(Exception):
     """The cell fails just as the record says."""
 
 
-class Bench:
-    """One suite, and the one environment that is open in it."""
+class SuiteRunner:
+    """Measures one suite's cells as pytest asks for them, keeping the last environment open."""
 
-    def __init__(self, project: Suite, spec: str) -> None:
-        self.suite = project
-        self._spec = spec
-        self._backend = LocalBackend()
-        self._resources = ExitStack()
-        self._open: tuple[Environment, Worker] | None = None
+    def __init__(self, suite: Suite, tf: str) -> None:
+        self.suite, self.session = suite, Session(suite)
+        self.releases = find_releases(suite, tf, self.session.platform)
+        store = Store(suite, self.session.platform)
+        self.record = Recorder(store, (release.tf for release in self.releases), write=False)
+        self._opened = ExitStack()
+        self._environment: Environment | None = None
 
-    @cached_property
-    def releases(self) -> list[Release]:
-        return find_releases(self.suite, self._spec, self._backend.platform)
-
-    @cached_property
-    def record(self) -> Recorder:
-        store = Store(self.suite, self._backend.platform)
-        return Recorder(store, (release.tf for release in self.releases), write=False)
-
-    @cached_property
-    def _lab(self) -> Lab:
-        return Lab(Locks(self.suite, self._backend.platform), self._backend)
+    def plan(self, repro: Repro, named: Sequence[str]) -> list[Cell]:
+        """List a repro's cells, as `tfrepro run` would for these arguments."""
+        cells = plan([repro], self.releases, self.suite.matrix, Options())
+        return skip_unavailable(cells, self.session, named)
 
     def measure(self, cell: Cell) -> Outcome:
+        """Run one cell."""
         try:
-            if not self._open or self._open[0].spec != cell.spec:
+            if not self._environment or self._environment.spec != cell.spec:
                 self.close()
-                environment = self._resources.enter_context(self._lab.open(cell.spec))
-                self._open = environment, self._resources.enter_context(environment.worker())
-            return trials.measure(self._lab, *self._open, cell, self.record.previous(cell))
+                self._environment = self._opened.enter_context(self.session.environment(cell.spec))
+            return measure(self.session, self._environment, cell, self.record.previous(cell))
         except (HarnessError, OSError) as error:
-            return not_run(cell, error, self._backend.name)
+            return not_run(cell, error, self.session.backend.name)
 
     def close(self) -> None:
-        self._open = None
-        self._resources.close()
+        """Close the open environment."""
+        self._environment = None
+        self._opened.close()
 
 
 class CellPlugin:
-    def __init__(self, spec: str) -> None:
-        self._spec = spec
-        self._benches: dict[Suite, Bench] = {}
+    """The hooks that `--tf` switches on."""
+
+    def __init__(self, tf: str) -> None:
+        self._tf = tf
+        self._runners: dict[Suite, SuiteRunner] = {}
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
         self, file_path: Path, parent: pytest.Collector
     ) -> Generator[None, Sequence[pytest.Collector], Sequence[pytest.Collector]]:
+        """Collect a repro in place of pytest's own collector, which would import it."""
         others = yield
-        project, path = Suite.find(file_path.parent), file_path.resolve()
-        if project.root / "repros" not in path.parents:
+        suite, path = Suite.find(file_path.parent), file_path.resolve()
+        if suite.root / "repros" not in path.parents:
             return others
-        bench = self._benches.setdefault(project, Bench(project, self._spec))
         with _as_usage_errors():
-            found = [repro for repro in bench.suite.repros if repro.path == path]
-        # In place of pytest's own collector, which would import the script.
-        return [ReproFile.from_parent(parent, path=file_path, repro=r, bench=bench) for r in found]
+            if suite not in self._runners:
+                self._runners[suite] = SuiteRunner(suite, self._tf)
+            runner = self._runners[suite]
+            if error := runner.suite.catalogue.broken.get(path):
+                raise error
+            named = [argument.partition("::")[0] for argument in parent.config.args]
+            repros = [r for r in runner.suite.catalogue.repros.values() if r.path == path]
+            found = [runner.plan(repro, named) for repro in repros]
+        return [
+            ReproFile.from_parent(parent, path=file_path, cells=c, runner=runner) for c in found
+        ]
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         """Put the cells of each environment together, so that it imports TensorFlow once."""
@@ -96,35 +96,34 @@ class CellPlugin:
             items[index] = item
 
     def pytest_sessionfinish(self) -> None:
-        for bench in self._benches.values():
-            bench.close()
+        """Stop the workers."""
+        for runner in self._runners.values():
+            runner.close()
 
 
 class ReproFile(pytest.File):
-    def __init__(self, *, repro: Repro, bench: Bench, **keywords: Any) -> None:
+    """One repro."""
+
+    def __init__(self, *, cells: list[Cell], runner: SuiteRunner, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self._bench = bench
-        with _as_usage_errors():
-            cells = plan([repro], bench.releases, bench.suite.matrix, Options())
-            self._cells = [(cell, bench.record.previous(cell)) for cell in cells]
+        self._cells, self._runner = cells, runner
 
     def collect(self) -> Iterator[pytest.Item]:
-        for cell, recorded in self._cells:
+        """Yield a test for each cell."""
+        for cell in self._cells:
             name = f"{cell.repro.id}[{'-'.join(filter(None, (cell.row[1], cell.tf)))}]"
-            yield CellItem.from_parent(
-                self, name=name, cell=cell, recorded=recorded, bench=self._bench
-            )
+            yield CellItem.from_parent(self, name=name, cell=cell, runner=self._runner)
 
 
 class CellItem(pytest.Item):
-    def __init__(
-        self, *, cell: Cell, recorded: CellRecord | None, bench: Bench, **keywords: Any
-    ) -> None:
+    """One cell. A recorded failure is a strict xfail."""
+
+    def __init__(self, *, cell: Cell, runner: SuiteRunner, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self.place = (bench.releases.index(cell.spec.release), cell.spec.label)
+        self.place = (runner.releases.index(cell.spec.release), cell.spec.label)
         self._cell = cell
-        self._recorded = recorded
-        self._bench = bench
+        self._recorded = recorded = runner.record.previous(cell)
+        self._runner = runner
         if cell.skip:
             self.add_marker(pytest.mark.skip(reason=cell.skip))
         elif recorded and recorded.verdict not in (Verdict.PASS, Verdict.SKIP):
@@ -132,8 +131,8 @@ class CellItem(pytest.Item):
             self.add_marker(pytest.mark.xfail(reason=reason, raises=KnownFailure, strict=True))
 
     def runtest(self) -> None:
-        outcome = self._bench.measure(self._cell)
-        seen = outcome.record
+        """Fail, with the evidence, unless the cell passes or agrees with the record."""
+        seen = self._runner.measure(self._cell).record
         if seen.verdict is Verdict.SKIP:
             pytest.skip(seen.detail)
         lines = [
@@ -154,6 +153,7 @@ class CellItem(pytest.Item):
             pytest.fail("\n".join(filter(None, [*lines, *evidence])), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        """Name the test in pytest's reports."""
         return self.path, 0, self.name
 
 

@@ -1,40 +1,18 @@
-"""A search's result, as Markdown to paste into an issue, or as JSON."""
+"""A search's result, as Markdown to paste into an issue."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tfrepro.project.catalogue.repro import Repro
 from tfrepro.render.markdown import escape, fenced, grid
 from tfrepro.results.model import Cause
-from tfrepro.workflows.bisect.investigation import Finding, RowReport
+from tfrepro.workflows.bisect.investigation import FoundEdge, RowReport
 from tfrepro.workflows.bisect.probes import PASSES, Probe
 
 
-def as_json(reports: Sequence[RowReport]) -> dict[str, object]:
-    changes = [
-        {
-            **finding.edge.model_dump(mode="json"),
-            "variant": report.variant.name if report.variant else None,
-            "error": finding.failing.judgement.detail,
-        }
-        for report in reports
-        for finding in report.findings
-    ]
-    probes = [
-        {
-            "variant": probe.cell.row[1],
-            "tf": probe.cell.tf,
-            "verdict": probe.judgement.verdict,
-            "detail": probe.judgement.detail,
-        }
-        for report in reports
-        for probe in report.sweep
-    ]
-    return {"changes": changes, "summary": " ".join(_conclusions(reports)), "sweep": probes}
-
-
-def as_markdown(repro: Repro, reports: Sequence[RowReport], command: str) -> str:
-    parts = [f"# {escape(repro.title)}", *_conclusions(reports)]
+def as_markdown(reports: Sequence[RowReport], command: str) -> str:
+    """Write the whole report, ending with the command that repeats it."""
+    repro = reports[0].sweep[0].cell.repro
+    parts = [f"# {escape(repro.title)}", *conclusions(reports)]
     for report in reports:
         parts.append(f"## Releases{_of_variant(report)}")
         parts.append(grid(["TensorFlow", "Verdict", "Detail"], _sweep_rows(report.sweep)))
@@ -49,7 +27,7 @@ def as_markdown(repro: Repro, reports: Sequence[RowReport], command: str) -> str
     return "\n\n".join([*parts, "## To repeat this", fenced(command, "sh")])
 
 
-def _conclusions(reports: Sequence[RowReport]) -> Iterator[str]:
+def conclusions(reports: Sequence[RowReport]) -> Iterator[str]:
     found = any(report.findings for report in reports)
     for report in reports:
         if found and not report.failing:
@@ -80,7 +58,7 @@ def _caveats(sweep: Sequence[Probe]) -> Iterator[str]:
         )
 
 
-def _headline(finding: Finding) -> str:
+def _headline(finding: FoundEdge) -> str:
     edge = finding.edge
     verb = edge.kind.capitalize()
     if edge.against_default:
@@ -103,7 +81,7 @@ def _cause(cause: Cause | None) -> str:
     return f"the cause is {cause.package} {cause.before} to {cause.after}{hidden}"
 
 
-def _finding(finding: Finding) -> list[str]:
+def _finding(finding: FoundEdge) -> list[str]:
     ends = (finding.before, finding.after)
     before, after = ({"python": end.hybrid.python} | end.hybrid.versions for end in ends)
     names = sorted(before | after)

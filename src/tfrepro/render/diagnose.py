@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from tfrepro.answers.diagnose.findings import Finding
+from tfrepro.answers.diagnose.findings import Diagnosed
 from tfrepro.render import terminal
-from tfrepro.render.overview import measured, ranges_seen
+from tfrepro.render.ranges import ranges_seen
 from tfrepro.render.terminal import Terminal
 
 _STYLES = {"likely": "bold green", "possible": "yellow"}
 
 
-def show(out: Terminal, findings: Sequence[Finding]) -> None:
+def show(out: Terminal, findings: Sequence[Diagnosed]) -> None:
     if not findings:
         out.say("No known failure matches.")
     for line in dict.fromkeys(finding.match.line for finding in findings):
@@ -28,7 +28,7 @@ def show(out: Terminal, findings: Sequence[Finding]) -> None:
         )
 
 
-def _show_finding(out: Terminal, finding: Finding) -> None:
+def _show_finding(out: Terminal, finding: Diagnosed) -> None:
     match, repro = finding.match, finding.cpu.repro
     label = (match.confidence, _STYLES[match.confidence])
     out.say("\n", (repro.id, "bold"), " (", label, f"): {repro.title}")
@@ -40,6 +40,6 @@ def _show_finding(out: Terminal, finding: Finding) -> None:
         out.paragraph(f"Range: {line}")
     if repro.cause:
         out.paragraph(f"Cause: {repro.cause}")
-    terminal.show_advice(out, measured(finding.cpu, finding.gpu))
+    terminal.show_advice(out, finding.cpu, finding.gpu)
     if repro.settings.source:
         out.say(f"  Source: {repro.settings.source}")

@@ -1,69 +1,52 @@
 """The files that are derived from the record: the table, the README's excerpt, and the schemas."""
 
 import json
+import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from tfrepro import files, versions
-from tfrepro.environments import platforms
-from tfrepro.formats import Model
+from tfrepro import files
+from tfrepro.errors import InputError
 from tfrepro.project.suite import Suite
 from tfrepro.render import markdown
 from tfrepro.results.model import EdgesRecord, ReleaseRecord
-from tfrepro.results.sources import recorded_table
-from tfrepro.results.store import Store
+from tfrepro.results.sources import recorded_table, table_platform
+
+log = logging.getLogger(__name__)
 
 # In a README: `<!-- tfrepro table: ID ID ... -->`, the generated rows, `<!-- end of table -->`.
-_EXCERPT = re.compile(r"(<!-- tfrepro table:(.*?)-->\n).*?(<!-- end of table -->)", re.DOTALL)
-
-
-def schemas() -> dict[str, str]:
-    models: dict[str, type[Model]] = {
-        "release.schema.json": ReleaseRecord,
-        "edges.schema.json": EdgesRecord,
-    }
-    return {name: json.dumps(m.model_json_schema(), indent=1) + "\n" for name, m in models.items()}
+_START, _END = "<!-- tfrepro table:", "<!-- end of table -->"
+_EXCERPT = re.compile(rf"({_START}([^>]*)-->)[ \t]*\n(?:(?!{_START}).)*?{_END}|{_START}", re.DOTALL)
 
 
 def expected_files(suite: Suite) -> dict[Path, str]:
-    results = suite.results
-    platform = table_platform(suite)
-    cpu = recorded_table(suite, platform=platform)
-    gpu = recorded_table(suite, platform=platform, device="gpu")
-    expected = {results / "README.md": markdown.results_page(cpu, gpu, results, platform)}
-    expected |= {results / "schema" / name: text for name, text in schemas().items()}
+    """Work out what each derived file should hold. Raises `InputError` for a broken input."""
+    cpu, gpu = recorded_table(suite), recorded_table(suite, device="gpu")
+    page = markdown.results_page(cpu, gpu, suite.results, table_platform(suite))
+    expected = {suite.results / "README.md": page}
+    for name, model in (("release", ReleaseRecord), ("edges", EdgesRecord)):
+        schema = json.dumps(model.model_json_schema(), indent=1) + "\n"
+        expected[suite.results / "schema" / f"{name}.schema.json"] = schema
 
     def excerpt(block: re.Match[str]) -> str:
+        if not block[1]:
+            line = block.string.count("\n", 0, block.start()) + 1
+            raise InputError(f"{readme}:{line}: this table is never closed; add '{_END}' below it")
         by_repro = {entry.repro: entry for entry in cpu.entries}
         entries = [by_repro[repro] for repro in suite.catalogue.select(block[2].split())]
         rows = markdown.verdict_grid(cpu, entries, suite.root)
-        return f"{block[1]}\n{rows}\n\n{markdown.LEGEND}\n\n{block[3]}"
+        return f"{block[1]}\n\n{rows}\n\n{markdown.LEGEND}\n\n{_END}"
 
     readme = suite.root / "README.md"
-    if readme.is_file() and b"<!-- tfrepro table:" in readme.read_bytes():
+    if readme.is_file() and _START.encode() in readme.read_bytes():
         expected[readme] = _EXCERPT.sub(excerpt, files.read_text(readme))
     return expected
 
 
-def table_platform(suite: Suite) -> str:
-    """x86-64 Linux, unless the suite has only ever been recorded on this machine's platform."""
-    results = suite.results
-    only_here = (results / platforms.current()).exists() and not (
-        results / platforms.LOCKED
-    ).exists()
-    return platforms.current() if only_here else platforms.LOCKED
-
-
-def validate_inputs(suite: Suite) -> None:
-    for device in ("cpu", "gpu"):
-        store = Store(suite, table_platform(suite), device)
-        for tf in (*suite.matrix.columns, versions.NIGHTLY):
-            store.read(tf)
-        for repro in suite.repros:
-            store.read_edges(repro.id)
-
-
 def outdated(suite: Suite) -> list[Path]:
+    """List the derived files that differ from what the record gives."""
     return [
         path
         for path, text in expected_files(suite).items()
@@ -72,7 +55,23 @@ def outdated(suite: Suite) -> list[Path]:
 
 
 def refresh(suite: Suite) -> None:
+    """Write the derived files again."""
     # Held while reading too, or the slower of two runs would write a table without the other's.
     with files.write_lock(suite.results / "README.md"):
         for path, text in expected_files(suite).items():
             files.write_text(path, text)
+
+
+@contextmanager
+def recording(suite: Suite) -> Iterator[None]:
+    """Surround a change to the record: a broken input stops it first, and the table follows it."""
+    if broken := suite.catalogue.broken:
+        log.warning("the table waits until this is mended: %s", next(iter(broken.values())))
+        yield
+        return
+    before = expected_files(suite)
+    try:
+        yield
+    finally:
+        if expected_files(suite) != before:
+            refresh(suite)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from tfrepro import versions
 from tfrepro.answers.advice import advice_for
+from tfrepro.render.ranges import appeared, fixed
 from tfrepro.results.table import Entry, Table, TableRow
 from tfrepro.verdicts.judge import Verdict
 
@@ -49,8 +50,8 @@ def verdict_grid(table: Table, entries: Sequence[Entry], folder: Path) -> str:
     rows = (
         [
             f"↳ {escape(row.variant.name)}" if row.variant else _link(entry, folder),
-            escape(entry.appeared(row)),
-            escape(entry.fixed(row)),
+            escape(appeared(entry, row)),
+            escape(fixed(entry, row)),
             *(_symbol(row, tf) for tf in table.columns),
         ]
         for entry in entries

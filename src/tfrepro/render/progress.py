@@ -1,9 +1,8 @@
-"""A run's progress on standard error: a line for each event, under a live bar on a terminal."""
+"""Progress on standard error: a line for each event, under a live bar on a terminal."""
 
+import logging
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
@@ -11,56 +10,48 @@ from rich.progress import Progress as Bar
 from tfrepro import cache
 from tfrepro.execution.estimate import Estimate
 from tfrepro.planning.cells import Cell
-from tfrepro.render.terminal import STYLES, Terminal
+from tfrepro.render.terminal import STYLES, Terminal, count
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.run.outcome import Outcome
 
+log = logging.getLogger("tfrepro")
 
-class Progress:
+
+class Progress(logging.Handler):
+    """Shows what the package logs, and a run's outcomes as they come."""
+
     def __init__(self) -> None:
+        super().__init__()
         self._out = Terminal(sys.stderr)
-        self._bar = Bar(
-            BarColumn(),
-            MofNCompleteColumn(),
-            TimeElapsedColumn(),
-            console=self._out.console,
-            transient=True,
-            disable=not self._out.console.is_terminal,
-            redirect_stdout=False,
-        )
-        self._task = self._bar.add_task("")
+        columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+        self._bar = Bar(*columns, console=self._out.console, transient=True, redirect_stdout=False)
         self._seen: set[Cell] = set()
         self._total = 0
 
-    def note(self, text: str) -> None:
-        self._out.say((text, "dim"))
+    def emit(self, record: logging.LogRecord) -> None:
+        """Print one logged line."""
+        self._out.say((record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim"))
 
-    def announce(self, cells: int, estimate: Estimate) -> None:
-        text = f"{_count(cells, 'cell')} to run in {_count(estimate.needed, 'environment')}"
-        if not estimate.to_build:
-            self._out.say(f"{text}." if cells else "Nothing needs running.")
-            return
-        self._out.say(
-            f"{text}; {estimate.to_build} to build: up to about {estimate.download_gb:.1f} GB to"
-            f" download and {estimate.disk_gb:.1f} GB of disk (the cache is {cache.root()})."
-        )
-        if (free := shutil.disk_usage(cache.folder()).free / 1e9) < estimate.disk_gb:
-            advice = "--drop-envs keeps only a few environments at a time"
-            self._out.say((f"Only {free:.1f} GB is free there; {advice}.", "yellow"))
+    def starting(self, cells: int, estimate: Estimate) -> None:
+        """Say how much there is to do, and show the bar."""
+        text = f"{count(cells, 'cell')} to run in {count(estimate.needed, 'environment')}"
+        if estimate.to_build:
+            text += (
+                f"; {estimate.to_build} to build: up to about {estimate.download_gb:.1f} GB to"
+                f" download and {estimate.disk_gb:.1f} GB of disk (the cache is {cache.root()})"
+            )
+        log.info(f"{text}." if cells else "Nothing needs running.")
+        if cells and (free := shutil.disk_usage(cache.folder()).free / 1e9) < estimate.disk_gb:
+            log.warning("Only %.1f GB is free; --drop-envs keeps few environments at a time.", free)
+        self._total = cells
+        self._task = self._bar.add_task("", total=cells)
+        if self._out.console.is_terminal and log.isEnabledFor(logging.INFO):
+            self._bar.start()
 
-    @contextmanager
-    def running(self, total: int) -> Iterator[None]:
-        self._total = total
-        self._bar.update(self._task, total=total)
-        if self._bar.disable:
-            yield
-            return
-        with self._bar:
-            yield
-
-    def outcome(self, outcome: Outcome) -> None:
+    def finished(self, outcome: Outcome) -> None:
+        """Print one cell's verdict."""
         cell, record = outcome.cell, outcome.record
-        if cell.skip:
+        if cell.skip or not log.isEnabledFor(logging.INFO):
             return
         suffix = " (checked in a fresh process)" if cell in self._seen else ""
         if record.verdict is Verdict.FLAKY:
@@ -71,6 +62,6 @@ class Progress:
         verdict = (f"{record.verdict.value:<5}", STYLES[record.verdict])
         self._out.say(f"{counter} {cell.tf:<7} ", verdict, f" {cell.name}{suffix}")
 
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    def stop(self) -> None:
+        """Take the bar away."""
+        self._bar.live.stop()

@@ -2,19 +2,22 @@
 
 import re
 import textwrap
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from rich.console import Console
+from rich.table import Table as RichTable
 from rich.text import Text
 
 from tfrepro.answers.advice import advice_for
+from tfrepro.render.ranges import appeared, fixed
 from tfrepro.results import ranges
 from tfrepro.results.table import Entry, Table, TableRow
 from tfrepro.verdicts.evidence import fingerprint
 from tfrepro.verdicts.judge import Verdict
-from tfrepro.workflows.run.outcome import Outcome
+
+Part = str | tuple[str, str]
 
 STYLES = {
     Verdict.PASS: "green",
@@ -32,10 +35,24 @@ class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self.console = Console(file=stream, soft_wrap=True, highlight=False, markup=False)
 
-    def say(self, *parts: str | tuple[str, str]) -> None:
-        pairs = ((part, "") if isinstance(part, str) else part for part in parts)
-        safe = [(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", t), style) for t, style in pairs]
-        self.console.print(Text.assemble(*safe))
+    def say(self, *parts: Part) -> None:
+        """Print one line. A part is text, or text with its style."""
+        self.console.print(_text(*parts))
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[Part]]) -> None:
+        """Print columns. On a terminal the last one wraps; elsewhere nothing does."""
+        table = RichTable(box=None, pad_edge=False, show_header=any(header))
+        for index, name in enumerate(header, start=1):
+            table.add_column(_text(name), no_wrap=index < len(header), overflow="fold")
+        for row in rows:
+            table.add_row(*map(_text, row))
+        width = self.console.width if self.console.is_terminal else 10_000
+        for line in self.console.render_lines(
+            table, self.console.options.update_width(width), pad=False
+        ):
+            text = Text.assemble(*((part.text, part.style or "") for part in line))
+            text.rstrip()
+            self.console.print(text)
 
     def heading(self, text: str) -> None:
         self.say("\n", (text, "bold"))
@@ -64,31 +81,32 @@ def show_grid(out: Terminal, table: Table) -> None:
         for r in e.rows
     ]
     labels = {tf: ranges.label(tf, table.rows[0].matrix_columns) for tf in table.columns}
-    name_width, width = max(map(len, names)), max(6, *(len(x) + 1 for x in labels.values()))
     # A narrow terminal gets the columns in several blocks rather than wrapped lines.
-    room = out.console.width - name_width - 2 if out.console.is_terminal else 10_000
-    per_block = max(3, room // width)
+    room = out.console.width - max(map(len, names)) if out.console.is_terminal else 10_000
+    per_block = max(1, room // (2 + max(6, *map(len, labels.values()))))
     for start in range(0, len(table.columns), per_block):
         block = table.columns[start : start + per_block]
-        out.heading(" " * (name_width + 2) + "".join(labels[tf].ljust(width) for tf in block))
-        for name, row in zip(names, table.rows, strict=True):
-            out.say(name.ljust(name_width + 2), *(_cell(row, tf, width) for tf in block))
+        rows = zip(names, table.rows, strict=True)
+        out.say()
+        out.table(
+            ["", *(labels[tf] for tf in block)],
+            ([name, *(_cell(row, tf) for tf in block)] for name, row in rows),
+        )
     if any(row.stale for row in table.rows):
         out.say("* stale: the script or its lock has changed since")
 
 
 def show_ranges(out: Terminal, table: Table) -> None:
-    lines = [
-        (row.name, entry.appeared(row), entry.fixed(row))
+    """Print where each row that fails appeared and was fixed."""
+    rows = [
+        (row.name, appeared(entry, row), fixed(entry, row))
         for entry in table.entries
         for row in entry.rows
-        if entry.appeared(row) != "–"
+        if row.failure_ranges or (not row.variant and any(r.failure_ranges for r in entry.rows))
     ]
-    if lines:
-        first, second = (max(8, *(len(line[i]) for line in lines)) + 2 for i in (0, 1))
-        out.heading("".ljust(first) + "Appeared".ljust(second) + "Fixed")
-        for name, appeared, fixed in lines:
-            out.say(name.ljust(first), appeared.ljust(second), fixed)
+    if rows:
+        out.say()
+        out.table(["", "Appeared", "Fixed"], rows)
 
 
 def show_details(out: Terminal, rows: Sequence[TableRow], verdicts: set[Verdict]) -> None:
@@ -110,35 +128,46 @@ def show_details(out: Terminal, rows: Sequence[TableRow], verdicts: set[Verdict]
         out.say("  ", (verdict.value, STYLES[verdict]), f" {who} on {span}: {detail}")
 
 
-def show_advice(out: Terminal, entry: Entry) -> None:
-    for advice in advice_for(entry):
+def show_advice(out: Terminal, *entries: Entry) -> None:
+    """Print a repro's workarounds, given its entry on each device."""
+    repro = entries[0].repro
+    for advice in advice_for(*entries):
         out.paragraph(f"Workaround: {advice.text} ({advice.status})")
-    if not entry.repro.workarounds and not entry.repro.is_plain:
-        out.paragraph(f"Workaround: {entry.repro.settings.no_workaround or 'none is known.'}")
+    if not repro.workarounds and not repro.is_plain:
+        out.paragraph(f"Workaround: {repro.settings.no_workaround or 'none is known.'}")
 
 
-def show_differences(out: Terminal, outcomes: Sequence[Outcome]) -> None:
-    counts = Counter(outcome.verdict for outcome in outcomes)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    compared = [o for o in outcomes if o.cell.is_recordable and not o.unrecorded]
-    changed = [outcome for outcome in compared if outcome.changes]
-    if changed:
-        out.heading("Differs from the record")
-    for outcome in changed:
-        for change in outcome.changes:
-            what = f" {change.workaround}" if change.workaround else ""
-            why = " and ".join(change.following)
-            why = f"after a change of {why}" if why else "with the same script and lock"
-            place = f"{outcome.cell.name}{what} on {outcome.cell.tf}"
-            out.say(f"  {place}: {change.before} -> {change.after}, {why}")
-    out.say(f"\n{len(outcomes)} {'cell' if len(outcomes) == 1 else 'cells'}: {tally or 'none'}.")
-    if compared and not changed:
-        new = sum(outcome.is_new for outcome in compared)
-        out.say("Nothing differs from the record", f"; {new} new or refreshed." if new else ".")
+def show_repro(out: Terminal, table: Table) -> None:
+    """Print all that is known of the table's one repro."""
+    repro = table.entries[0].repro
+    out.say((repro.id, "bold"), f": {repro.title}\n")
+    out.paragraph(repro.cause)
+    out.say()
+    show_advice(out, table.entries[0])
+    facts = {
+        "Source": repro.settings.source,
+        "Upstream": repro.settings.upstream,
+        "Script": repro.path,
+        "Runs": f"fresh, since {repro.needs_fresh}" if repro.needs_fresh else "forked",
+    }
+    out.say(*(f"\n  {name + ':':9} {value}" for name, value in facts.items() if value))
+    show_grid(out, table)
+    show_ranges(out, table)
+    show_details(out, table.rows, set(Verdict) - {Verdict.PASS})
 
 
-def _cell(row: TableRow, tf: str, width: int) -> tuple[str, str]:
+def count(number: int, noun: str) -> str:
+    """Write a number with its noun, as in `2 cells`."""
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _cell(row: TableRow, tf: str) -> Part:
     if tf not in row.cells:
-        return ("·".ljust(width), "dim")
+        return ("·", "dim")
     verdict = row.cells[tf].verdict
-    return (f"{verdict}{'*' * (tf in row.stale)}".ljust(width), STYLES[verdict])
+    return (f"{verdict}{'*' * (tf in row.stale)}", STYLES[verdict])
+
+
+def _text(*parts: Part) -> Text:
+    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Text.assemble(*((re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", t), s) for t, s in pairs))

@@ -13,6 +13,11 @@ from tfrepro.verdicts.judge import Verdict
 FORMAT = 1
 
 
+def today() -> datetime.date:
+    """Get the date in UTC."""
+    return datetime.datetime.now(datetime.timezone.utc).date()
+
+
 class Change(Model):
     """One change of a cell's verdict, or of a workaround's."""
 

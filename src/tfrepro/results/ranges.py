@@ -46,30 +46,6 @@ def edge_releases(verdicts: Mapping[str, Verdict]) -> set[str]:
     return sides
 
 
-def appeared(found: FailureRange, columns: Sequence[str]) -> str:
-    """`columns` is every release in the matrix, so that one that was not run counts as a gap."""
-    if found.last_good is None:
-        return f"≤ {label(found.first_bad, columns)}"
-    return _between(found.last_good, found.first_bad, columns)
-
-
-def fixed(found: FailureRange, verdicts: Mapping[str, Verdict], columns: Sequence[str]) -> str:
-    if found.first_good:
-        return _between(found.last_bad, found.first_good, columns)
-    last = label(found.last_bad, columns)
-    later = [v for tf, v in verdicts.items() if versions.order(tf) > versions.order(found.last_bad)]
-    if Verdict.OTHER in later:
-        return f"not fixed: another error after {last}"
-    return f"not fixed as of {last}"
-
-
 def label(tf: str, columns: Sequence[str]) -> str:
     """A column goes by its minor; any other release by its full version."""
     return versions.minor(tf) if tf in columns else versions.column(tf)
-
-
-def _between(before: str, after: str, columns: Sequence[str]) -> str:
-    low, high = versions.order(before), versions.order(after)
-    if any(low < versions.order(column) < high for column in columns):
-        return f"after {label(before, columns)}, by {label(after, columns)}"
-    return label(after, columns)

@@ -1,31 +1,30 @@
 """Building a table from the record, or from the outcomes of one run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tfrepro import versions
 from tfrepro.environments import platforms
 from tfrepro.environments.locks.store import Locks
 from tfrepro.formats import Device
-from tfrepro.planning.cells import Cell, Options, plan_cell, row_key
+from tfrepro.planning.cells import Cell, Options, Row, plan_cell, row_key, row_keys
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
 from tfrepro.results.model import CellRecord, Edge
 from tfrepro.results.store import Store
 from tfrepro.results.table import Entry, Table, TableRow
-from tfrepro.workflows.run.outcome import Outcome
 
 
 def recorded_table(
     suite: Suite,
     repros: Sequence[Repro] | None = None,
     *,
-    platform: str = platforms.LOCKED,
     device: Device = "cpu",
     columns: Sequence[str] | None = None,
 ) -> Table:
-    """Unless `columns` says otherwise: the matrix's, and `nightly` once it has been run."""
+    """Read the record. The columns default to the matrix's, and `nightly` once it has run."""
+    platform = table_platform(suite)
     matrix, store, locks = suite.matrix, Store(suite, platform, device), Locks(suite, platform)
     if columns is None:
         columns = matrix.columns + [versions.NIGHTLY] * store.path(versions.NIGHTLY).exists()
@@ -50,19 +49,25 @@ def recorded_table(
     return Table(columns, entries, records)
 
 
-def run_table(suite: Suite, store: Store, outcomes: Sequence[Outcome]) -> Table:
-    grouped: dict[Repro, dict[str | None, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
-    for outcome in outcomes:
-        grouped[outcome.cell.repro][outcome.cell.row[1]].append(outcome)
+def run_table(suite: Suite, store: Store, seen: Mapping[Cell, CellRecord]) -> Table:
+    """Arrange the cells of one run as a table."""
+    grouped: dict[Repro, dict[str | None, list[Cell]]] = defaultdict(lambda: defaultdict(list))
+    for cell in seen:
+        grouped[cell.repro][cell.row[1]].append(cell)
 
-    def row(found: list[Outcome]) -> TableRow:
-        cell = found[0].cell
-        cells = {versions.column(outcome.cell.tf): outcome.record for outcome in found}
-        edges = _edges(store, cell.repro, cell.row[1]) if cell.is_recordable else ()
-        return TableRow(cell.repro, cell.variant, suite.matrix.columns, cells, edges=edges)
+    def row(found: list[Cell]) -> TableRow:
+        first, cells = found[0], {versions.column(cell.tf): seen[cell] for cell in found}
+        edges = _edges(store, first.repro, first.row[1]) if first.is_recordable else ()
+        return TableRow(first.repro, first.variant, suite.matrix.columns, cells, edges=edges)
 
-    columns = sorted({versions.column(o.cell.tf) for o in outcomes}, key=versions.order)
+    columns = sorted({versions.column(cell.tf) for cell in seen}, key=versions.order)
     return Table(columns, [Entry(r, list(map(row, rows.values()))) for r, rows in grouped.items()])
+
+
+def table_platform(suite: Suite) -> str:
+    """Choose x86-64 Linux, unless the suite has only been recorded on this machine's platform."""
+    recorded = [p for p in (platforms.LOCKED, platforms.current()) if (suite.results / p).exists()]
+    return recorded[0] if recorded else platforms.LOCKED
 
 
 def is_stale(record: CellRecord, cell: Cell, locks: Locks) -> bool:
@@ -76,3 +81,9 @@ def is_stale(record: CellRecord, cell: Cell, locks: Locks) -> bool:
 def _edges(store: Store, repro: Repro, variant: str | None) -> Sequence[Edge]:
     rows = store.read_edges(repro.id).rows
     return next((r.edges for r in rows if (r.variant, r.script) == (variant, repro.digest)), ())
+
+
+def forget_deleted(suite: Suite) -> set[Row]:
+    """Remove the cells and edges of rows that the catalogue no longer has; return those rows."""
+    stores = (Store(suite, table_platform(suite), device) for device in ("cpu", "gpu"))
+    return {row for store in stores for row in store.keep_only(row_keys(suite.repros))}

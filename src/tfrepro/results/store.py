@@ -89,9 +89,9 @@ def read_file(path: Path, model: type[ModelT]) -> ModelT:
     try:
         data = json.loads(files.read_text(path, limit=SIZE_LIMIT))
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}; {_ADVICE}") from None
+        raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}", _ADVICE) from None
     except RecursionError:
-        raise InputError(f"{path}: nested too deeply; {_ADVICE}") from None
+        raise InputError(f"{path}: nested too deeply", _ADVICE) from None
     formats.check_format_version(data, FORMAT, str(path))
     return formats.validate(model, data, lambda _: str(path))
 

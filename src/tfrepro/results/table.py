@@ -46,22 +46,6 @@ class TableRow:
     def is_open(self) -> bool:
         return bool(self.failure_ranges) and self.failure_ranges[-1].first_good is None
 
-    @property
-    def appeared(self) -> list[str]:
-        return [
-            self._exact("appeared", found.last_good, found.first_bad)
-            or ranges.appeared(found, self.matrix_columns)
-            for found in self.failure_ranges
-        ]
-
-    @property
-    def fixed(self) -> list[str]:
-        return [
-            self._exact("fixed", found.last_bad, found.first_good)
-            or ranges.fixed(found, self.verdicts, self.matrix_columns)
-            for found in self.failure_ranges
-        ]
-
     def workaround_verdicts(self, name: str) -> dict[str, Verdict]:
         """How a workaround fared on each release that has the bug."""
         return {
@@ -82,19 +66,6 @@ class TableRow:
         ends = ([ranges.label(tf, self.matrix_columns) for tf in (r[0], r[-1])] for r in runs)
         return ", ".join("–".join(dict.fromkeys(pair)) for pair in ends)
 
-    def _exact(self, kind: str, low: str | None, high: str | None) -> str | None:
-        if low is None or high is None:
-            return None
-        inside = [
-            edge
-            for edge in self.edges
-            if edge.kind == kind
-            and not edge.against_default
-            and versions.order(low) <= versions.order(edge.before)
-            and versions.order(edge.after) <= versions.order(high)
-        ]
-        return " and ".join(map(describe_edge, inside)) or None
-
 
 @dataclass(frozen=True)
 class Entry:
@@ -107,23 +78,6 @@ class Entry:
     def is_open(self) -> bool:
         return self.rows[0].is_open
 
-    def appeared(self, row: TableRow) -> str:
-        return "; ".join(row.appeared or self._from_variants(row, "appeared")) or "–"
-
-    def fixed(self, row: TableRow) -> str:
-        return "; ".join(row.fixed or self._from_variants(row, "fixed")) or "–"
-
-    def _from_variants(self, row: TableRow, kind: str) -> list[str]:
-        """For a default row that never fails, the edge lies between it and its variants."""
-        if row.variant:
-            return []
-        failing = [other for other in self.rows if other.variant and other.failure_ranges]
-        edges = [edge for other in self.rows for edge in other.edges if edge.against_default]
-        found = [describe_edge(edge) for edge in edges if edge.kind == kind and edge.cause]
-        if kind == "appeared" and not found:
-            found = [f"with {other.key[1]}" for other in failing]
-        return list(dict.fromkeys(found))
-
 
 @dataclass(frozen=True)
 class Table:
@@ -135,18 +89,3 @@ class Table:
     @property
     def rows(self) -> list[TableRow]:
         return [row for entry in self.entries for row in entry.rows]
-
-
-def describe_edge(edge: Edge) -> str:
-    """Where a change belongs: to a release of TensorFlow, or of the package that caused it."""
-    release = f"after {edge.before}, by {edge.after}" if edge.unjudged else edge.after
-    cause = edge.cause
-    if cause is None or cause.package == "tensorflow":
-        return release
-    if cause.after is None:
-        culprit = f"{cause.package} removed"
-    elif cause.unjudged:
-        culprit = f"{cause.package} after {cause.before}, by {cause.after}"
-    else:
-        culprit = f"{cause.package} {cause.after}"
-    return culprit if edge.against_default else f"{culprit} (with TF {release})"

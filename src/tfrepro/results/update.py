@@ -22,7 +22,7 @@ def changes(old: CellRecord | None, new: CellRecord) -> list[Change]:
     pairs += [
         (name, old.workarounds[name].verdict, workaround.verdict)
         for name, workaround in new.workarounds.items()
-        if name in old.workarounds
+        if name in old.workarounds and workaround.verdict is not Verdict.ERROR
     ]
     return [
         Change(date=new.date, workaround=name, before=before, after=after, following=following)
@@ -32,6 +32,12 @@ def changes(old: CellRecord | None, new: CellRecord) -> list[Change]:
 
 
 def updated_cell(old: CellRecord | None, new: CellRecord) -> CellRecord:
+    """Put `new` in the place of `old`. A workaround that could not be run keeps its old verdict."""
+    earlier = old.workarounds if old else {}
+    tried = {
+        n: earlier.get(n) if w.verdict is Verdict.ERROR else w for n, w in new.workarounds.items()
+    }
+    new = new.model_copy(update={"workarounds": {name: w for name, w in tried.items() if w}})
     if old is None:
         return new
     found = changes(old, new)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tfrepro.worker.echoes import without_echoes
-from tfrepro.worker.protocol import Raised
+from tfrepro.worker.protocol import Ending, Observation, Raised
 
 DETAIL_WIDTH = 240
 LINE_WIDTH = 700
@@ -20,7 +21,7 @@ _NOISE = [
         (r"\b([IWEF])\d{4} \d\d:\d\d:[\d.]+ +\d+ ", r"\1 "),
         (r"\b0x[0-9a-fA-F]{6,}\b", "0x..."),
         (r"(?<![\w.:/])/[^\"'\n:]*?/(?:(?:site|dist)-packages|lib/python3\.\d+(?!\d|/site-))/", ""),
-        (r"(?<![\w.:/])/[^\"'\n:]*?/trial/(?:scripts|work)/", ""),
+        (r"(?<![\w.:/])/[^\"'\n:]*?/trial/work/", ""),
         (r"(?<![\w.:/])/[^\"'\n:]*?/trial/(tmp|home)\b", r"<\1>"),
         (r'(?<=File ")/[^"\n]*/', ""),
         (r"(?<![\w.:/>])/(?:home|root|Users|tmp|var|opt|usr|mnt)/(?:[^\s\"'/]+/)*", ".../"),
@@ -30,20 +31,32 @@ _NOISE = [
 _BOILERPLATE = re.compile(r"in user code:|File \"|\S+\.py:\d+ \S+|Exception encountered when")
 
 
+class Evidence(NamedTuple):
+    """What happened, in one line and in a few."""
+
+    detail: str
+    excerpt: str
+
+
 def scrub(text: str) -> str:
+    """Remove colour, times, addresses and paths."""
     for pattern, replacement in _NOISE:
         text = pattern.sub(replacement, text)
     return text
 
 
 def fingerprint(detail: str) -> str:
-    """What two reports of one error share, though names are numbered afresh in each."""
+    """Reduce a detail to what two reports of one error share, whatever they number anew."""
     return re.sub(r"[\d.]*\d|['\"`]", "", detail)[:120]
 
 
-def of_exception(
-    raised: Raised, pattern: str | None = None, clues: Sequence[str] = ()
-) -> tuple[str, str]:
+def of_observation(seen: Observation) -> Evidence:
+    """Describe whatever ended a trial."""
+    return of_exception(seen.exceptions[0]) if seen.ending is Ending.RAISED else of_ending(seen)
+
+
+def of_exception(raised: Raised, pattern: str | None = None, clues: Sequence[str] = ()) -> Evidence:
+    """Describe an exception, keeping the lines that `pattern` and `clues` match."""
     name = raised.types[0].rpartition(".")[2]
     wanted = [*clues, pattern] if pattern else clues
     lines = _lines(raised.message)
@@ -57,21 +70,35 @@ def of_exception(
 
     headline = (_matching_lines(lines, [pattern]) if pattern else []) or telling or kept
     summary = lines[headline[0]].removeprefix(f"{name}: ") if headline else ""
-    return _shorten(f"{name}: {summary}".removesuffix(": "), DETAIL_WIDTH), excerpt.rstrip(": ")
+    detail = _shorten(f"{name}: {summary}" if summary else name, DETAIL_WIDTH)
+    return Evidence(detail, excerpt.rstrip(": "))
 
 
-def of_line(line: str) -> tuple[str, str]:
+def of_line(line: str) -> Evidence:
+    """Describe a line of output."""
     excerpt = scrub(line).strip()
     without_origin = re.sub(r"^[IWEF] \S+:\d+\] ", "", " ".join(excerpt.split()))
-    return _shorten(without_origin, DETAIL_WIDTH), excerpt
+    return Evidence(_shorten(without_origin, DETAIL_WIDTH), excerpt)
 
 
-def of_ending(ending: str, output: str) -> tuple[str, str]:
+def of_ending(seen: Observation, line: str = "") -> Evidence:
+    """Describe an exit, a crash or a stop, with `line` or else the last of the output."""
+    ending, output = _ending(seen), line or seen.output
     lines = [_shorten(line, LINE_WIDTH) for line in _lines(without_echoes(output[-20_000:]))]
     # TensorFlow's start-up chatter says nothing about how the script ended.
     lines = [line for line in lines if not re.match(r"[IW] \S+:\d+\]|To enable the f", line)]
-    detail = f"{ending}: {lines[-1]}" if lines and ending.startswith("exit status") else ending
-    return _shorten(detail, DETAIL_WIDTH), "\n".join([*lines[-LINES:], f"[{ending}]"])
+    detail = f"{ending}: {lines[-1]}" if lines and seen.status else ending
+    return Evidence(_shorten(detail, DETAIL_WIDTH), "\n".join([*lines[-LINES:], f"[{ending}]"]))
+
+
+def _ending(seen: Observation) -> str:
+    if seen.ending is Ending.SIGNALLED:
+        return f"killed by {seen.signal}"
+    if seen.ending is Ending.OUT_OF_MEMORY:
+        return "passed the memory limit (raise it with --memory)"
+    if seen.ending is Ending.TIMED_OUT:
+        return "timed out"
+    return f"exit status {seen.status}" if seen.status else "exited before its end, with status 0"
 
 
 def _lines(text: str) -> list[str]:

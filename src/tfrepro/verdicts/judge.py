@@ -89,7 +89,7 @@ def combine(trials: Sequence[Judgement]) -> Judgement:
 
 def _occurrence(
     signature: Signature, seen: Observation, clues: Sequence[str]
-) -> tuple[str, str] | None:
+) -> evidence.Evidence | None:
     """The detail and the excerpt, if the signature occurred."""
     if signature.kind == "exception":
         for raised in seen.exceptions:
@@ -102,7 +102,7 @@ def _occurrence(
     if signature.output:
         return evidence.of_line(line)
     if signature.signal == seen.signal if signature.signal else seen.ending is Ending.TIMED_OUT:
-        return evidence.of_ending(_ending(seen), line or seen.output)
+        return evidence.of_ending(seen, line)
     return None
 
 
@@ -116,20 +116,7 @@ def _is_match(signature: Signature, raised: Raised) -> bool:
 
 
 def _broke(verdict: Verdict, seen: Observation) -> Judgement:
-    if seen.ending is Ending.RAISED:
-        detail, excerpt = evidence.of_exception(seen.exceptions[0])
-    else:
-        detail, excerpt = evidence.of_ending(_ending(seen), seen.output)
+    detail, excerpt = evidence.of_observation(seen)
     if module := seen.missing_module:
         detail += f"; add --with {_DISTRIBUTIONS.get(module, module.replace('_', '-'))}"
     return Judgement(verdict, detail, excerpt, failed=int(verdict is Verdict.FAIL), trials=1)
-
-
-def _ending(seen: Observation) -> str:
-    if seen.ending is Ending.SIGNALLED:
-        return f"killed by {seen.signal}"
-    if seen.ending is Ending.OUT_OF_MEMORY:
-        return "passed the memory limit (raise it with --memory)"
-    if seen.ending is Ending.TIMED_OUT:
-        return "timed out"
-    return f"exit status {seen.status}" if seen.status else "exited before its end, with status 0"

@@ -1,6 +1,6 @@
 """The part of tfrepro that runs inside an environment: standard library only, Python 3.7 and later.
 
-    supervisor -+- child                  a fresh process for one trial
+    supervisor -+- child, or a command    a fresh process for one trial
                 `- forkserver -- child    or one forked after `import tensorflow`
 
 It observes and never judges.

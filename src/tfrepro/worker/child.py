@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import importlib.machinery
 import json
 import os
 import sys
@@ -16,7 +15,7 @@ from typing import Any
 
 from . import gpu
 from .echoes import without_echoes
-from .protocol import Job, Raised, decode_job
+from .protocol import Raised, Script, read_trial
 from .scratch import Scratch
 
 ENTRY_HOOK = "__tfrepro_entry__"
@@ -25,66 +24,68 @@ _HERE = os.path.dirname(os.path.abspath(__file__))
 
 
 def main(root: str) -> None:
+    """Run the waiting trial in this new process."""
     sys.exit(run(Scratch(root)))
 
 
 def run(scratch: Scratch) -> int:
-    """Run the job that waits in `scratch`; return the status that plain `python` would."""
-    with open(scratch.job, "rb") as file:
-        trial = _Trial(decode_job(file.read()), scratch)
+    """Run the trial that waits in `scratch`; return the status that plain `python` would."""
+    with open(scratch.trial, "rb") as file:
+        trial = read_trial(file)
+    assert isinstance(trial.program, Script)
+    os.chdir(scratch.work)
+    running = _Running(trial.program, scratch)
     pid = os.getpid()
     report: dict[str, Any] = {}
     status = 0
     try:
-        trial.execute()
+        running.execute()
         report["finished"] = True
     except SystemExit as leaving:
         status = _exit_status(leaving)
-        report["finished"] = status == 0 and (trial.returned or trial.job.entry is None)
+        report["finished"] = status == 0 and (running.returned or trial.program.entry is None)
     except BaseException as error:
         status = 1
-        report = trial.describe(error)
+        report = running.describe(error)
         # The script may have closed its output.
         with suppress(OSError, ValueError):
             traceback.print_exception(type(error), error, _user_frames(error), file=sys.__stderr__)
     # A process that the script forked comes through here as well.
     if os.getpid() == pid:
-        if trial.job.device == "gpu":
+        if trial.device == "gpu":
             report["gpu_bytes"] = gpu.peak_bytes()
         with open(scratch.report, "w") as out:
             json.dump(report, out)
     return status
 
 
-class _Trial:
-    def __init__(self, job: Job, scratch: Scratch) -> None:
-        self.job = job
+class _Running:
+    def __init__(self, script: Script, scratch: Scratch) -> None:
+        self.script = script
         self.returned = False
         self._called = False
         self._compiled = False
         self._scratch = scratch
-        self._path = os.path.join(scratch.scripts, job.filename)
-        self._origin = job.origin if job.origin and os.path.isfile(job.origin) else self._path
+        self._path = os.path.join(scratch.work, script.name)
         self._module = types.ModuleType("__main__")
 
     def execute(self) -> None:
-        tree = ast.parse(self.job.source, self._path)
-        if self.job.entry:
+        tree = ast.parse(self.script.source, self._path)
+        if self.script.entry:
             _RedirectToEntry().visit(tree)
         # Without `dont_inherit`, the script would get this module's `__future__` imports.
         code = compile(tree, self._path, "exec", dont_inherit=True)
         self._compiled = True
         self._become_main()
         exec(code, vars(self._module))
-        if self.job.entry and not self._called:
+        if self.script.entry and not self._called:
             self._enter()
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         report: dict[str, Any] = {"exceptions": [asdict(_raised(e)) for e in _causes(error)]}
         frames = traceback.extract_tb(error.__traceback__)
-        own_folders = (self._scratch.scripts, os.path.dirname(self._origin))
         place = (error.filename or "") if isinstance(error, SyntaxError) else frames[-1].filename
-        in_script = place.startswith(own_folders) and "site-packages" not in place
+        in_script = place.startswith(self._scratch.work)
         if isinstance(error, SyntaxError) and (in_script or not self._compiled):
             report["syntax_error"] = True
         # A dotted name is a part that has left an installed package, which may well be the bug.
@@ -93,27 +94,20 @@ class _Trial:
         return report
 
     def _become_main(self) -> None:
-        is_copy = self._origin.lower().endswith(".ipynb")
-        self._module.__file__ = self._path if is_copy else self._origin
+        self._module.__file__ = self._path
         vars(self._module).update({"__builtins__": builtins, ENTRY_HOOK: self._enter})
         sys.modules["__main__"] = self._module
-        sys.argv = [self._module.__file__]
+        sys.argv = [self._path]
         # Last, not first: a script named `keras.py` must not stand in for Keras.
-        folder = os.path.dirname(self._origin)
-        sys.path.append(folder)
-        sys.path_importer_cache[folder] = importlib.machinery.FileFinder(
-            folder,
-            (importlib.machinery.ExtensionFileLoader, importlib.machinery.EXTENSION_SUFFIXES),
-            (_LoaderThatWritesNothing, [".py"]),
-        )
+        sys.path.append(os.path.dirname(self._path))
 
     def _enter(self, *arguments: object, **keywords: object) -> object:
-        assert self.job.entry is not None
+        assert self.script.entry is not None
         self._called, self.returned = True, False
         open(self._scratch.entered, "w").close()
-        if self.job.entry != "reproduce":
+        if self.script.entry != "reproduce":
             arguments, keywords = (), {}
-        value = vars(self._module)[self.job.entry](*arguments, **keywords)
+        value = vars(self._module)[self.script.entry](*arguments, **keywords)
         self.returned = True
         return value
 
@@ -129,11 +123,6 @@ class _RedirectToEntry(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         # A workaround may prepare something and then call the real `reproduce`.
         return self.generic_visit(node) if node.name == "main" else node
-
-
-class _LoaderThatWritesNothing(importlib.machinery.SourceFileLoader):
-    def set_data(self, *arguments: Any, **keywords: Any) -> None:
-        """Leave no bytecode in the user's folder."""
 
 
 def _exit_status(leaving: SystemExit) -> int:

@@ -1,41 +1,60 @@
-"""Imports TensorFlow once, then starts a forked child for each line that the supervisor sends.
+"""Imports TensorFlow once, then forks a child for each line that the supervisor sends.
 
 It preloads nothing else: touching `tf.keras` would fix the choice of Keras for every child.
 """
 
 from __future__ import annotations
 
-import gc
 import importlib
 import os
-from functools import partial
+import sys
+import tempfile
+from contextlib import suppress
 
-from .forked import ForkedChild
-from .pages import WrittenPages
+from . import child
 from .scratch import Scratch
 
 
 def main(root: str) -> None:
+    """Answer each request with the child's exit code, or minus the signal that ended it."""
     requests, replies = os.dup(0), os.dup(1)
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    os.dup2(nothing, 1)
-    os.close(nothing)
-    # Nearly all that the import makes stays alive, so collecting meanwhile is wasted time.
-    gc.disable()
+    _redirect(os.devnull, 0, 1)
     importlib.import_module("tensorflow")
-    # Or each child's first collection would copy every page that TensorFlow's objects are on.
-    gc.freeze()
-    gc.enable()
-    fork = partial(ForkedChild, Scratch(root), WrittenPages(), (requests, replies))
-    previous, following = None, fork()
     os.write(replies, b"0\n")
     while os.read(requests, 1):
-        current = following
-        current.start()
-        following = fork()
-        if previous:
-            previous.reap()
-        os.write(replies, f"{current.wait()}\n".encode())
-        previous = current
+        pid = os.fork()
+        if pid == 0:
+            status = 1
+            try:
+                os.close(requests)
+                os.close(replies)
+                status = _run_trial(Scratch(root))
+            finally:
+                # An orderly shutdown with TensorFlow loaded costs more than most repros do.
+                os._exit(status & 0xFF)
+        status = os.waitpid(pid, 0)[1]
+        code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+        os.write(replies, b"%d\n" % code)
     os._exit(0)
+
+
+def _run_trial(scratch: Scratch) -> int:
+    # A script that signals its process group must not reach the server.
+    os.setsid()
+    _redirect(scratch.output, 1, 2)
+    # Python reseeds its own generator after a fork; NumPy does not.
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    tempfile.tempdir = None
+    status = child.run(scratch)
+    with suppress(Exception):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    return status
+
+
+def _redirect(path: str, *descriptors: int) -> None:
+    opened = os.open(path, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(opened, descriptor)
+    os.close(opened)

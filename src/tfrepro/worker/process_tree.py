@@ -1,4 +1,4 @@
-"""Finding, weighing and ending every process that a script has started."""
+"""Finding, measuring and ending every process that a script has started."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,9 +16,10 @@ _older_pids: set[tuple[str, int]] = set()
 
 
 class Process(NamedTuple):
+    """One row of the system's table of processes."""
+
     pid: int
     parent: int
-    group: int
     resident_bytes: int
     is_zombie: bool
 
@@ -34,6 +34,7 @@ def adopt_orphans() -> None:
 
 
 def descendants() -> list[Process]:
+    """List the processes below this one."""
     children: dict[int, list[Process]] = {}
     for process in _from_proc() if sys.platform == "linux" else _from_ps():
         children.setdefault(process.parent, []).append(process)
@@ -43,10 +44,16 @@ def descendants() -> list[Process]:
     return found
 
 
-def kill_descendants(spare: Callable[[Process], bool] = lambda _: False) -> None:
+def measure_rss(spare: int | None) -> int:
+    """Add up the resident bytes of every descendant but `spare`."""
+    return sum(process.resident_bytes for process in descendants() if process.pid != spare)
+
+
+def kill_descendants(spare: int | None = None) -> None:
+    """End every descendant but `spare`."""
     # In rounds, because one may fork while we end another.
     for _ in range(1000):
-        found = [process for process in descendants() if not spare(process)]
+        found = [process for process in descendants() if process.pid != spare]
         if not found:
             return
         for process in found:
@@ -66,11 +73,11 @@ def _from_proc() -> list[Process]:
         if entry.name.isdigit() and identity not in _older_pids:
             with suppress(OSError, IndexError):
                 fields = _stat(entry.name)
-                parent, group, start, pages = (int(fields[i]) for i in (1, 2, 19, 21))
+                parent, start, pages = (int(fields[i]) for i in (1, 19, 21))
                 if start < our_start:
                     _older_pids.add(identity)
                 is_zombie = fields[0] == b"Z"
-                found.append(Process(int(entry.name), parent, group, pages * page, is_zombie))
+                found.append(Process(int(entry.name), parent, pages * page, is_zombie))
     return found
 
 
@@ -80,11 +87,11 @@ def _stat(pid: str) -> list[bytes]:
 
 
 def _from_ps() -> list[Process]:
-    command = ["/bin/ps", "-axo", "pid=,ppid=,pgid=,rss=,state="]
+    command = ["/bin/ps", "-axo", "pid=,ppid=,rss=,state="]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as ps:
         rows = [line.split() for line in ps.communicate()[0].splitlines()]
     found = [
-        Process(int(pid), int(parent), int(group), int(kb) * 1024, state.startswith("Z"))
-        for pid, parent, group, kb, state in rows
+        Process(int(pid), int(parent), int(kb) * 1024, state.startswith("Z"))
+        for pid, parent, kb, state in rows
     ]
     return [process for process in found if process.pid != ps.pid]

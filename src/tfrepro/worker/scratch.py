@@ -2,39 +2,49 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
-from .protocol import Job, encode
+from .protocol import Script, Trial, encode
 
 
 class Scratch:
+    """The files of the trial that is running: the program's, and the worker's own."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.home = os.path.join(root, "home")
         self.tmp = os.path.join(root, "tmp")
         self.work = os.path.join(root, "work")
-        self.scripts = os.path.join(root, "scripts")
-        self.job = os.path.join(root, "job.json")
+        self.trial = os.path.join(root, "trial.json")
         self.output = os.path.join(root, "output")
         self.entered = os.path.join(root, "entered")
         self.report = os.path.join(root, "report.json")
 
-    def prepare(self, job: Job) -> None:
+    def prepare(self, trial: Trial) -> None:
+        """Make the folders, and write the trial's files into them."""
         for folder in (self.home, self.tmp, self.work):
             os.makedirs(folder)
-        for name, source in {**job.helpers, job.filename: job.source}.items():
-            path = os.path.join(self.scripts, name)
+        files = dict(trial.files)
+        if isinstance(trial.program, Script):
+            files[trial.program.name] = trial.program.source.encode()
+        for name, content in files.items():
+            path = os.path.join(self.work, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "w", encoding="utf-8") as script:
-                script.write(source)
-            os.chmod(path, 0o444)
-        with open(self.job, "wb") as file:
-            file.write(encode(job))
+            if not name.endswith("/"):
+                Path(path).write_bytes(content)
+                # Any of them may be a program that the script starts.
+                os.chmod(path, 0o755)
+        Path(self.trial).write_bytes(encode(replace(trial, files={}))[0])
         os.mkfifo(self.output)
 
-    def environment(self, job: Job) -> dict[str, str]:
+    def environment(self, trial: Trial) -> dict[str, str]:
+        """List the variables that the program gets."""
         ours = {
             "HOME": self.home,
             "TMPDIR": self.tmp,
@@ -42,14 +52,25 @@ class Scratch:
             "PYTHONUNBUFFERED": "1",
             "PYTHONUTF8": "1",
         }
-        hidden = {"CUDA_VISIBLE_DEVICES": "-1"} if job.device == "cpu" else {}
-        return {**os.environ, **ours, **job.env, **hidden}
+        hidden = {"CUDA_VISIBLE_DEVICES": "-1"} if trial.device == "cpu" else {}
+        return {**os.environ, **ours, **trial.env, **hidden}
+
+    def read_report(self) -> dict[str, Any]:
+        """Read what the child wrote as it ended; nothing if it died first."""
+        try:
+            return dict(json.loads(Path(self.report).read_bytes()))
+        except (OSError, ValueError):
+            return {}
+
+    def collect(self, trial: Trial) -> dict[str, bytes]:
+        """Read the files that the trial asks to have back."""
+        found = [path for pattern in trial.collect for path in Path(self.work).glob(pattern)]
+        found += [path for folder in found if folder.is_dir() for path in folder.rglob("*")]
+        return {os.path.relpath(p, self.work): p.read_bytes() for p in found if p.is_file()}
 
     def is_full(self) -> bool:
+        """Say whether the disk under the trial has run out."""
         return os.path.isdir(self.root) and shutil.disk_usage(self.root).free < 1 << 20
-
-    def wipe(self) -> None:
-        wipe(self.root)
 
 
 def wipe(root: str) -> None:

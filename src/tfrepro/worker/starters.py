@@ -7,14 +7,14 @@ import select
 import subprocess
 import sys
 
-from .protocol import PRELOAD_SECONDS, Job
+from .protocol import PRELOAD_SECONDS, Command, Trial
 from .scratch import Scratch
 
-_LAUNCH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "launch.py")
+_LAUNCH = [sys.executable, os.path.join(os.path.dirname(os.path.abspath(__file__)), "launch.py")]
 
 
 class ForkServerDied(Exception):
-    pass
+    """The fork server has ended, or never finished importing TensorFlow."""
 
 
 class HarnessGone(Exception):
@@ -22,44 +22,51 @@ class HarnessGone(Exception):
 
 
 def wait_for(descriptors: list[int], seconds: float) -> list[int]:
-    # The harness sends nothing during a job, so input can only be its end.
+    """Wait until one of the descriptors can be read. Raises `HarnessGone` if the input ends."""
+    # The harness sends nothing during a trial, so input can only be its end.
     ready: list[int] = select.select([0, *descriptors], [], [], seconds)[0]
     if 0 in ready:
         raise HarnessGone
     return ready
 
 
-def _start(module: str, job: Job, scratch: Scratch, *streams: int) -> subprocess.Popen[bytes]:
-    stdin, stdout, stderr = streams
+def _start(
+    words: list[str], trial: Trial, scratch: Scratch, stdin: int, stdout: int, stderr: int
+) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, _LAUNCH, module, scratch.root],
+        words,
         stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         cwd=scratch.work,
-        env=scratch.environment(job),
+        env=scratch.environment(trial),
         bufsize=0,
         start_new_session=True,
     )
 
 
 class FreshProcess:
-    def __init__(self, job: Job, scratch: Scratch) -> None:
+    """A new process for one trial."""
+
+    def __init__(self, trial: Trial, scratch: Scratch) -> None:
         self.descriptors: list[int] = []
-        output = os.open(scratch.output, os.O_WRONLY)
-        try:
-            self._process = _start("child", job, scratch, subprocess.DEVNULL, output, output)
-        finally:
-            os.close(output)
+        program = trial.program
+        words = program.words if isinstance(program, Command) else [*_LAUNCH, "child", scratch.root]
+        with open(scratch.output, "wb") as output:
+            pipe = output.fileno()
+            self._process = _start(words, trial, scratch, subprocess.DEVNULL, pipe, pipe)
 
     def poll(self) -> int | None:
+        """Return the exit code, or None while it runs."""
         return self._process.poll()
 
 
 class ForkServer:
-    def __init__(self, job: Job, scratch: Scratch) -> None:
-        pipe = subprocess.PIPE
-        self._process = _start("forkserver", job, scratch, pipe, pipe, subprocess.DEVNULL)
+    """A process that has imported TensorFlow, and forks a child for each trial."""
+
+    def __init__(self, trial: Trial, scratch: Scratch) -> None:
+        words, pipe = [*_LAUNCH, "forkserver", scratch.root], subprocess.PIPE
+        self._process = _start(words, trial, scratch, pipe, pipe, subprocess.DEVNULL)
         assert self._process.stdin and self._process.stdout
         self.pid = self._process.pid
         self._requests = self._process.stdin.fileno()
@@ -68,6 +75,7 @@ class ForkServer:
             raise ForkServerDied
 
     def fork(self) -> ForkServer:
+        """Start a child for the trial that waits in the scratch folder."""
         try:
             os.write(self._requests, b"\n")
         except BrokenPipeError:
@@ -75,6 +83,7 @@ class ForkServer:
         return self
 
     def poll(self, seconds: float = 0) -> int | None:
+        """Return the child's exit code, or None if it still runs after `seconds`."""
         if not wait_for(self.descriptors, seconds):
             return None
         reply = os.read(self.descriptors[0], 64)

@@ -44,12 +44,8 @@ class Lock:
         return {pin.name: pin.version for pin in self.pins}
 
     @property
-    def tensorflow(self) -> Pin:
-        return next(pin for pin in self.pins if pin.name in TENSORFLOW_NAMES)
-
-    @property
     def tf(self) -> str:
-        return self.tensorflow.version
+        return next(pin.version for pin in self.pins if pin.name in TENSORFLOW_NAMES)
 
     @property
     def is_cuda(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from tfrepro.environments.cuda import Gpu
 from tfrepro.environments.locks.format import Lock
-from tfrepro.execution.backends.client import Channel, Worker
+from tfrepro.execution.backends.client import Channel
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,6 @@ class Installation:
     start: Callable[[], Channel]
     # Where a passed health check is remembered for as long as this very build exists.
     health_file: Path | None
-    # A worker that is running here already, if there is one to be had.
-    take_worker: Callable[[], Worker | None] = lambda: None
 
 
 class Backend(Protocol):
@@ -29,7 +27,7 @@ class Backend(Protocol):
     def has(self, lock: Lock) -> bool:
         """Whether the environment is already built. Quick, and used only for estimates."""
 
-    def cards(self) -> list[Gpu]:
+    def gpus(self) -> list[Gpu]:
         """The GPUs that a worker would get. Raises `Unavailable`, with the cause, for none."""
 
     def install(

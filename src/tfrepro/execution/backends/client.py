@@ -1,24 +1,23 @@
 """The harness's end of a conversation with a worker."""
 
+import io
 from collections.abc import Callable
-from contextlib import ExitStack
-from typing import Protocol
+from typing import Any, Protocol
 
 from tfrepro import processes
 from tfrepro.errors import HarnessError
 from tfrepro.worker import protocol
-from tfrepro.worker.protocol import Job, Observation, WorkerFault
-
-_NOTHING = Job("nothing.py", "", fork=True)
+from tfrepro.worker.protocol import Observation, Trial, WorkerFault
 
 
 class Channel(Protocol):
     """A running worker's standard input and output."""
 
-    def send(self, data: bytes) -> None: ...
+    def send(self, data: bytes) -> None:
+        """Write all of `data` to the worker."""
 
-    def receive(self, seconds: float) -> bytes:
-        """Some output; empty when the worker has gone. Raises `TimeoutError` after `seconds`."""
+    def receive(self, size: int, seconds: float) -> bytes:
+        """Read up to `size` bytes, or none if the worker has gone. May raise `TimeoutError`."""
 
     def hang_up(self) -> None:
         """End the worker's input, which stops it. Safe to call from any thread."""
@@ -28,26 +27,18 @@ class Channel(Protocol):
 
 
 class Worker:
-    """Starts on the first job, and again if it is lost."""
+    """A process inside an environment. It starts on the first trial, and again if it is lost."""
 
     def __init__(self, start: Callable[[], Channel]) -> None:
         self._start = start
         self._channel: Channel | None = None
         self._last_words = ""
-        self._cleanup = ExitStack()
-        self._is_preloading = False
 
-    def preload(self) -> None:
-        """Have the fork server start for the CPU, without waiting for it."""
-        self._connect().send(protocol.encode(_NOTHING))
-        self._is_preloading = True
-
-    def run(self, job: Job) -> Observation:
-        if self._is_preloading and not job.fork:
-            self.close()
+    def run(self, trial: Trial) -> Observation:
+        """Have the worker run one trial. Raises `HarnessError` if it cannot."""
         for _ in range(2):
             try:
-                return protocol.decode_observation(self._exchange(job))
+                return self._exchange(trial)
             except WorkerFault as fault:
                 raise HarnessError(f"the worker could not run the script: {fault}") from None
             except TimeoutError:
@@ -59,36 +50,32 @@ class Worker:
             except (EOFError, ConnectionError, ValueError):
                 self.close()
         cause = self._last_words.strip().rpartition("\n")[2] or "something killed it"
-        raise HarnessError(f"the worker died twice while running {job.filename}: {cause}")
+        raise HarnessError(f"the worker died twice while running the script: {cause}")
 
     def close(self) -> None:
-        self._cleanup.close()
+        """Stop the worker and all that it has started."""
+        channel, self._channel = self._channel, None
+        if channel:
+            self._last_words = channel.close()
 
-    def _exchange(self, job: Job) -> bytes:
-        channel = self._channel or self._connect()
-        if self._is_preloading:
-            self._is_preloading = False
-            _reply(channel, _NOTHING)
-        channel.send(protocol.encode(job))
-        return _reply(channel, job)
-
-    def _connect(self) -> Channel:
-        channel = self._channel = self._start()
-        self._cleanup.callback(self._disconnect, channel)
-        self._cleanup.enter_context(processes.stoppable(channel.hang_up))
-        return channel
-
-    def _disconnect(self, channel: Channel) -> None:
-        self._channel, self._is_preloading = None, False
-        self._last_words = channel.close()
+    def _exchange(self, trial: Trial) -> Observation:
+        channel = self._channel = self._channel or self._start()
+        # Room for a preload, a forked try and a fresh one.
+        patience = protocol.PRELOAD_SECONDS + 2 * (trial.timeout + protocol.LOADING_SECONDS)
+        with processes.stoppable(channel.hang_up):
+            for piece in protocol.encode(trial):
+                channel.send(piece)
+            return protocol.read_observation(io.BufferedReader(_Reply(channel, patience)))
 
 
-def _reply(channel: Channel, job: Job) -> bytes:
-    # Room for a preload, a forked try and a fresh one.
-    patience = protocol.PRELOAD_SECONDS + 2 * (job.timeout + protocol.LOADING_SECONDS)
-    reply = b""
-    while not reply.endswith(b"\n"):
-        if not (data := channel.receive(patience)):
-            raise EOFError
-        reply += data
-    return reply
+class _Reply(io.RawIOBase):
+    def __init__(self, channel: Channel, seconds: float) -> None:
+        self._channel, self._seconds = channel, seconds
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._channel.receive(len(buffer), self._seconds)
+        buffer[: len(data)] = data
+        return len(data)

@@ -1,45 +1,41 @@
-"""Virtual environments in the user's cache."""
+"""The local backend: virtual environments in the user's cache."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import partial
 
-from tfrepro.environments import bytecode, cuda, folders, installer, inventory, layout, platforms
+from tfrepro.environments import cuda, folders, installer, platforms
 from tfrepro.environments.locks.format import Lock
 from tfrepro.execution.backends.base import Installation
-from tfrepro.execution.backends.client import Worker
-from tfrepro.execution.backends.head_start import HeadStart
 from tfrepro.execution.backends.process import ProcessChannel, venv_environment
 
 
 class LocalBackend:
+    """Runs workers as processes on this machine."""
+
     name = "local"
 
-    def __init__(self, *, keep_downloads: bool = True, head_start: HeadStart | None = None) -> None:
+    def __init__(self, *, keep_downloads: bool = True) -> None:
         self.platform = platforms.current()
         self._keep_downloads = keep_downloads
-        self._head_start = head_start
 
-    def cards(self) -> list[cuda.Gpu]:
+    def gpus(self) -> list[cuda.Gpu]:
+        """List this machine's GPUs."""
         return cuda.local_gpus()
 
     def has(self, lock: Lock) -> bool:
+        """Say whether the environment is in the cache."""
         return folders.exists(installer.folder_for(lock))
 
     @contextmanager
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
-        with folders.in_use(installer.folder_for(lock)), ExitStack() as stack:
+        """Install the environment if need be, and keep it from being pruned during the block."""
+        with folders.in_use(installer.folder_for(lock)):
             folder = installer.install(lock, keep_downloads=self._keep_downloads)
             python = folder / "bin" / "python"
             env = cuda.with_libraries(venv_environment(python), lock, folder)
-
-            def start() -> ProcessChannel:
-                stack.enter_context(bytecode.first_import(folder, lock.tf))
-                return ProcessChannel(python, env)
-
-            def take_worker() -> Worker | None:
-                return self._head_start.take(folder, env) if self._head_start else None
-
-            yield Installation(start, folder / layout.HEALTH_FILE, take_worker)
+            yield Installation(partial(ProcessChannel, python, env), folder / "tfrepro-health.json")
 
     def drop(self, lock: Lock) -> None:
-        inventory.remove([installer.folder_for(lock)])
+        """Delete the environment, unless another run is using it."""
+        folders.remove(installer.folder_for(lock))

@@ -1,6 +1,7 @@
 """The user's own interpreter, used as it is: nothing is installed in it or written to it."""
 
 import json
+import logging
 import os
 import shutil
 import site
@@ -24,9 +25,12 @@ from tfrepro.planning.cells import Cell
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.model import Matrix, Release, Stack
 
+log = logging.getLogger(__name__)
+
 # Cluster module systems put an environment together through these.
 _KEPT = ("PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _KEPT_FOR_GPUS = ("CUDA_VISIBLE_DEVICES", "XLA_FLAGS")
+_WORTH_NAMING = ("tensorflow", "tf-", "keras", "numpy", "protobuf")
 _BUILDS = (*sorted(TENSORFLOW_NAMES), "tensorflow-macos", "tensorflow-rocm", "intel-tensorflow")
 
 # Folder names, because Python 3.7 has no importlib.metadata and TensorFlow may not import.
@@ -43,7 +47,7 @@ print("\n" + json.dumps([platform.python_version(), found]))
 
 
 class OwnPython:
-    """Both a backend and a source of locks: whatever the recipe, there is only this environment."""
+    """Both a backend and a source of locks: whatever the spec, there is only this environment."""
 
     name = "own"
 
@@ -59,6 +63,10 @@ class OwnPython:
         if not builds:
             raise InputError(f"--python: {found} has no TensorFlow; install it, or use --tf")
         self.tf = Version(builds[0]).public
+        named = (
+            f"{p.name} {p.version}" for p in self.lock.pins if p.name.startswith(_WORTH_NAMING)
+        )
+        log.info("Found Python %s with %s.", self.lock.python, ", ".join(named))
 
     def release(self, matrix: Matrix) -> Release:
         installed = self.lock.versions
@@ -79,7 +87,7 @@ class OwnPython:
 
     get = find
 
-    def cards(self) -> list[cuda.Gpu]:
+    def gpus(self) -> list[cuda.Gpu]:
         return cuda.local_gpus()
 
     def has(self, lock: Lock) -> bool:

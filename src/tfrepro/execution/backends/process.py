@@ -54,9 +54,9 @@ class ProcessChannel:
     def send(self, data: bytes) -> None:
         self._socket.sendall(data)
 
-    def receive(self, seconds: float) -> bytes:
+    def receive(self, size: int, seconds: float) -> bytes:
         self._socket.settimeout(seconds)
-        return self._socket.recv(1 << 20)
+        return self._socket.recv(size)
 
     def hang_up(self) -> None:
         with suppress(OSError):

@@ -1,11 +1,11 @@
 """Turning a Jupyter or Colab notebook into a script."""
 
 import ast
-import json
 import re
 from pathlib import Path
 
 from tfrepro.errors import InputError
+from tfrepro.project import notebooks
 
 _MAGIC = re.compile(r"(\s*)(?:[\w, ]+=\s*)?[!%]\s*[\w./]|(\s*)(?:\?+[\w.]+|[\w.]+\?+)\s*$")
 _BARE_PIP = re.compile(r"(\s*)(?:pip3?|conda) +(?:un)?install\b")
@@ -16,11 +16,11 @@ _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun")
 _DISPLAY = "display = print"
 
 
-def to_script(text: str, path: Path) -> tuple[str, list[str]]:
+def to_script(path: Path) -> tuple[str, list[str]]:
     """The notebook's code, and the lines that were left out of it."""
     parts, left_out = [], []
-    for number, cell in _code_cells(text, path):
-        code, dropped = _convert(cell)
+    for number, cell in enumerate(notebooks.read_cells(path), start=1):
+        code, dropped = _convert(cell.source if cell.cell_type == "code" else "")
         try:
             ast.parse(code)
         except SyntaxError as error:
@@ -33,16 +33,6 @@ def to_script(text: str, path: Path) -> tuple[str, list[str]]:
     if any(re.search(r"(?<![\w.])display\(", part) for part in parts):
         parts.insert(0, _DISPLAY)
     return "\n\n".join(filter(None, parts)) + "\n", left_out
-
-
-def _code_cells(text: str, path: Path) -> list[tuple[int, str]]:
-    try:
-        cells = enumerate(json.loads(text)["cells"], start=1)
-        return [(n, "".join(c["source"])) for n, c in cells if c["cell_type"] == "code"]
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not a notebook: {error.msg}") from None
-    except (KeyError, TypeError, RecursionError):
-        raise InputError(f"{path}: not a version 4 notebook; save it again from Jupyter") from None
 
 
 def _convert(cell: str) -> tuple[str, list[str]]:

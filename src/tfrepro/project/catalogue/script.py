@@ -1,9 +1,9 @@
 """Reading one script or notebook into a `Repro`."""
 
 import ast
-import codecs
 import re
 import sys
+import tokenize
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -15,9 +15,8 @@ from tfrepro.project.catalogue.block import read_block
 from tfrepro.project.catalogue.metadata import Settings
 from tfrepro.project.catalogue.repro import PIN_WORKAROUND, Repro, id_of
 
-# Notebooks carry their outputs, pictures included.
-NOTEBOOK_LIMIT = 100 * files.MEGABYTE
 MAX_HELPERS = 500
+_DECLARED = r"(coding[:=][ \t]*)[-\w.]+"
 
 _COMPANIONS = {
     "keras_tuner": "keras-tuner",
@@ -88,19 +87,22 @@ def _check_does_something(tree: ast.Module, path: Path) -> None:
 def _read_source(path: Path) -> tuple[str, tuple[str, ...]]:
     if path.suffix.lower() != ".ipynb":
         return _read_python(path), ()
-    source, left_out = notebook.to_script(files.read_text(path, limit=NOTEBOOK_LIMIT), path)
+    source, left_out = notebook.to_script(path)
     return source, tuple(f"{path.name}: left out `{line}`" for line in left_out)
 
 
 def _read_python(path: Path) -> str:
-    cookie = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
     encoding = "utf-8"
-    with suppress(OSError, LookupError), path.open("rb") as file:
-        if declared := cookie.match(file.read(400).decode("latin-1").replace("\r", "")):
-            encoding = codecs.lookup(declared[2]).name
+    # Text that is not in the declared encoding is reported, with its line, as it is read.
+    with suppress(OSError, SyntaxError), path.open("rb") as file:
+        encoding = tokenize.detect_encoding(file.readline)[0].removesuffix("-sig")
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"{path}: '{encoding}' is no text encoding; remove that line") from None
     source = files.read_text(path, encoding=encoding)
     # The worker saves it as UTF-8.
-    return source if encoding == "utf-8" else cookie.sub(r"\1utf-8", source)
+    return source if encoding == "utf-8" else re.sub(_DECLARED, r"\1utf-8", source, count=1)
 
 
 def _parse(source: str, path: Path) -> ast.Module:

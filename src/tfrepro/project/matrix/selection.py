@@ -12,14 +12,43 @@ from tfrepro.project.matrix.model import EXACT_RELEASE, Matrix
 def expand(matrix: Matrix, spec: str | None) -> list[str]:
     """The exact versions that `spec` names, oldest first, and `nightly` last if it is named."""
     chosen: set[str] = set()
-    for part in (matrix.default if spec is None else spec).split(","):
-        chosen.update(_expand_part(matrix, part.strip()))
+    parts = [part.strip() for part in (matrix.default if spec is None else spec).split(",")]
+    # As in pip, specifiers hold together: `>=2.10,<2.16` is one range.
+    if bounds := [part for part in parts if part.startswith(tuple("<>=!~"))]:
+        chosen.update(_within(matrix, bounds))
+    for part in parts:
+        chosen.update(() if part in bounds else _expand_part(matrix, part))
     return sorted(chosen, key=versions.order)
 
 
+def only_one(matrix: Matrix, spec: str) -> str:
+    """Find the exact version that `spec` names, which must be only one."""
+    first, *others = expand(matrix, spec)
+    if others:
+        raise InputError(f"'{spec}' is several releases; name one, such as {first}")
+    return first
+
+
+def _within(matrix: Matrix, bounds: list[str]) -> list[str]:
+    """A minor stands for its column, so `<=2.15` includes 2.15.1."""
+    found = matrix.columns
+    for bound in bounds:
+        by_minor = re.fullmatch(r"[<>=!]=?\s*\d+\.\d+", bound)
+        try:
+            found = [
+                t for t in found if versions.within(versions.minor(t) if by_minor else t, bound)
+            ]
+        except ValueError as error:
+            raise InputError(f"--tf: {error}") from None
+    if not found:
+        span = f"{matrix.columns[0]} to {matrix.columns[-1]}"
+        raise InputError(f"no release in matrix.yaml is '{','.join(bounds)}'; it has {span}")
+    return found
+
+
 def _expand_part(matrix: Matrix, part: str) -> list[str]:
-    if part == "all":
-        return matrix.columns
+    if part in ("all", "latest"):
+        return matrix.columns if part == "all" else matrix.columns[-1:]
     if part == versions.NIGHTLY or EXACT_RELEASE.fullmatch(part):
         return [part]
     if span := re.fullmatch(r"([\d.]+)\s*[-–]\s*([\d.]+)", part):
@@ -41,7 +70,7 @@ def _column(matrix: Matrix, name: str) -> str:
     elif re.fullmatch(r"\d+\.\d+(\.\d+)?", name):
         advice = f"did you mean '{versions.minor(nearest_release(name, matrix.columns))}'?"
     else:
-        advice = suggest(name, [*by_minor, "all", versions.NIGHTLY])
+        advice = suggest(name, [*by_minor, "all", "latest", versions.NIGHTLY])
     raise InputError(f"no release '{name}' in matrix.yaml; {advice}")
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tfrepro.formats import Device, Model
 from tfrepro.project.catalogue.metadata import Kind, Upstream
+from tfrepro.render.ranges import appeared, fixed
 from tfrepro.render.site.views import Failure, Site
 from tfrepro.results.model import CellRecord, Edge, EnvironmentRecord
 from tfrepro.results.table import Entry, TableRow
@@ -83,8 +84,8 @@ def _row(device: Device, entry: Entry, row: TableRow) -> RowData:
     return RowData(
         variant=row.key[1],
         device=device,
-        appeared=entry.appeared(row),
-        fixed=entry.fixed(row),
+        appeared=appeared(entry, row),
+        fixed=fixed(entry, row),
         open=row.is_open,
         cells=dict(row.cells),
         stale=[tf for tf in row.cells if tf in row.stale],

@@ -12,23 +12,22 @@ from tfrepro import versions
 from tfrepro.answers import upgrade
 from tfrepro.formats import Device
 from tfrepro.project.suite import Suite
-from tfrepro.render.generated import table_platform
+from tfrepro.render import ranges
 from tfrepro.render.site import script_data, text, views
 from tfrepro.render.site.export import SiteData, site_data
 from tfrepro.render.site.views import Site
+from tfrepro.render.upgrade import EFFECTS
 from tfrepro.results import changes
-from tfrepro.results.sources import recorded_table
-from tfrepro.results.table import describe_edge
+from tfrepro.results.sources import recorded_table, table_platform
 
 FEED_LENGTH = 200
 
 
 def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[str, str]:
     """By path. Links are relative; `url` is for the feed, which is read elsewhere."""
-    platform = table_platform(suite)
     devices: tuple[Device, ...] = ("cpu", "gpu")
-    tables = {d: recorded_table(suite, platform=platform, device=d) for d in devices}
-    site = Site(platform, suite.matrix.columns, tables)
+    tables = {d: recorded_table(suite, device=d) for d in devices}
+    site = Site(table_platform(suite), suite.matrix.columns, tables)
     return _pages(site, url and f"{url.rstrip('/')}/") | _data(site, notify) | _static()
 
 
@@ -47,7 +46,7 @@ def _pages(site: Site, url: str) -> dict[str, str]:
     ]
     pages = {
         "index.html": page("index.html"),
-        "upgrade.html": page("upgrade.html", steps=steps, effects=upgrade.EFFECTS),
+        "upgrade.html": page("upgrade.html", steps=steps, effects=EFFECTS),
         "changes.html": page("changes.html", events=events, repros=known),
         "feed.xml": page("feed.xml", events=events[:FEED_LENGTH], repros=known, url=url),
         "data.html": page("data.html"),
@@ -89,13 +88,14 @@ def _templates(site: Site) -> Environment:
         paragraphs=text.paragraphs,
         python=text.python,
         minor=versions.minor,
-        edge=describe_edge,
+        edge=ranges.describe_edge,
         file_name=_file_name,
         urn=lambda name: uuid.uuid5(uuid.NAMESPACE_URL, f"tfrepro:{text.printable(name)}").urn,
     )
     templates.tests["address"] = text.is_address
     templates.globals.update(
         site=site,
+        ranges=ranges,
         STATES=views.STATES,
         state=views.state,
         anchor=views.anchor,

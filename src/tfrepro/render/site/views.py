@@ -12,7 +12,7 @@ from tfrepro.answers.advice import Advice, advice_for
 from tfrepro.formats import Device, package_name
 from tfrepro.planning.cells import DEFAULT_ROW
 from tfrepro.project.catalogue.repro import Repro
-from tfrepro.render import overview
+from tfrepro.render.ranges import ranges_seen
 from tfrepro.results.model import CellRecord, EnvironmentRecord
 from tfrepro.results.table import Entry, Table, TableRow
 from tfrepro.verdicts.evidence import fingerprint
@@ -55,7 +55,7 @@ def failing(entry: Entry) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Wording:
+class WordedError:
     """One error, and the releases that word it so."""
 
     verdict: Verdict
@@ -81,14 +81,14 @@ class Failure:
 
     @cached_property
     def ranges(self) -> list[str]:
-        return overview.ranges_seen(self.cpu, self.gpu)
+        return ranges_seen(self.cpu, self.gpu)
 
     @cached_property
     def advice(self) -> list[Advice]:
-        return advice_for(overview.measured(self.cpu, self.gpu))
+        return advice_for(self.cpu, self.gpu)
 
     @cached_property
-    def wordings(self) -> list[Wording]:
+    def wordings(self) -> list[WordedError]:
         places: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
         examples: dict[tuple[Verdict, str], CellRecord] = {}
         for device, entry in self.devices.items():
@@ -102,7 +102,7 @@ class Failure:
                 for key, found in releases.items():
                     places[key].append(row.span(found) + variant + " on a GPU" * (device == "gpu"))
                     examples.setdefault(key, row.cells[found[-1]])
-        found_wordings = [Wording(key[0], places[key], examples[key]) for key in places]
+        found_wordings = [WordedError(key[0], places[key], examples[key]) for key in places]
         return sorted(found_wordings, key=lambda wording: wording.verdict is Verdict.OTHER)
 
     @cached_property

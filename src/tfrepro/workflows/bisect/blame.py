@@ -1,4 +1,4 @@
-"""Naming the package behind a change, by asking about mixtures of its two environments. Pure."""
+"""Naming the package behind a change, by asking about hybrids of its two environments. Pure."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -19,14 +19,14 @@ from tfrepro.workflows.bisect.hybrids import (
 Ask = Callable[[HybridEnvironment], Hashable | None]
 ListReleases = Callable[[str], Sequence[str]]
 
-_LEGACY_KERAS = ("TF_USE_LEGACY_KERAS", "1")
+_LEGACY_KERAS = {"TF_USE_LEGACY_KERAS": "1"}
 
 
 @dataclass(frozen=True)
 class Blame:
     cause: Cause | None
     note: str = ""
-    # The two mixtures that the answer rests on, for more trials.
+    # The two hybrids that the answer rests on, for more trials.
     witnesses: tuple[HybridEnvironment, ...] = ()
 
 
@@ -38,7 +38,7 @@ def blame(
     ordered, path = hybrids.suspects(old, new), hybrids.path(old, new)
     if not ordered:
         return Blame(None, "The two environments are the same.")
-    # TensorFlow is the likeliest by far, so the mixtures on either side of it are tried first.
+    # TensorFlow is the likeliest by far, so the hybrids on either side of it are tried first.
     at = [index for index, suspect in enumerate(ordered) if suspect.name == TENSORFLOW]
     gap = search.narrow(path, ask, first=[*at, *(index + 1 for index in at)])
     group = ordered[path.index(gap.before) : path.index(gap.after)]
@@ -50,13 +50,13 @@ def blame(
     undecided = [suspect for suspect in group if verdicts[suspect] is None]
     tensorflow = next((suspect for suspect in undecided if suspect.name == TENSORFLOW), None)
     if tensorflow and not culprits:
-        # No mixture that parts them works, which is what makes them one.
+        # Packages that cannot be swapped separately are reported as TensorFlow.
         inseparable = tuple(name for suspect in undecided for name in suspect.packages)
         return _pinpoint(Suspect(TENSORFLOW, inseparable), old, new, gap, ask, releases_of)
     names = ", ".join(suspect.name for suspect in culprits or undecided or group)
     if len(group) == 1 and verdicts[group[0]] is False:
         return Blame(None, f"No single package explains it: {names} does only with another change.")
-    return Blame(None, f"No single package explains it; the mixtures narrow it to: {names}.")
+    return Blame(None, f"No single package explains it; the search narrows it to: {names}.")
 
 
 def _keras_3(
@@ -65,7 +65,7 @@ def _keras_3(
     """Where Keras 3 arrives, the new TensorFlow can be tried with Keras 2 through tf-keras."""
     before, after = old.versions.get("keras", ""), new.versions.get("keras", "")
     arrives = before.startswith("2.") and after.startswith("3.") and "tf-keras" in new.versions
-    legacy = replace(new, env=new.env | {_LEGACY_KERAS})
+    legacy = replace(new, env=frozenset((dict(new.env) | _LEGACY_KERAS).items()))
     if not arrives or legacy == new or ask(legacy) != ask(old):
         return None
     earlier = [v for v in releases_of("keras") if Version("3") <= Version(v) < Version(after)]

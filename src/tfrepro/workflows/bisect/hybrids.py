@@ -17,7 +17,7 @@ _MOVES_WITH_TENSORFLOW = (
     *("tensorboard", "tensorboard-data-server", "tensorboard-plugin-wit", "tensorflow-cpu-aws"),
 )
 # An older TensorFlow often cannot import beside a newer one of these. Moved just before it,
-# they spoil few mixtures.
+# they spoil few hybrids.
 FRAGILE = ("keras", "numpy", "flatbuffers", "ml-dtypes", "tensorflow-federated", "protobuf")
 
 
@@ -56,7 +56,7 @@ class Suspect:
 
 
 def suspects(old: HybridEnvironment, new: HybridEnvironment) -> list[Suspect]:
-    """The differences, in an order that keeps as many mixtures working as it can.
+    """The differences, in an order that keeps as many hybrids working as it can.
 
     Additions come first and removals last, so that nothing is without what it imports.
     """
@@ -117,7 +117,7 @@ def path(old: HybridEnvironment, new: HybridEnvironment) -> list[HybridEnvironme
 
 
 def describe(hybrid: HybridEnvironment, *ends: HybridEnvironment) -> str:
-    """The mixture as a few changes to whichever end it is nearer."""
+    """The hybrid as a few changes to whichever end it is nearer."""
     nearest = min(ends, key=lambda end: len(end.packages ^ hybrid.packages))
     changes = [f"{name} {version}" for name, version in sorted(hybrid.packages - nearest.packages)]
     changes += [f"no {name}" for name in sorted(nearest.versions.keys() - hybrid.versions.keys())]

@@ -1,15 +1,12 @@
 """A whole search for one row: sweep, narrow, blame, and repeat trials until the answer holds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from packaging.version import Version
 
-from tfrepro import processes
-from tfrepro.environments import index
 from tfrepro.environments.request import distribution
 from tfrepro.planning.cells import Cell, Options, plan_cell
 from tfrepro.project.catalogue.metadata import Variant
@@ -23,7 +20,7 @@ from tfrepro.workflows.bisect.probes import PASSES, Probe, Prober
 
 
 @dataclass(frozen=True)
-class Finding:
+class FoundEdge:
     edge: Edge
     before: Probe
     after: Probe
@@ -37,7 +34,12 @@ class Finding:
 class RowReport:
     variant: Variant | None
     sweep: Sequence[Probe]
-    findings: Sequence[Finding]
+    findings: Sequence[FoundEdge]
+
+    @property
+    def name(self) -> str | None:
+        """The variant's name; None for the default row."""
+        return self.variant.name if self.variant else None
 
     @property
     def failing(self) -> list[Probe]:
@@ -56,16 +58,12 @@ class Investigation:
         matrix: Matrix,
         options: Options,
         prober: Prober,
-        platform: str,
-        jobs: int,
     ) -> None:
         self._repro = repro
         self._releases = releases
         self._matrix = matrix
         self._options = options
         self._prober = prober
-        self._platform = platform
-        self._jobs = jobs
 
     def row(self, variant: Variant | None) -> RowReport:
         # Every trial is remembered, so starting again costs only what is new.
@@ -79,7 +77,7 @@ class Investigation:
         def probe(tf: str, trials: int = 1) -> Probe:
             return self._prober.release(self._cell(variant, tf), trials)
 
-        sweep = self._side_by_side(probe, self._releases)
+        sweep = self._prober.session.map(probe, self._releases)
         self._allow_for_intermittence(sweep)
         findings = []
         for gap in search.transitions(self._releases, lambda tf: probe(tf).state):
@@ -97,9 +95,9 @@ class Investigation:
             findings.append(_finding(before, after, self._blame(before, after), exact.unjudged))
         if variant and (variant.forced or variant.python):
             findings += self._against_default(sweep)
-        return RowReport(variant, self._side_by_side(probe, self._releases), findings)
+        return RowReport(variant, self._prober.session.map(probe, self._releases), findings)
 
-    def _against_default(self, sweep: Sequence[Probe]) -> list[Finding]:
+    def _against_default(self, sweep: Sequence[Probe]) -> list[FoundEdge]:
         """The edge between a failing variant and the default row, on the first release with one."""
         for forced in (probe for probe in sweep if probe.judgement.verdict.shows_bug):
             default = partial(self._prober.release, self._cell(None, forced.cell.tf))
@@ -113,6 +111,8 @@ class Investigation:
         return []
 
     def _blame(self, old: Probe, new: Probe) -> Blame:
+        from tfrepro.environments import index  # Slow to import.
+
         found = blame(
             old.hybrid,
             new.hybrid,
@@ -149,7 +149,9 @@ class Investigation:
         with the first patch that is no older than `low` finds the change that lasted, rather
         than a step back to before a companion's bug.
         """
-        name = distribution(cell.spec, self._platform)
+        from tfrepro.environments import index  # Slow to import.
+
+        name = distribution(cell.spec, self._prober.session.platform)
         between = [
             v for v in index.final_releases(name) if Version(low) < Version(v) < Version(high)
         ]
@@ -163,17 +165,8 @@ class Investigation:
         release = self._matrix.release(tf)
         return plan_cell(self._repro, variant, release, self._matrix, self._options)
 
-    def _side_by_side(self, probe: Callable[[str], Probe], releases: Sequence[str]) -> list[Probe]:
-        with ThreadPoolExecutor(self._jobs) as pool:
-            try:
-                return list(pool.map(probe, releases))
-            except BaseException:
-                with processes.stop_all():
-                    pool.shutdown(cancel_futures=True)
-                raise
 
-
-def _finding(before: Probe, after: Probe, found: Blame, unjudged: Sequence[str] = ()) -> Finding:
+def _finding(before: Probe, after: Probe, found: Blame, unjudged: Sequence[str] = ()) -> FoundEdge:
     kind: Literal["appeared", "fixed"] = "appeared" if before.state == PASSES else "fixed"
     good, bad = (before, after) if kind == "appeared" else (after, before)
     sure = search.certainty(bad.judgement.failed, bad.judgement.trials, good.judgement.trials)
@@ -186,7 +179,7 @@ def _finding(before: Probe, after: Probe, found: Blame, unjudged: Sequence[str] 
         cause=found.cause,
         note=f"{sure} {found.note}".strip(),
     )
-    return Finding(edge, before, after)
+    return FoundEdge(edge, before, after)
 
 
 def _runs_backwards(cause: Cause) -> bool:

@@ -2,15 +2,14 @@
 
 from tfrepro import versions
 from tfrepro.project.catalogue.repro import Repro
-from tfrepro.results.model import Edge, RowEdges
+from tfrepro.results.model import Edge, RowEdges, today
 from tfrepro.results.store import Store
 from tfrepro.workflows.bisect.investigation import RowReport
-from tfrepro.workflows.run.outcome import today
 
 
 def record_edges(store: Store, repro: Repro, report: RowReport) -> None:
     """Replace the edges that this search covered, and keep those among other releases."""
-    name = report.variant.name if report.variant else None
+    name = report.name
     rows = store.read_edges(repro.id).rows
     old = next((row for row in rows if (row.variant, row.script) == (name, repro.digest)), None)
     found = [finding.edge for finding in report.findings]

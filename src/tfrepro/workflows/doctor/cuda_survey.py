@@ -1,4 +1,4 @@
-"""Run inside an environment, like a repro: prints what its TensorFlow can load of CUDA.
+"""Run inside an environment, like a repro: saves what its TensorFlow can load of CUDA.
 
 It needs no card. The standard library only, and Python 3.7 and later.
 """
@@ -73,7 +73,7 @@ def main() -> None:
         "ptxas": ptxas_version(),
         "driver_error": load_error(DRIVER),
     }
-    print("\nsurvey", json.dumps(survey))
+    Path("survey.json").write_text(json.dumps(survey))
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
 """Whether one environment or image works. It is built if need be."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from tfrepro.errors import HarnessError
 from tfrepro.execution import health
-from tfrepro.execution.backends.client import Worker
-from tfrepro.execution.session import Lab
+from tfrepro.execution.environment import Environment
+from tfrepro.execution.session import Session
 from tfrepro.formats import Model
 from tfrepro.planning.spec import EnvironmentSpec
-from tfrepro.verdicts.judge import judge
-from tfrepro.worker.protocol import Job
+from tfrepro.verdicts.evidence import of_observation
+from tfrepro.worker.protocol import Script, Trial
 from tfrepro.workflows.doctor import cuda_survey
 from tfrepro.workflows.doctor.finding import Finding, attempt
 
@@ -28,19 +27,19 @@ class CudaSurvey(Model):
     driver_error: str | None
 
 
-def examine(spec: EnvironmentSpec, lab: Lab) -> Iterator[Finding]:
-    """With a `lab` for the CPU, a CUDA build is checked as far as it can be without a card."""
+def examine(spec: EnvironmentSpec, session: Session) -> Iterator[Finding]:
+    """Check one environment. Without a GPU, a CUDA build is checked as far as it can be."""
     label = spec.label
 
     def check() -> Iterator[Finding]:
-        with lab.open(spec) as environment, environment.worker() as worker:
-            python = health.check(worker, label, "cpu", fork=False).python
+        with session.environment(spec) as environment:
+            python = health.check(environment.observe, label, "cpu").python
             yield Finding(label, "ok", f"builds a Dense layer on Python {python}")
             if spec.build == "cuda":
-                yield from cuda_findings(label, _survey(worker))
-            if lab.device == "gpu":
-                card = lab.own_health(environment, worker, fork=False).gpu
-                yield Finding(label, "ok", f"ran an operation on {card}")
+                yield from cuda_findings(label, _survey(environment))
+            if session.device == "gpu":
+                gpu = environment.check_health(environment, False).gpu
+                yield Finding(label, "ok", f"ran an operation on {gpu}")
 
     return attempt(label, check)
 
@@ -69,9 +68,9 @@ def cuda_findings(label: str, survey: CudaSurvey) -> Iterator[Finding]:
         yield Finding(label, "note", text + (f"; {waiting} cannot load without it" * bool(waiting)))
 
 
-def _survey(worker: Worker) -> CudaSurvey:
-    script = Path(cuda_survey.__file__)
-    seen = worker.run(Job(script.name, script.read_text(), timeout=600, memory_mb=MEMORY_MB))
-    if not (report := re.search(r"^survey (.+)$", seen.output, re.MULTILINE)):
-        raise HarnessError(f"CUDA could not be surveyed: {judge(seen, (), plain=True).detail}")
-    return CudaSurvey.model_validate_json(report[1])
+def _survey(environment: Environment) -> CudaSurvey:
+    script = Script("cuda_survey.py", Path(cuda_survey.__file__).read_text())
+    seen = environment.observe(Trial(script, collect=["*.json"], timeout=600, memory_mb=MEMORY_MB))
+    if not seen.files:
+        raise HarnessError(f"CUDA could not be surveyed: {of_observation(seen).detail}")
+    return CudaSurvey.model_validate_json(seen.files["survey.json"])

@@ -24,7 +24,5 @@ def attempt(
     try:
         yield from check()
     except (HarnessError, OSError) as error:
-        text = explain(error)
-        if isinstance(error, Unavailable):
-            text = text.removeprefix("not run: ")
+        text = error.reason if isinstance(error, Unavailable) else explain(error)
         yield Finding(topic, "problem" if needed else "note", text)

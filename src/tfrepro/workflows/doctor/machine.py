@@ -17,8 +17,8 @@ from tfrepro.workflows.doctor.finding import Finding, attempt
 COMFORTABLE_GB = 15
 
 
-def examine(matrix: Matrix, backend: str, device: Device, *, card: bool) -> Iterator[Finding]:
-    """`card` says whether the lack of a GPU is a problem."""
+def examine(matrix: Matrix, backend: str, device: Device, *, needs_gpu: bool) -> Iterator[Finding]:
+    """Check the machine. `needs_gpu` says whether the lack of a GPU is a problem."""
     in_docker = backend == "docker"
     yield _platform(in_docker)
     yield from attempt("cache", _cache)
@@ -27,9 +27,9 @@ def examine(matrix: Matrix, backend: str, device: Device, *, card: bool) -> Iter
     if not in_docker:
         yield _interpreters(matrix)
     ask_for_gpu = in_docker and device == "gpu"
-    yield from attempt("Docker", lambda: _docker(ask_for_gpu, card), needed=in_docker)
+    yield from attempt("Docker", lambda: _docker(ask_for_gpu, needs_gpu), needed=in_docker)
     if not ask_for_gpu:
-        yield from attempt("GPU", lambda: [_cards(cuda.local_gpus())], needed=card)
+        yield from attempt("GPU", lambda: [_found(cuda.local_gpus())], needed=needs_gpu)
 
 
 def _platform(in_docker: bool) -> Finding:
@@ -77,7 +77,7 @@ def _has_python(python: str) -> bool:
     return folders.exists(interpreters.folder_for(python))
 
 
-def _docker(ask_for_gpu: bool, card: bool) -> Iterator[Finding]:
+def _docker(ask_for_gpu: bool, needs_gpu: bool) -> Iterator[Finding]:
     client, name = engine.connect(), builder.base_name()
     with engine.explained("asking Docker about itself"):
         about, base = client.info(), builder.image_id(client, name)
@@ -89,10 +89,10 @@ def _docker(ask_for_gpu: bool, card: bool) -> Iterator[Finding]:
             yield Finding("Docker", "note", f"it cannot limit {limit}; enable that cgroup")
     yield Finding("base image", "ok", f"{name} ({'present' if base else 'pulled when needed'})")
     if ask_for_gpu and base:
-        yield from attempt("GPU", lambda: [_cards(gpus.cards(client, base))], needed=card)
+        yield from attempt("GPU", lambda: [_found(gpus.available(client, base))], needed=needs_gpu)
     elif ask_for_gpu:
         yield Finding("GPU", "note", "it takes the base image to ask for one; add --tf to pull it")
 
 
-def _cards(cards: list[cuda.Gpu]) -> Finding:
-    return Finding("GPU", "ok", "; ".join(map(str, cards)))
+def _found(found: list[cuda.Gpu]) -> Finding:
+    return Finding("GPU", "ok", "; ".join(map(str, found)))

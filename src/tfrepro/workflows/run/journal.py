@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tfrepro import cache
-from tfrepro.execution.session import Lab
+from tfrepro.execution.session import Session
 from tfrepro.formats import Model
 from tfrepro.hashing import digest
 from tfrepro.planning.cells import Cell
@@ -23,11 +23,11 @@ class _Entry(Model):
 class Journal:
     """One for each distinct plan, so only the same command picks it up."""
 
-    def __init__(self, cells: Sequence[Cell], lab: Lab) -> None:
+    def __init__(self, cells: Sequence[Cell], session: Session) -> None:
         self._cells = {(cell.row, cell.tf): cell for cell in cells}
-        self._lab = lab
+        self._locks = session.locks
         described = (f"{cell.repro.path} {cell.row} {cell.tf} {cell.options}" for cell in cells)
-        self._path = cache.root() / "runs" / f"{digest(lab.backend.name, *described)}.jsonl"
+        self._path = cache.root() / "runs" / f"{digest(session.backend.name, *described)}.jsonl"
 
     def restore(self) -> list[Outcome]:
         """The outcomes so far, except those whose script or lock has changed since."""
@@ -37,7 +37,7 @@ class Journal:
             with suppress(ValueError):
                 entry = _Entry.model_validate_json(line)
                 cell = self._cells[entry.record.row, entry.record.tf]
-                lock = self._lab.locks.find(cell.spec)
+                lock = self._locks.find(cell.spec)
                 if lock and (cell.repro.digest, lock.digest) == (
                     entry.record.script,
                     entry.record.lock,
@@ -46,7 +46,7 @@ class Journal:
         return list(outcomes.values())
 
     def add(self, outcome: Outcome) -> None:
-        if outcome.record.lock:
+        if outcome.record.lock and not (outcome.unrecorded or outcome.has_error):
             entry = _Entry(**{name: getattr(outcome, name) for name in _Entry.model_fields})
             # Without it a resumed run only repeats some cells, so a full disk is no reason to stop.
             with suppress(OSError):

@@ -1,12 +1,11 @@
 """What came of one cell."""
 
-import datetime
 from dataclasses import dataclass
 
 from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import Unavailable, explain
 from tfrepro.planning.cells import Cell
-from tfrepro.results.model import CellRecord, Change, EnvironmentRecord, WorkaroundRecord
+from tfrepro.results.model import CellRecord, Change, EnvironmentRecord, WorkaroundRecord, today
 from tfrepro.verdicts.judge import Judgement, Verdict
 
 
@@ -19,16 +18,21 @@ class Outcome:
     changes: tuple[Change, ...] = ()
     is_new: bool = False
     forked: bool = False
-    # An error, or a skip that is owed to this machine: shown, but never recorded.
+    # It says more of this machine, or of this run's limits, than of the release.
     unrecorded: bool = False
 
     @property
     def verdict(self) -> Verdict:
+        """The cell's own verdict."""
         return self.record.verdict
 
-
-def today() -> datetime.date:
-    return datetime.datetime.now(datetime.timezone.utc).date()
+    @property
+    def has_error(self) -> bool:
+        """Whether the harness failed, at the cell or at one of its workarounds."""
+        return Verdict.ERROR in (
+            self.verdict,
+            *(w.verdict for w in self.record.workarounds.values()),
+        )
 
 
 def record_of(
@@ -56,7 +60,7 @@ def record_of(
 
 def skipped(cell: Cell, backend: str) -> Outcome:
     record = record_of(cell, Judgement(Verdict.SKIP, cell.skip or ""), backend)
-    return Outcome(cell, record, unrecorded=cell.is_withheld)
+    return Outcome(cell, record, unrecorded=cell.is_unavailable)
 
 
 def not_run(cell: Cell, error: Exception, backend: str) -> Outcome:

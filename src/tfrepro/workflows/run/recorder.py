@@ -7,9 +7,9 @@ from functools import partial
 
 from tfrepro.planning.cells import Cell, Row
 from tfrepro.results import update
-from tfrepro.results.model import CellRecord, ReleaseRecord
+from tfrepro.results.model import CellRecord, ReleaseRecord, today
 from tfrepro.results.store import Store
-from tfrepro.workflows.run.outcome import Outcome, today
+from tfrepro.workflows.run.outcome import Outcome
 
 # Rewriting a large file for every cell would cost more than the cells do.
 MAX_SHARE_OF_TIME = 0.05
@@ -17,7 +17,6 @@ MAX_SHARE_OF_TIME = 0.05
 
 class Recorder:
     def __init__(self, store: Store, releases: Iterable[str], *, write: bool) -> None:
-        self.has_changed_files = False
         self._store = store
         self._write = write
         self._before = {tf: {c.row: c for c in store.read(tf).cells} for tf in releases}
@@ -41,14 +40,15 @@ class Recorder:
     def flush(self) -> None:
         for tf, outcomes in list(self._pending.items()):
             change = partial(self._apply, tf, list(outcomes.values()))
-            self.has_changed_files |= self._store.update(tf, change)
+            self._store.update(tf, change)
             self._written.update((tf, row) for row in outcomes)
             del self._pending[tf]
 
-    def mark_checked(self, tf: str, rows: set[Row]) -> None:
-        """Note that this run has covered every row that the catalogue has for a release."""
-        if self._write and all((tf, row) in self._written for row in rows):
-            self._store.update(tf, lambda record: update.updated_release(record, (), {}, today()))
+    def mark_checked(self, rows: set[Row]) -> None:
+        """Date each release on which this run has covered all of these rows."""
+        for tf in self._before:
+            if self._write and all((tf, row) in self._written for row in rows):
+                self._store.update(tf, lambda old: update.updated_release(old, (), {}, today()))
 
     def _apply(self, tf: str, outcomes: list[Outcome], record: ReleaseRecord) -> ReleaseRecord:
         # A second look replaces this run's first, which must leave no trace in the history.

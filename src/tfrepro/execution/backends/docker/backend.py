@@ -29,9 +29,9 @@ class DockerBackend:
         # For each image, those that were built only to lie below it.
         self._built_below: dict[str, list[str]] = {}
 
-    def cards(self) -> list[Gpu]:
+    def gpus(self) -> list[Gpu]:
         with engine.explained("asking for a GPU"):
-            return gpus.cards(self.client, self._base)
+            return gpus.available(self.client, self._base)
 
     def tag(self, lock: Lock) -> str:
         return layers.lock_layer(lock, self._base).tag

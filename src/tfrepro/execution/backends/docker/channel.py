@@ -45,8 +45,7 @@ class ContainerChannel:
         self, client: DockerClient, image: str, env: Mapping[str, str], options: Mapping[str, Any]
     ) -> None:
         self._client = client
-        self._unread = b""
-        self._errors = b""
+        self._unread = self._output = self._errors = b""
         # The worker comes with each container, so that a new tfrepro can use the old images.
         sources = {p.name: p.read_bytes() for p in Path(worker.__file__).parent.glob("*.py")}
         command = [
@@ -84,16 +83,16 @@ class ContainerChannel:
     def send(self, data: bytes) -> None:
         self._socket.sendall(data)
 
-    def receive(self, seconds: float) -> bytes:
+    def receive(self, size: int, seconds: float) -> bytes:
         self._socket.settimeout(seconds)
-        while header := self._read(_FRAME_HEADER.size):
-            stream, size = _FRAME_HEADER.unpack(header)
-            data = self._read(size)
-            if stream != _STDOUT:
-                self._errors = (self._errors + data)[-10_000:]
-            elif data:
-                return data
-        return b""
+        while not self._output and (header := self._read(_FRAME_HEADER.size)):
+            stream, length = _FRAME_HEADER.unpack(header)
+            if stream == _STDOUT:
+                self._output = self._read(length)
+            else:
+                self._errors = (self._errors + self._read(length))[-10_000:]
+        data, self._output = self._output[:size], self._output[size:]
+        return data
 
     def hang_up(self) -> None:
         containers.remove(self._client, self._name)

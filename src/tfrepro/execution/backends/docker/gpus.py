@@ -19,7 +19,7 @@ def request() -> dict[str, Any]:
     return {"device_requests": [DeviceRequest(capabilities=[["gpu"]], **which)]}
 
 
-def cards(client: DockerClient, base: str) -> list[cuda.Gpu]:
+def available(client: DockerClient, base: str) -> list[cuda.Gpu]:
     """What a container is given. Some engines accept the request and then give it nothing."""
     cuda.refuse_if_hidden()
     options: dict[str, Any] = request() | {"network_mode": "none", "log_config": containers.LOGGED}
@@ -30,7 +30,7 @@ def cards(client: DockerClient, base: str) -> list[cuda.Gpu]:
         status, output = 1, engine.reason(error)
     if status or not (found := cuda.parse_gpus(output)):
         raise Unavailable(
-            f"not run: Docker has no GPU to give ({' '.join(output.split())[:200]}); it needs an"
+            f"Docker has no GPU to give ({' '.join(output.split())[:200]}); it needs an"
             " NVIDIA card, its driver and the NVIDIA Container Toolkit"
         )
     return found

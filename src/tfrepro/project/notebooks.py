@@ -1,0 +1,35 @@
+"""Reading a Jupyter or Colab notebook."""
+
+import json
+import warnings
+from pathlib import Path
+from typing import Any
+
+from tfrepro import files
+from tfrepro.errors import InputError
+
+# Notebooks carry their outputs, pictures included.
+LIMIT = 100 * files.MEGABYTE
+
+
+def read_cells(path: Path) -> list[Any]:
+    """Read the cells, as nbformat's version 4 gives them. Raises `InputError`."""
+    import nbformat  # Slow to import.
+
+    text = files.read_text(path, limit=LIMIT)
+    try:
+        # Editors leave out or add keys freely, so the schema is not enforced.
+        data = {"nbformat": 4, "nbformat_minor": 0, "metadata": {}} | json.loads(text)
+        for cell in data.get("cells", ()):
+            cell.setdefault("metadata", {})
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            notebook = nbformat.convert(nbformat.reader.reads(json.dumps(data)), 4)
+        json.dumps([cell.source for cell in notebook.cells], ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: not a notebook: {error.msg}") from None
+    except UnicodeError:
+        raise InputError(f"{path}: a cell holds half of a character; retype it") from None
+    except Exception:  # What nbformat raises depends on where the structure is wrong.
+        raise InputError(f"{path}: not a notebook; save it again from Jupyter") from None
+    return list(notebook.cells)

@@ -1,0 +1,197 @@
+"""The results that the Python functions return. `--json` prints these same objects."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from tfrepro.answers import upgrade
+from tfrepro.answers.advice import Advice, advice_for
+from tfrepro.answers.diagnose.findings import Diagnosed
+from tfrepro.formats import Device, Model
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.render import bisect, ranges
+from tfrepro.results.model import Change, Edge
+from tfrepro.verdicts.judge import Verdict
+from tfrepro.workflows.bisect.investigation import RowReport
+from tfrepro.workflows.run.outcome import Outcome
+
+
+class CellResult(Model):
+    """What one script did on one release."""
+
+    repro: str
+    variant: str | None
+    tf: str
+    device: Device
+    verdict: Verdict
+    detail: str
+    workarounds: dict[str, Verdict]
+    excerpt: str
+    failed: int
+    trials: int
+    forked: bool
+    changes: tuple[Change, ...]
+
+
+class RunResult(Model):
+    """The result of `run`."""
+
+    results: tuple[CellResult, ...]
+
+
+class BisectedChange(Edge):
+    """A place where the verdict changes, with the error on its failing side."""
+
+    variant: str | None
+    error: str
+
+
+class SweptRelease(Model):
+    """What the script did on one of the releases that a search began with."""
+
+    variant: str | None
+    tf: str
+    verdict: Verdict
+    detail: str
+
+
+class BisectResult(Model):
+    """The result of `bisect`."""
+
+    changes: tuple[BisectedChange, ...]
+    summary: str
+    sweep: tuple[SweptRelease, ...]
+
+
+class KnownMatch(Model):
+    """A known failure whose message is in the log."""
+
+    repro: str
+    title: str
+    confidence: Literal["likely", "possible"]
+    confirmed: bool
+    line: int
+    quote: str
+    shares_with: tuple[str, ...]
+    tell: str | None
+    range: tuple[str, ...]
+    appeared: str
+    fixed: str
+    cause: str
+    workarounds: tuple[Advice, ...]
+    source: str | None
+
+
+class DiagnoseResult(Model):
+    """The result of `diagnose`, best match first."""
+
+    matches: tuple[KnownMatch, ...]
+
+
+class ComparedRow(Model):
+    """One failure's state on the old release and on the new."""
+
+    repro: str
+    variant: str | None
+    title: str
+    old: str
+    new: str
+    detail: str
+
+
+class CompareResult(Model):
+    """The result of `compare`: the failures, by what the upgrade does to them."""
+
+    breaks: tuple[ComparedRow, ...]
+    heals: tuple[ComparedRow, ...]
+    stays: tuple[ComparedRow, ...]
+    differs: tuple[ComparedRow, ...]
+    unavailable: tuple[ComparedRow, ...]
+    unmeasured: tuple[ComparedRow, ...]
+
+
+def of_run(outcomes: Sequence[Outcome]) -> RunResult:
+    """Describe a run."""
+    results = (
+        CellResult(
+            **outcome.record.model_dump(include=CellResult.model_fields.keys() - {"workarounds"}),
+            device=outcome.cell.options.device,
+            workarounds={name: w.verdict for name, w in outcome.record.workarounds.items()},
+            forked=outcome.forked,
+            changes=outcome.changes,
+        )
+        for outcome in outcomes
+    )
+    return RunResult(results=tuple(results))
+
+
+def of_bisect(reports: Sequence[RowReport]) -> BisectResult:
+    """Describe a search."""
+    changes = (
+        BisectedChange(**vars(found.edge), variant=row.name, error=found.failing.judgement.detail)
+        for row in reports
+        for found in row.findings
+    )
+    sweep = (
+        SweptRelease(variant=row.name, tf=probe.cell.tf, verdict=seen.verdict, detail=seen.detail)
+        for row in reports
+        for probe in row.sweep
+        for seen in [probe.judgement]
+    )
+    summary = " ".join(bisect.conclusions(reports))
+    return BisectResult(changes=tuple(changes), summary=summary, sweep=tuple(sweep))
+
+
+def of_diagnose(found: Sequence[Diagnosed]) -> DiagnoseResult:
+    """Describe the matches in a log."""
+    matches = (
+        KnownMatch(
+            repro=each.match.repro,
+            title=each.cpu.repro.title,
+            confidence=each.match.confidence,
+            confirmed=each.match.is_confirmed,
+            line=each.match.line,
+            quote=each.match.quote,
+            shares_with=tuple(each.shares_with),
+            tell=each.cpu.repro.settings.diagnose.tell,
+            range=tuple(ranges.ranges_seen(each.cpu, each.gpu)),
+            appeared=ranges.appeared(each.cpu, each.cpu.rows[0]),
+            fixed=ranges.fixed(each.cpu, each.cpu.rows[0]),
+            cause=each.cpu.repro.cause,
+            workarounds=tuple(advice_for(each.cpu, each.gpu)),
+            source=each.cpu.repro.settings.source,
+        )
+        for each in found
+    )
+    return DiagnoseResult(matches=tuple(matches))
+
+
+def of_compare(found: upgrade.Upgrade) -> CompareResult:
+    """Describe an upgrade."""
+    rows = {
+        effect: tuple(
+            ComparedRow(
+                repro=row.repro.id,
+                variant=row.key[1],
+                title=row.repro.title,
+                old=upgrade.state(row, found.old),
+                new=upgrade.state(row, found.new),
+                detail=row.cells[found.new].detail if found.new in row.verdicts else "",
+            )
+            for _, row in moves
+        )
+        for effect, moves in found.moves.items()
+    }
+    return CompareResult.model_validate(rows)
+
+
+def of_repro(repro: Repro) -> dict[str, object]:
+    """Describe a repro, for `list`."""
+    return {
+        "repro": repro.id,
+        "title": repro.title,
+        "source": repro.settings.source,
+        "library": repro.library,
+        "kind": repro.kind,
+        "upstream": repro.settings.upstream,
+        "variants": [variant.name for variant in repro.settings.variants],
+    }

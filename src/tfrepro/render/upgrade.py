@@ -1,0 +1,47 @@
+"""What `tfrepro compare` prints."""
+
+from tfrepro.answers.advice import advice_for
+from tfrepro.answers.upgrade import Effect, Move, Upgrade, state
+from tfrepro.render.terminal import STYLES, Terminal
+from tfrepro.results.ranges import label
+from tfrepro.verdicts.judge import Verdict
+
+# Each one's heading, and what it means.
+EFFECTS: dict[Effect, tuple[str, str]] = {
+    "breaks": ("Breaks", "passes on {old}, fails on {new}"),
+    "heals": ("Heals", "fails on {old}, passes on {new}"),
+    "stays": ("Stays", "fails on both"),
+    "differs": ("Fails differently", "an error other than the known one is involved"),
+    "unavailable": ("No longer available", "runs on {old}, does not apply to {new}"),
+    "unmeasured": ("Not measured", "one side has no verdict to compare"),
+}
+
+
+def show(out: Terminal, upgrade: Upgrade) -> None:
+    """Print each effect, with the failures that it applies to."""
+    old, new, found = upgrade.old, upgrade.new, upgrade.moves
+    tally = ", ".join(f"{len(moves)} {name}" for name, moves in found.items())
+    out.say((f"From {old} to {new}: ", "bold"), tally, ".")
+    for name, moves in found.items():
+        if moves:
+            (heading, meaning), columns = EFFECTS[name], moves[0].row.matrix_columns
+            labels = {"old": label(old, columns), "new": label(new, columns)}
+            out.heading(f"{heading} ({len(moves)}): {meaning.format(**labels)}")
+        for move in moves:
+            _show_move(out, name, move, old, new)
+
+
+def _show_move(out: Terminal, name: Effect, move: Move, old: str, new: str) -> None:
+    row = move.row
+    out.say("  ", (row.name, "bold"), f": {row.repro.title}")
+    if name in ("breaks", "stays"):
+        for advice in advice_for(move.entry):
+            if row.workaround_verdicts(advice.name).get(new) is Verdict.PASS:
+                out.paragraph(f"Workaround: {advice.text}", indent="    ")
+                break
+    elif name != "heals":
+        for tf in (old, new):
+            verdict = row.verdicts.get(tf)
+            detail = row.cells[tf].detail if verdict in (Verdict.OTHER, Verdict.SKIP) else ""
+            style = STYLES[verdict] if verdict else "dim"
+            out.say(f"    {tf}: ", (state(row, tf), style), f": {detail}" if detail else "")

@@ -1,0 +1,88 @@
+"""`tfrepro run` as a whole: plan the cells, measure them, and keep the record."""
+
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+
+from tfrepro.environments.releases import find_releases
+from tfrepro.errors import Exit, InputError
+from tfrepro.execution.backends.own import OwnPython
+from tfrepro.execution.estimate import estimate
+from tfrepro.execution.session import Session
+from tfrepro.planning.cells import Cell, plan, row_keys, shard
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.suite import Suite
+from tfrepro.results.sources import run_table
+from tfrepro.results.store import Store
+from tfrepro.results.table import Table
+from tfrepro.verdicts.judge import Verdict
+from tfrepro.workflows.request import Request
+from tfrepro.workflows.run.loop import Run, Watcher
+from tfrepro.workflows.run.outcome import Outcome
+from tfrepro.workflows.run.recorder import Recorder
+from tfrepro.workflows.run.unavailable import skip_unavailable
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RunReport:
+    """What a run found."""
+
+    outcomes: Sequence[Outcome]
+    table: Table
+    logs: str
+
+    def status(self, *, expect_pass: bool = False) -> Exit:
+        """Work out the command's exit status."""
+        if any(outcome.has_error for outcome in self.outcomes):
+            return Exit.ERROR
+        unexpected = {outcome.verdict for outcome in self.outcomes} - {Verdict.PASS, Verdict.SKIP}
+        changed = any(outcome.changes for outcome in self.outcomes)
+        return Exit.CHANGED if changed or (expect_pass and unexpected) else Exit.OK
+
+
+def run(
+    suite: Suite,
+    asked: Request,
+    recording: Callable[[Suite], AbstractContextManager[None]],
+    watcher: Watcher | None = None,
+) -> RunReport:
+    """Run what was asked for. `recording` is entered around any change to the record."""
+    if not (repros := suite.catalogue.select(asked.targets)):
+        raise InputError(f"{suite.root}/repros holds no repros; start one with `tfrepro new ID`")
+    for notice in (notice for repro in repros for notice in repro.notices):
+        log.warning(notice)
+    with asked.session(suite) as session:
+        cells = _plan(suite, repros, asked, session)
+        store = Store(suite, session.platform, session.device)
+        # Without its workarounds, a cell would be recorded as having none.
+        may_write = suite.writable and not asked.check and asked.options.workarounds
+        write = may_write and any(cell.is_recordable for cell in cells)
+        with recording(suite) if write else nullcontext():
+            recorder = Recorder(store, {cell.tf for cell in cells}, write=write)
+            # These cannot come back to the edges of a new row, or cannot see them.
+            loop = Run(session, cells, recorder, new_fresh=asked.drop_envs or bool(asked.shard))
+            if asked.resume:
+                log.info("resuming after %d finished cells", loop.resume())
+            if watcher:
+                watcher.starting(len(loop.to_run), estimate(loop.to_run, session))
+            outcomes = loop.execute(watcher)
+            if not suite.catalogue.broken:
+                # A run of everything leaves out those that need the CUDA build.
+                usual = [repro for repro in suite.repros if repro.settings.build != "cuda"]
+                recorder.mark_checked(row_keys(usual or suite.repros))
+    table = run_table(suite, store, {outcome.cell: outcome.record for outcome in outcomes})
+    return RunReport(outcomes, table, str(session.logs.folder))
+
+
+def _plan(suite: Suite, repros: Sequence[Repro], asked: Request, session: Session) -> list[Cell]:
+    if isinstance(own := session.backend, OwnPython):
+        planned = plan(repros, [own.release(suite.matrix)], suite.matrix, asked.options)
+        cells = [adapted for cell in planned if (adapted := own.adapt(cell))]
+    else:
+        releases = find_releases(suite, asked.tf, session.platform)
+        cells = plan(repros, releases, suite.matrix, asked.options)
+    cells = shard(cells, asked.shard) if asked.shard else cells
+    return skip_unavailable(cells, session, asked.targets)
