@@ -71,12 +71,14 @@ def test_a_file_that_cannot_be_read_gets_one_line(tfrepro, name):
     assert name in result.stderr
 
 
-def test_a_pattern_that_a_browser_cannot_run_is_named_and_the_rest_still_work(tfrepro):
+def test_a_pattern_that_a_browser_cannot_run_works_here_and_is_named_by_site(tfrepro):
     tfrepro.add("odd", "pass", "title = 't'\nraises = 'E'\nmatch = '(a)?boom\\1'")
     tfrepro.add("plain", "pass")
     result = tfrepro("diagnose", "--json", stdin="aboomaa")
-    assert ids(result) == ["plain"]
-    assert "odd.py: diagnose leaves out" in result.stderr
+    assert (ids(result), result.stderr) == (["odd", "plain"], "")
+    built = tfrepro("site", tfrepro.root / "out")
+    assert built.status == 0
+    assert "odd.py: the site leaves out" in built.stderr
 
 
 def test_a_variant_that_a_package_cures_names_that_release(tfrepro):

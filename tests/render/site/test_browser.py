@@ -1,3 +1,5 @@
+"""The built site, used in a real browser."""
+
 import re
 import threading
 from functools import partial
@@ -6,10 +8,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.answers.diagnose import cases
-from tests.answers.diagnose.test_dialect import PATTERNS, TEXTS
+from tests.answers.diagnose.test_patterns import PORTABLE, TEXTS
 from tests.support.records import UPGRADE
-from tfrepro.answers.diagnose.dialect import translate
 from tfrepro.answers.diagnose.matching import find_matches
+from tfrepro.answers.diagnose.patterns import WRAP, for_browser, for_python
 from tfrepro.answers.diagnose.rules import rules_for
 from tfrepro.project.suite import Suite, bundled_root
 
@@ -167,10 +169,21 @@ def test_the_box_and_the_terminal_agree_on_every_real_log(visit, real_site):
     assert in_browser == here
 
 
-def test_a_translated_pattern_finds_in_the_browser_what_the_original_finds_in_python(visit):
+def test_a_pattern_that_is_not_left_out_finds_in_the_browser_what_it_finds_in_python(visit):
+    texts = [*TEXTS, *(text[:at] + WRAP + text[at:] for text in TEXTS for at in (1, 2))]
     in_browser = visit("about:blank").evaluate(
-        "([patterns, texts]) => patterns.map(p => texts.map(t => RegExp(p, 'u').exec(t)?.[0]))",
-        [list(map(translate, PATTERNS)), TEXTS],
+        "([sources, texts]) => sources.map(s => texts.map(t => RegExp(s, 'u').exec(t)?.[0]))",
+        [[for_browser(p).source for p in PORTABLE], texts],
     )
-    found = [[re.search(pattern, text, re.MULTILINE) for text in TEXTS] for pattern in PATTERNS]
+    found = [[re.search(for_python(p).source, text) for text in texts] for p in PORTABLE]
     assert in_browser == [[match and match[0] for match in row] for row in found]
+
+
+def test_the_box_works_without_the_patterns_that_are_left_out(visit, tfrepro):
+    patterns = {"flag": "(?i)boom", "reference": r"(x)?boom\1", "lines": r"boom(\n\w+)+!"}
+    for name, pattern in patterns.items():
+        tfrepro.add(name, "pass", f"title = 't'\nraises = 'E'\nmatch = '{pattern}'")
+    assert tfrepro("site", tfrepro.root / "out").stderr.count("the site leaves out") == 2
+    page = visit((tfrepro.root / "out" / "index.html").as_uri())
+    page.fill("#log", "boom\nand\nbust!")
+    assert repros(page, "#matches") == ["lines"]

@@ -1,6 +1,7 @@
-"""Undoing what terminals, test runners, notebooks and log collectors do to an error's text.
+"""Undo what terminals, test runners, notebooks and log collectors do to an error's text.
 
-The steps are data, because the site's box takes the same ones. None adds or removes a line.
+The steps are data, because the site's box takes the same ones, so their patterns must mean the
+same in JavaScript. None adds or removes a line.
 """
 
 import re
@@ -8,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from tfrepro.answers.diagnose.dialect import WRAP
+from tfrepro.answers.diagnose.patterns import WRAP
 from tfrepro.worker.echoes import ECHO
 
 Stage = Literal["tidy", "echo", "fold"]
@@ -16,7 +17,7 @@ Stage = Literal["tidy", "echo", "fold"]
 
 @dataclass(frozen=True)
 class Step:
-    """An `echo` step keeps its first group and blanks the other lines; the rest substitute."""
+    """One substitution. An `echo` step keeps its first group and blanks the other lines."""
 
     stage: Stage
     pattern: str
@@ -65,17 +66,17 @@ STEPS = (
 
 
 def squeezed(log: str) -> str:
-    """The form in which a pattern's needles are looked for."""
+    """Return the log in lower case without spaces or breaks, to look for needles in."""
     return _apply(log, {"tidy"}).replace(" ", "").replace("\n", "").lower()
 
 
 def messages(log: str) -> str:
-    """What the program said, without the source that tracebacks echo. A break precedes line 1."""
+    """Clean the log and blank the source that tracebacks echo. A break precedes line 1."""
     return _apply(log, {"tidy", "echo", "fold"})
 
 
 def context(log: str) -> str:
-    """The same lines with their echoes, since a clue may well be a line of source."""
+    """Clean the log but keep its echoes, since a clue may well be a line of source."""
     return _apply(log, {"tidy", "fold"})
 
 

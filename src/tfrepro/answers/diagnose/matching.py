@@ -1,4 +1,4 @@
-"""Which rules a log matches, best first. site/static/match.js is its twin for the browser."""
+"""Find the rules that a log matches. render/site/static/match.js does the same in a browser."""
 
 import re
 from bisect import bisect_left
@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Literal
 
 from tfrepro.answers.diagnose import cleaning
-from tfrepro.answers.diagnose.dialect import WRAP
+from tfrepro.answers.diagnose.patterns import WRAP, Pattern
 from tfrepro.answers.diagnose.rules import Rule, Wording
 
 # A clue counts within this many lines of the message; further off it belongs to another error.
 NEAR = 200
-TRACEBACK = r"Traceback \(most"
+TRACEBACK = Pattern(r"Traceback \(most", needles=("traceback",), spans_wraps=False)
 QUOTE_BEFORE, QUOTE_LENGTH = 120, 300
 
 WINDOW = 512 * 1024
@@ -25,6 +25,8 @@ _MARGIN = 2000
 
 @dataclass(frozen=True)
 class Match:
+    """The best evidence in a log for one known failure."""
+
     repro: str
     confidence: Literal["likely", "possible"]
     is_confirmed: bool
@@ -35,6 +37,7 @@ class Match:
 
 
 def find_matches(chunks: Iterable[str], rules: Sequence[Rule]) -> list[Match]:
+    """Return one match for each failure found, best first. The log is read a window at a time."""
     best: dict[str, Match] = {}
     for window in _windows(chunks):
         for rule in rules:
@@ -45,7 +48,7 @@ def find_matches(chunks: Iterable[str], rules: Sequence[Rule]) -> list[Match]:
 
 
 def sharing(match: Match, matches: Sequence[Match]) -> list[str]:
-    """The other failures that could explain the same line."""
+    """List the other failures that could explain the same line."""
     return [other.repro for other in matches if other.line == match.line and other is not match]
 
 
@@ -55,17 +58,17 @@ class _Window:
         self._lines_before = lines_before
         self._lines_ignored = text.count("\n", 0, margin)
         self._squeezed = cleaning.squeezed(text)
-        self._lines_with: dict[str, list[int]] = {}
+        self._lines_with: dict[Pattern, list[int]] = {}
 
     def improvements(self, rule: Rule, wording: Wording, best: Match | None) -> Iterator[Match]:
-        """Each occurrence that is better evidence than all before it."""
+        """Yield each occurrence that is better evidence than all before it."""
 
         def rank(confirmed: bool) -> tuple[bool, ...]:
             doubtful = wording.is_common and not confirmed
             return (doubtful, rule.is_log, not confirmed, not wording.is_signature)
 
-        ideal = rank(confirmed=bool(rule.clues))
-        if (best and best.rank <= ideal) or not any(n in self._squeezed for n in wording.needles):
+        ideal, needles = rank(confirmed=bool(rule.clues)), wording.pattern.needles
+        if (best and best.rank <= ideal) or not any(n in self._squeezed for n in needles):
             return
         for line, found in _occurrences(wording.pattern, self._messages):
             if line <= self._lines_ignored:
@@ -99,7 +102,7 @@ class _Window:
             return False
         return self._is_near(TRACEBACK, line) and not self._is_near(wording.raises, line)
 
-    def _is_near(self, pattern: str, line: int) -> bool:
+    def _is_near(self, pattern: Pattern, line: int) -> bool:
         if pattern not in self._lines_with:
             self._lines_with[pattern] = [at for at, _ in _occurrences(pattern, self._context)]
         lines = self._lines_with[pattern]
@@ -118,16 +121,17 @@ def _windows(chunks: Iterable[str]) -> Iterator[_Window]:
     yield _Window(text, lines_before, margin)
 
 
-def _occurrences(pattern: str, text: str) -> Iterator[tuple[int, re.Match[str]]]:
+def _occurrences(pattern: Pattern, text: str) -> Iterator[tuple[int, re.Match[str]]]:
     line = counted = 0
-    for found in re.compile(pattern, re.ASCII).finditer(text):
+    text = text if pattern.spans_wraps else text.replace(WRAP, "\n")
+    for found in re.finditer(pattern.source, text):
         line += text.count("\n", counted, found.start()) + text.count(WRAP, counted, found.start())
         counted = found.start()
         yield line, found
 
 
 def _quote(found: re.Match[str]) -> str:
-    """The lines that the match lies on, cut short."""
+    """Return the lines that the match lies on, cut short."""
     text, (start, end) = found.string, found.span()
     before = re.split(r"[\r\n]", text[max(0, start - QUOTE_BEFORE) : start])[-1]
     after = re.split(r"[\r\n]", text[end - 1 : end + QUOTE_LENGTH])[0][1:]

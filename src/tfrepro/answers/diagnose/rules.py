@@ -1,49 +1,57 @@
-"""What to look for in a log, for each repro."""
+"""Collect what to look for in a log, for each repro."""
 
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tfrepro.answers.diagnose import dialect
+from tfrepro.answers.diagnose.patterns import Pattern, for_python
 from tfrepro.project.catalogue.repro import Repro
 
 
 @dataclass(frozen=True)
 class Wording:
-    pattern: str
-    needles: tuple[str, ...]
+    """One message that a failure may print."""
+
+    pattern: Pattern
     # One of the repro's own signatures, rather than a wider pattern for `diagnose`.
     is_signature: bool
-    # The exception's name, as a pattern.
-    raises: str | None
+    # The exception's name.
+    raises: Pattern | None
     # Other failures say the same, so that without a clue it proves little.
     is_common: bool
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Its patterns are in the shared dialect, and are for cleaned text."""
+    """A failure's messages, and the clues that confirm them."""
 
     repro: str
     wordings: tuple[Wording, ...]
-    clues: tuple[str, ...]
+    clues: tuple[Pattern, ...]
     # A logged line is seldom what stopped the program, so it is listed after what may have.
     is_log: bool
 
 
-def rules_for(repros: Iterable[Repro], notify: Callable[[str], None]) -> list[Rule]:
-    """A pattern that a browser cannot run is left out on both sides, and `notify` is told."""
-    rules = (_rule(repro, notify) for repro in repros)
+def rules_for(
+    repros: Iterable[Repro],
+    notify: Callable[[str], None],
+    rewrite: Callable[[str], Pattern | None] = for_python,
+) -> list[Rule]:
+    """Make each repro's rule. If `rewrite` refuses a pattern, leave it out and tell `notify`."""
+    rules = (_rule(repro, notify, rewrite) for repro in repros)
     return [rule for rule in rules if rule.wordings]
 
 
-def _rule(repro: Repro, notify: Callable[[str], None]) -> Rule:
-    def portable(pattern: str) -> str | None:
-        try:
-            return dialect.translate(pattern, wrapped=True)
-        except dialect.Unportable as error:
-            notify(f"{repro.path}: diagnose leaves out {pattern!r}: {error}; write it without")
-            return None
+def _rule(
+    repro: Repro, notify: Callable[[str], None], rewrite: Callable[[str], Pattern | None]
+) -> Rule:
+    def usable(text: str) -> Pattern | None:
+        if not (pattern := rewrite(text)):
+            notify(
+                f"{repro.path}: the site leaves out {text!r}, which a browser may read differently;"
+                " `tfrepro diagnose` still uses it"
+            )
+        return pattern
 
     extra = repro.settings.diagnose
     sources = [(s.pattern, s.raises, True) for s in repro.signatures if s.pattern or s.raises]
@@ -51,10 +59,9 @@ def _rule(repro: Repro, notify: Callable[[str], None]) -> Rule:
     wordings = []
     for message, raises, is_signature in sources:
         name = re.escape(raises.rpartition(".")[2]) if raises else None
-        pattern = message or rf"\b{name}\b"
-        if translated := portable(pattern):
+        if pattern := usable(message or rf"\b{name}\b"):
             is_common = bool(extra.clues) or not message
-            needles, named = dialect.needles(pattern), name and portable(name)
-            wordings.append(Wording(translated, needles, is_signature, named, is_common))
-    clues = tuple(filter(None, map(portable, extra.clues)))
+            named = usable(name) if name else None
+            wordings.append(Wording(pattern, is_signature, named, is_common))
+    clues = tuple(filter(None, map(usable, extra.clues)))
     return Rule(repro.id, tuple(wordings), clues, is_log=repro.kind == "log")

@@ -1,11 +1,11 @@
-"""What the pages' scripts work from. Each rule is decided here, and only applied in the browser."""
+"""Build the data for the pages' scripts. Rules are decided here; the browser only applies them."""
 
 import json
 from collections.abc import Callable
 from dataclasses import asdict
 
 from tfrepro.answers import upgrade
-from tfrepro.answers.diagnose import cleaning, dialect, matching
+from tfrepro.answers.diagnose import cleaning, matching, patterns
 from tfrepro.answers.diagnose.rules import rules_for
 from tfrepro.render.site import text
 from tfrepro.render.site.views import STATES, Failure, Site, state
@@ -14,22 +14,24 @@ from tfrepro.verdicts.judge import Verdict
 
 
 def as_script(name: str, data: object) -> str:
-    """A page opened from a file may load a script, but may not fetch JSON."""
+    """Write `data` as a JavaScript constant, since a page opened from a file cannot fetch JSON."""
     return f"const {name} = {json.dumps(data, separators=(',', ':'))};\n"
 
 
 def for_diagnose(site: Site, notify: Callable[[str], None]) -> dict[str, object]:
-    steps = [asdict(s) | {"pattern": dialect.translate(s.pattern)} for s in cleaning.STEPS]
+    """Return what the paste box needs, and tell `notify` of each pattern that is left out."""
+    rules = rules_for((failure.repro for failure in site.failures), notify, patterns.for_browser)
     return {
-        "steps": steps,
-        "rules": list(map(asdict, rules_for((f.repro for f in site.failures), notify))),
+        "steps": list(map(asdict, cleaning.STEPS)),
+        "rules": list(map(asdict, rules)),
         "near": matching.NEAR,
-        "traceback": matching.TRACEBACK,
+        "traceback": asdict(matching.TRACEBACK),
         "failures": {failure.repro.id: _summary(failure) for failure in site.failures},
     }
 
 
 def for_upgrade(site: Site) -> dict[str, object]:
+    """Return what the upgrade page needs to compare any two releases."""
     verdicts = {name: None if name in ("none", "stale") else Verdict(name) for name in STATES}
     return {
         "columns": site.columns,

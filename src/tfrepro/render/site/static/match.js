@@ -1,4 +1,4 @@
-// The twin of tfrepro/diagnose/matching.py. Its steps and patterns come from there, in `known`.
+// The twin of answers/diagnose/matching.py. Its steps and patterns come from there, in `known`.
 "use strict";
 
 /** The known failures that match a log, best first. */
@@ -11,17 +11,18 @@ function findMatches(log, known) {
       .filter(({ stage }) => stages.includes(stage))
       .reduce(
         (text, { stage, pattern, replacement }) =>
-          text.replace(new RegExp(pattern, "gu"), stage === "echo" ? blank : replacement),
+          text.replace(new RegExp(pattern, "gm"), stage === "echo" ? blank : replacement),
         `\n${log}\n`,
       );
   const messages = clean(["tidy", "echo", "fold"]);
   const context = clean(["tidy", "fold"]);
   const squeezed = context.replace(/[ \r\n]/g, "").toLowerCase();
 
-  function linesWith(pattern, text) {
+  function linesWith({ source, spans_wraps }, folded) {
+    const text = spans_wraps ? folded : folded.replaceAll("\r", "\n");
     let line = 0;
     let counted = 0;
-    return Array.from(text.matchAll(new RegExp(pattern, "gu")), ({ index }) => {
+    return Array.from(text.matchAll(new RegExp(source, "gu")), ({ index }) => {
       line += countBreaks(text.slice(counted, index));
       counted = index;
       return line;
@@ -30,14 +31,14 @@ function findMatches(log, known) {
 
   const seen = new Map();
   function isNear(pattern, line) {
-    if (!seen.has(pattern)) seen.set(pattern, linesWith(pattern, context));
-    return seen.get(pattern).some((other) => Math.abs(other - line) <= known.near);
+    if (!seen.has(pattern.source)) seen.set(pattern.source, linesWith(pattern, context));
+    return seen.get(pattern.source).some((other) => Math.abs(other - line) <= known.near);
   }
 
   const best = new Map();
   for (const { repro, wordings, clues, is_log } of known.rules) {
-    for (const { pattern, needles, raises, is_common, is_signature } of wordings) {
-      if (!needles.some((needle) => squeezed.includes(needle))) continue;
+    for (const { pattern, raises, is_common, is_signature } of wordings) {
+      if (!pattern.needles.some((needle) => squeezed.includes(needle))) continue;
       for (const line of linesWith(pattern, messages)) {
         const isAnotherException = raises && isNear(known.traceback, line) && !isNear(raises, line);
         if (is_common && isAnotherException) continue;

@@ -1,0 +1,109 @@
+"""Rewrite a repro's regular expression to search a cleaned log, in Python or in a browser."""
+
+import re
+from dataclasses import dataclass, replace
+
+# Stands for a line break that may be only a wrap: in the middle of a word, or in place of a space.
+WRAP = "\r"
+# How far an open-ended repeat may go, so that one enormous line costs time in proportion.
+LONGEST_RUN = 2000
+
+# A token is syntax, or an atom that matches one character; then its repeat, if it has one.
+_TOKEN = (
+    r"(?:(?P<syntax>\(\?(?:#[^)]*\)|(?:P[<=]|\()\w+[>)]|<?[=!]|[\w-]*[:)>])|\\\d+|\\[AZzbB]"
+    r"|[()|^$])|(?P<atom>(?s:\[\^?\]?(?:\\.|[^\\\]])*\]|\\(?:x..|u....|U.{8}|N\{.*?\}|.)|.)))"
+    r"(?P<repeat>(?:[*+?]|\{(?:\d+|\d*,\d*)\})[?+]?|)"
+)
+_VERBOSE = r"\(\?[a-z]*x"
+# Optional wraps would make a repeated group take exponential time, and would break the others:
+# lookbehind, atomic groups, possessive repeats, comments and verbose mode.
+_UNWRAPPABLE = rf"\)[*+{{]|\(\?[<>#]|[*+?}}]\+|{_VERBOSE}"
+# In a log, an exception's message begins after its type, and tabs have become spaces.
+_IN_A_LOG = dict.fromkeys(["^", r"\A"], r"(?:(?<![^\r\n])|(?<=: ))")
+_IN_A_LOG |= dict.fromkeys(["$", r"\Z", r"\z"], r"(?![^\r\n])")
+_IN_A_LOG |= {r"\b": r"(?a:\b)", r"\B": r"(?a:\B)", r"\t": "[ ]"}
+
+# Tokens that JavaScript lacks or reads differently: Python's own groups and flags, some classes,
+# some escapes, and possessive repeats. The tables mend the other differences.
+_PYTHON_ONLY = r"\(\?(?![:=!]|<[=!])|\[\^?\]|\[.*\\[W\d]|.*\\([aNU0]|\d\d)|(\\.|[^\\]).*[*+?}]\+$"
+_JS_TOKENS = {".": r"[^\n]", r"\w": r"[\w]", r"\W": r"[^\w]", "(?a:": "(?:"}
+_JS_TOKENS |= {bracket: "\\" + bracket for bracket in "{}]"}
+_JS_ESCAPES = {"w": r"\p{L}\p{N}_", "d": r"\p{Nd}", "D": r"\P{Nd}"}
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A regular expression for a cleaned log."""
+
+    source: str
+    # Every match holds one of these, once it is in lower case and its spaces are removed.
+    needles: tuple[str, ...]
+    # If not, each WRAP must be turned back into a line break before the search.
+    spans_wraps: bool
+
+
+def for_python(text: str) -> Pattern:
+    """Rewrite any valid pattern, to match wherever a WRAP has fallen if its syntax allows that."""
+    spans_wraps = not re.search(_UNWRAPPABLE, text)
+    comment = "#.*|" if re.search(_VERBOSE, text) else ""
+    source = re.sub(comment + _TOKEN, lambda token: _rewrite(token, spans_wraps), text)
+    # The words of a comment are no part of a match, and nor are those of a group that is skipped.
+    outline, groups = "" if comment or "(?#" in text else re.sub(_TOKEN, _outline, text), 1
+    while groups:
+        outline, groups = re.subn(r"\([^()]*\)", ".", outline)
+    branches = outline.lower().replace(" ", "").split("|")
+    needles = tuple(max(re.split(r"[.?]", branch), key=len) for branch in branches)
+    return Pattern(source, needles, spans_wraps)
+
+
+def for_browser(text: str) -> Pattern | None:
+    """Like `for_python`, for JavaScript's `u` flag. Return None if it might be read differently."""
+    if any(re.match(_PYTHON_ONLY, token[0], re.DOTALL) for token in re.finditer(_TOKEN, text)):
+        return None
+    outline = re.sub(r"\(\?:[^()]*\)\??", ".", re.sub(_TOKEN, _outline, text))
+    # JavaScript cannot repeat a lookaround, and lets a reference to a skipped group match.
+    risky = r"\||\)\?|\(\?<?[=!]" if re.search(r"\\\d", text) else r"\(\?<?[=!].*\)\?"
+    if re.search(risky, outline):
+        return None
+    pattern = for_python(text)
+    source = re.sub(_TOKEN, _js_token, pattern.source)
+    return replace(pattern, source=re.sub(r"(?s)\\(.)", _js_escape, source))
+
+
+def _rewrite(token: re.Match[str], spans_wraps: bool) -> str:
+    atom, written = token["atom"], token["repeat"] or ""
+    repeat = re.sub(r"^\*|^\+|\{(\d*),(\d*)\}", _bounded, written)
+    if not (atom and spans_wraps):
+        return _IN_A_LOG.get(start := token[0].removesuffix(written), start) + repeat
+    if re.fullmatch(r"\[?(\\?[ \t\n]|\\[tn])\]?", atom):
+        return rf"[ \r\n]{repeat}"
+    # A wrap may stand for a blank. A long run takes it as one more character, which is quick.
+    is_run, is_blank = written.startswith(("*", "+")), re.search(atom, " \t\n")
+    if (is_run or is_blank) and not re.match(atom, WRAP):
+        guard = r"(?!\r)" if written.startswith("+") and not is_blank else ""
+        atom = rf"{guard}(?:{atom}|\r)"
+    elif repeat and not re.match(atom, WRAP):
+        return rf"(?:{atom}\r?){repeat}"
+    return atom + repeat + ("" if is_run else r"\r?")
+
+
+def _bounded(repeat: re.Match[str]) -> str:
+    least = int(repeat[1] or repeat[0] == "+")
+    return f"{{{least},{repeat[2] or max(least, LONGEST_RUN)}}}"
+
+
+def _outline(token: re.Match[str]) -> str:
+    """Keep plain text, parentheses and bars. Write `?` for a group's repeat, `.` for the rest."""
+    if re.match(r"[()|]", token[0]):
+        return token["syntax"] + "?" * bool(token["repeat"])
+    return token[0] if re.fullmatch(r"(?a)[\w '\"`:,=<>/-]", token[0]) else "."
+
+
+def _js_token(token: re.Match[str]) -> str:
+    start = token["syntax"] or token["atom"]
+    return _JS_TOKENS.get(start, start) + token["repeat"]
+
+
+def _js_escape(escape: re.Match[str]) -> str:
+    is_letter = escape[1].isascii() and escape[1].isalnum()
+    return _JS_ESCAPES.get(escape[1], escape[0]) if is_letter else rf"\u{{{ord(escape[1]):x}}}"
