@@ -1,0 +1,31 @@
+from contextlib import closing
+
+import pytest
+
+from tests.compatibility.questions import open_suite
+from tests.compatibility.stand_in import frozen_index
+
+collect_ignore = ["format_1"]
+
+
+@pytest.fixture(scope="session")
+def stored_index():
+    with closing(frozen_index()) as index:
+        yield index
+
+
+@pytest.fixture(scope="session")
+def stored_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def stored(tmp_path, stored_index):
+    """Today's command in the stored suite, with no cached lock to stand in for a stored one."""
+    return open_suite(tmp_path / "project", stored_index, tmp_path / "cache")
+
+
+@pytest.fixture
+def warm(tmp_path, stored_index, stored_cache):
+    """Like `stored`, for tests that run scripts: they share their environments."""
+    return open_suite(tmp_path / "project", stored_index, stored_cache)

@@ -1,0 +1,1 @@
+"""A package beside a repro."""

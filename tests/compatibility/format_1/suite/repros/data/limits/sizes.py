@@ -1,0 +1,1 @@
+CAPACITY = 9
