@@ -45,11 +45,12 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """Check style, types, workflows, the catalogue, the locks and the table."""
+    """Check style, types, layers, workflows, the catalogue, the locks and the table."""
     install(session, "lint")
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
     session.run("mypy")
+    session.run("lint-imports")
     session.run("python", "tools/actionlint.py")
     session.run("tfrepro", "lint")
     session.run("tfrepro", "lock", "--check")
@@ -72,6 +73,6 @@ def site(session: nox.Session) -> None:
 
 @nox.session
 def bench(session: nox.Session) -> None:
-    """Measure speed, memory and disk against their baselines."""
+    """Measure speed and memory against their baselines."""
     install(session, "tests")
     session.run("python", "-m", "benchmarks.run", *session.posargs)

@@ -2,17 +2,16 @@
 
 import nox
 
-# Runs a script as `python SCRIPT` would, and notes how long its import and the rest each took.
+# Runs a script as `python SCRIPT` would, and notes how long it took after its import.
 STOPWATCH = """
 import runpy, sys, time
 script, log = sys.argv[1:]
-start = time.perf_counter()
 import tensorflow
 imported = time.perf_counter()
 try:
     runpy.run_path(script, run_name="__main__")
 finally:
-    print(imported - start, time.perf_counter() - imported, file=open(log, "a"))
+    print(time.perf_counter() - imported, file=open(log, "a"))
 """
 
 

@@ -29,7 +29,6 @@ BENCHMARKS = {
     "cold": runner.cold,
     "scale": runner.scale,
     "startup": runner.startup,
-    "disk": runner.disk,
     "docker": docker,
     "site": site_scale.rows,
 }

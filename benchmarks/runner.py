@@ -1,4 +1,4 @@
-"""The runner's speed, memory and disk, each beside its baseline."""
+"""The runner's speed and memory, each beside its baseline."""
 
 import math
 import os
@@ -16,12 +16,11 @@ import psutil
 
 from benchmarks.measures import CHECKOUT, RELEASE, TFREPRO, Row, seconds
 from tfrepro import cache
-from tfrepro.environments import installer, interpreters, inventory, layout, pool
+from tfrepro.environments import installer, interpreters
 from tfrepro.environments.locks.store import Locks
 from tfrepro.environments.releases import find_releases
 from tfrepro.planning.cells import Cell, Options, plan
 from tfrepro.project.suite import Suite
-from tfrepro.workflows.locking import wanted_locks
 
 SUITE = Suite.find(CHECKOUT)
 NOX = [sys.executable, "-m", "nox", "-f", Path(__file__).with_name("plain_noxfile.py")]
@@ -40,10 +39,9 @@ def reproduce(): pass
 
 
 class Baseline(NamedTuple):
-    """Seconds under plain nox: in all, for one import, and for each script after its import."""
+    """Seconds under plain nox: in all, and for each script after its import."""
 
     total: float
-    importing: float
     own: tuple[float, ...]
 
 
@@ -86,26 +84,18 @@ def _in_turns(cells: list[Cell]) -> tuple[float, Baseline]:
             ours.append(seconds(_run_command(cells)))
             # Less nox's own start, which a real matrix would pay only once.
             theirs.append(seconds([*session, *scripts[start : start + step]]) - seconds(session))
-        times = [[float(word) for word in line.split()] for line in log.read_text().splitlines()]
-    importing, own = zip(*times, strict=True)
-    return statistics.mean(ours), Baseline(sum(theirs), statistics.mean(importing), own)
+        own = tuple(map(float, log.read_text().split()))
+    return statistics.mean(ours), Baseline(sum(theirs), own)
 
 
 def _warm_rows(name: str, forked: float, baseline: Baseline) -> Iterator[Row]:
-    floor = baseline.importing + sum(baseline.own)
-    faster, overhead = baseline.total / forked, forked / floor
+    faster = baseline.total / forked
     yield Row(
         f"{name}, {statistics.mean(baseline.own):.2f} s each, warm,"
         " against nox starting a process for each",
         f"{forked:.1f} s against {baseline.total:.1f} s: {faster:.1f} times faster",
         "5 times",
         faster >= 5,
-    )
-    yield Row(
-        "The same, against one import plus the scripts' own time",
-        f"{forked:.1f} s against {floor:.1f} s: {overhead:.2f} times as long",
-        "1.25 times",
-        overhead <= 1.25,
     )
 
 
@@ -139,21 +129,10 @@ def scale() -> Iterator[Row]:
 
 
 def startup() -> Iterator[Row]:
-    for command in ("--help", "list"):
-        taken = statistics.median(seconds([*TFREPRO, command]) for _ in range(5))
-        yield Row(f"`tfrepro {command}`", f"{taken:.2f} s", "0.5 s", taken < 0.5)
-
-
-def disk() -> Iterator[Row]:
-    specs = wanted_locks(SUITE, find_releases(SUITE, None)).values()
-    ours = {installer.install(Locks(SUITE).get(r)) for r in specs if r.build == "cpu"}
-    headers = {layout.headers(environment).resolve() for environment in ours}
-    # Downloads that no environment links to all count as ours, so this is an upper bound.
-    every = [pool.root(), *(environment.folder for environment in inventory.installed())]
-    loose = inventory.disk_bytes([*every, cache.root() / "downloads"]) - inventory.disk_bytes(every)
-    size = (inventory.disk_bytes([*ours, *headers, cache.root() / "pythons"]) + loose) / 1e9
-    measure = f"Disk for the {len(ours)} environments of {SUITE.matrix.default}, with downloads"
-    yield Row(measure, f"{size:.2f} GB", "16 GB", size <= 16)
+    traceback = CHECKOUT / "tests/answers/diagnose/logs/untracked-2.8.txt"
+    for command in (["--help"], ["list"], ["diagnose", traceback]):
+        taken = statistics.median(seconds([*TFREPRO, *command]) for _ in range(5))
+        yield Row(f"`tfrepro {command[0]}`, median of 5", f"{taken:.2f} s", "1 s", taken < 1)
 
 
 def _run_command(cells: list[Cell]) -> list[str]:

@@ -69,8 +69,6 @@ def _site(root: Path) -> Iterator[Row]:
 
 def _diagnose(folder: Path) -> Iterator[Row]:
     traceback = cases.LOGS / "untracked-2.8.txt"
-    took = statistics.median(seconds([*TFREPRO, "diagnose", traceback]) for _ in range(5))
-    yield Row("`diagnose` a traceback, median of 5", f"{took:.2f} s", "under 1 s", took < 1)
     for megabytes in (10, 100):
         log = folder / "long.log"
         with log.open("w") as file:

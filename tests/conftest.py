@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.index import Index
 from tests.support.sandbox import Sandbox
 from tfrepro.environments import platforms
+from tfrepro.project.suite import Suite
 
 settings.register_profile(
     "seeded",
@@ -61,3 +63,14 @@ def cold(tmp_path, index):
 def real(tmp_path):
     """The command, in an empty project with real TensorFlow. Prefer 2.7 and 2.13: CI has them."""
     return Sandbox.with_real_tensorflow(tmp_path / "project")
+
+
+@pytest.fixture
+def suite(tfrepro, monkeypatch):
+    """The sandbox's project, for a test that calls tfrepro in its own process."""
+    for name in os.environ.keys() - tfrepro.env.keys():
+        monkeypatch.delenv(name)
+    for name, value in tfrepro.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tfrepro.root)
+    return Suite.find()

@@ -52,7 +52,7 @@ def run(
         workarounds=workarounds,
         own_python=os.fspath(python) if python else None,
     )
-    asked = Request(list(map(os.fspath, targets)), tf, options, backend, jobs, check)
+    asked = Request([os.fspath(target) for target in targets], tf, options, backend, jobs, check)
     return objects.of_run(run_job.run(Suite.find(), asked, generated.recording).outcomes)
 
 

@@ -4,6 +4,7 @@ import codecs
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import cast
 
 import webencodings
 from filelock import FileLock
@@ -20,7 +21,7 @@ def decode(
 ) -> Iterator[str]:
     """Turn bytes into text, piece by piece. A byte order mark overrules `encoding`."""
     fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
-    return webencodings.iter_decode(chunks, fallback, errors)[0]
+    return cast(Iterator[str], webencodings.iter_decode(chunks, fallback, errors)[0])
 
 
 def read_text(path: Path, *, limit: int = MEGABYTE, encoding: str = "utf-8") -> str:

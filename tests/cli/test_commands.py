@@ -118,4 +118,4 @@ def test_help_and_list_import_nothing_heavy(tfrepro):
         done = subprocess.run(traced, cwd=tfrepro.root, capture_output=True, text=True, check=True)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert "typer" in imported
-        assert not imported & {"tensorflow", "rattler", "docker", "requests", "jinja2", "rich"}
+        assert not imported & {"tensorflow", "rattler", "docker", "requests", "jinja2", "nbformat"}

@@ -19,7 +19,7 @@ from tfrepro.execution.backends.client import Worker
 from tfrepro.execution.backends.local import LocalBackend
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.suite import Suite
-from tfrepro.worker.protocol import Job
+from tfrepro.worker.protocol import Script, Trial
 from tfrepro.workflows.doctor.environment import CudaSurvey, cuda_findings
 
 ON_GPU = ("--device", "gpu")
@@ -194,10 +194,12 @@ def test_real_tensorflow_is_caught_falling_back_on_the_cpu():
 
     with LocalBackend().install(lock) as made, closing(Worker(made.start)) as worker:
         idle, busy = (
-            worker.run(Job("s.py", f"import tensorflow as tf; {code}", device="gpu", fork=True))
+            worker.run(
+                Trial(Script("s.py", f"import tensorflow as tf; {code}"), device="gpu", fork=True)
+            )
             for code in ("pass", "tf.ones(3) + 1")
         )
         with pytest.raises(health.Unhealthy, match="sees no GPU"):
-            health.check(worker, "2.13", "gpu", fork=True)
+            health.check(worker.run, "2.13", "gpu", fork=True)
 
     assert (idle.gpu_bytes, busy.gpu_bytes) == (None, 0)

@@ -65,6 +65,10 @@ def test_2_10_is_never_2_1(read):
         ("2.8", ["2.8.4"]),
         ("2.10, 2.8.0,2.9", ["2.8.0", "2.9.3", "2.10.1"]),
         ("2.9-2.11,2.10", ["2.9.3", "2.10.1", "2.11.1"]),
+        ("latest", ["2.22.0"]),
+        (">=2.21", ["2.21.0", "2.22.0"]),
+        (">2.13, <=2.15", ["2.14.1", "2.15.1"]),
+        ("2.8,>=2.14.1,<2.17,!=2.15", ["2.8.4", "2.14.1", "2.16.2"]),
         ("nightly,2.20", ["2.20.0", "nightly"]),
     ],
 )
@@ -120,6 +124,7 @@ def test_a_broken_matrix_is_refused_with_its_place(read, text, message):
             r":11: .*'with'",
         ),
         (script("pass", f"{BOOM}\ntrials\xa0= 2"), ":7: .*non-breaking space"),
+        ("# coding: hex\nx = 1", "no text encoding"),
         ("# nothing\n", "has no code"),
         ('{"cells": []}', "is a notebook"),
         (script("x = ("), r":\d+: syntax error"),

@@ -48,3 +48,11 @@ def test_a_project_that_does_not_ask_is_left_alone(tfrepro, run_pytest):
     tfrepro.write("conftest.py", "def pytest_addoption(parser): parser.addoption('--tf')")
     tfrepro.write("test_own.py", "def test_own(request): assert request.config.option.tf == 'x'")
     assert "1 passed in" in run_pytest("--tf=x").stdout
+
+
+def test_the_cuda_build_is_not_installed_unless_its_repro_is_named(tfrepro, run_pytest):
+    path = tfrepro.add("at_import", "pass", f"{BOOM}\nbuild = 'cuda'")
+    result = run_pytest("repros/", "--tf", "2.8", "-rs")
+    assert "1 skipped" in result.stdout
+    assert "needs the CUDA build" in result.stdout
+    assert "1 passed" in run_pytest(path, "--tf", "2.8").stdout

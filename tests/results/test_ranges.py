@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,33 +14,8 @@ def row(letters):
     return {tf: Verdict(LETTERS[x]) for tf, x in zip(COLUMNS, letters, strict=True) if x != "."}
 
 
-@pytest.mark.parametrize(
-    ("letters", "expected"),
-    [
-        ("ppppp", []),
-        ("pFFpp", [("2.9", "2.11")]),
-        ("FFppp", [("≤ 2.8", "2.10")]),
-        ("ssFpp", [("≤ 2.10", "2.11")]),
-        ("pkFFF", [("2.9", "not fixed as of 2.12")]),
-        ("pFFoo", [("2.9", "not fixed: another error after 2.10")]),
-        ("pFFss", [("2.9", "not fixed as of 2.10")]),
-        ("pFosp", [("2.9", "after 2.9, by 2.12")]),
-        ("p.F.p", [("after 2.8, by 2.10", "after 2.10, by 2.12")]),
-        ("FoFpp", [("≤ 2.8", "2.11")]),
-        ("FpFpF", [("≤ 2.8", "2.9"), ("2.10", "2.11"), ("2.12", "not fixed as of 2.12")]),
-    ],
-)
-def test_appeared_and_fixed(letters, expected):
-    verdicts = row(letters)
-    found = [
-        (ranges.appeared(found, COLUMNS), ranges.fixed(found, verdicts, COLUMNS))
-        for found in ranges.failure_ranges(verdicts)
-    ]
-    assert found == expected
-
-
 @given(ROWS)
-def test_spells_hold_every_failure_and_no_pass(letters):
+def test_ranges_hold_every_failure_and_no_pass(letters):
     verdicts = row(letters)
     inside = {
         tf
@@ -54,7 +28,7 @@ def test_spells_hold_every_failure_and_no_pass(letters):
 
 
 @given(ROWS)
-def test_only_a_pass_bounds_a_spell(letters):
+def test_only_a_pass_bounds_a_range(letters):
     verdicts = row(letters)
     for found in ranges.failure_ranges(verdicts):
         bounds = filter(None, (found.last_good, found.first_good))

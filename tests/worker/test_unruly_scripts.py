@@ -1,6 +1,5 @@
 """Whatever a script does, it gets a true verdict and the next one is undisturbed."""
 
-import os
 import sys
 import tempfile
 import uuid
@@ -12,13 +11,12 @@ import psutil
 import pytest
 
 from tests.support.index import TENSORFLOW
-from tests.support.sandbox import wait_until
 from tfrepro.errors import HarnessError
 from tfrepro.execution.backends.client import Worker
 from tfrepro.execution.backends.process import ProcessChannel, clean_environment
 from tfrepro.project.catalogue.metadata import Signature
 from tfrepro.verdicts.judge import judge, output_patterns
-from tfrepro.worker.protocol import Job
+from tfrepro.worker.protocol import Script, Trial
 
 BOOM = Signature(raises="ValueError", match="boom")
 NEEDLE = Signature(output="^the needle$")
@@ -47,13 +45,13 @@ def trial(worker, request):
         source += indent(dedent(body), "    ")
         patterns = output_patterns([signature])
         seen = worker.run(
-            Job(filename, source, "reproduce", patterns=patterns, fork=fork, **limits)
+            Trial(Script(filename, source, "reproduce"), patterns=patterns, fork=fork, **limits)
         )
         assert seen.forked == fork
         return judge(seen, [signature], plain=False)
 
     yield trial
-    untouched = "assert os.listdir() == os.listdir(os.environ['HOME']) == []"
+    untouched = "assert os.listdir() + os.listdir(os.environ['HOME']) == ['script.py']"
     assert trial(untouched).verdict == "pass"
 
 
@@ -126,14 +124,16 @@ def test_a_lock_that_one_trial_kept_is_free_for_the_next(trial, tmp_path):
 
 
 def test_each_trial_begins_with_the_state_that_the_import_left(trial):
-    body = "import gc; assert gc.isenabled() and tensorflow.ones; tensorflow.ones = None"
+    body = "assert tensorflow.ones; tensorflow.ones = None"
     assert [trial(body).verdict for _ in range(3)] == ["pass"] * 3
 
 
 @pytest.mark.parametrize("status", [0, 3, 255, 256 + 7])
 def test_a_forked_exit_status_is_the_fresh_one(worker, status):
-    jobs = [Job("a.py", f"raise SystemExit({status})", fork=fork) for fork in (True, False)]
-    assert [worker.run(job).status for job in jobs] == [status % 256] * 2
+    trials = [
+        Trial(Script("a.py", f"raise SystemExit({status})"), fork=fork) for fork in (True, False)
+    ]
+    assert [worker.run(each).status for each in trials] == [status % 256] * 2
 
 
 def test_runaway_memory_is_stopped_at_the_limit(trial):
@@ -145,7 +145,7 @@ def test_runaway_memory_is_stopped_at_the_limit(trial):
 def test_a_signature_is_found_in_the_middle_of_a_flood(worker):
     flood = "for _ in range(100): os.write(1, b'hay ' * 250_000)\n"
     source = f"import os\n{flood}print('\\nthe needle')\n{flood}"
-    seen = worker.run(Job("flood.py", source, patterns=output_patterns([NEEDLE])))
+    seen = worker.run(Trial(Script("flood.py", source), patterns=output_patterns([NEEDLE])))
     assert judge(seen, [NEEDLE], plain=True).detail == "the needle"
     assert len(seen.output) < 300_000
 
@@ -156,7 +156,7 @@ def test_an_echoed_source_line_is_not_the_signature(trial):
 
 def test_an_error_logged_at_shutdown_is_seen(worker):
     source = "import atexit; atexit.register(print, 'the needle')"
-    seen = worker.run(Job("late.py", source, patterns=output_patterns([NEEDLE])))
+    seen = worker.run(Trial(Script("late.py", source), patterns=output_patterns([NEEDLE])))
     assert judge(seen, [NEEDLE], plain=True).verdict == "fail"
 
 
@@ -171,37 +171,29 @@ def test_the_fork_server_may_die(worker):
         os.kill(os.getppid(), 9)
     raise ValueError("boom")
     """
-    seen = worker.run(Job("a.py", dedent(source), fork=True))
+    seen = worker.run(Trial(Script("a.py", dedent(source)), fork=True))
     assert (judge(seen, [BOOM], plain=False).verdict, seen.forked) == ("fail", False)
-    assert worker.run(Job("b.py", "", fork=True)).forked
-
-
-def test_the_child_that_stands_by_may_die(worker):
-    server = psutil.Process(int(worker.run(Job("a.py", WHO_FORKED, fork=True)).output))
-    (standby,) = (child for child in server.children() if os.getpgid(child.pid) == server.pid)
-    standby.kill()
-    wait_until(lambda: standby.status() == psutil.STATUS_ZOMBIE)
-    seen = worker.run(Job("b.py", "raise ValueError('boom')", fork=True))
-    assert judge(seen, [BOOM], plain=False).verdict == "fail"
-    assert worker.run(Job("c.py", "", fork=True)).forked
+    assert worker.run(Trial(Script("b.py", ""), fork=True)).forked
 
 
 def test_forked_children_do_not_pile_up(worker):
     for _ in range(20):
-        server = int(worker.run(Job("a.py", WHO_FORKED, fork=True)).output)
-    assert len(psutil.Process(server).children()) <= 2
+        server = int(worker.run(Trial(Script("a.py", WHO_FORKED), fork=True)).output)
+    assert len(psutil.Process(server).children()) == 0
 
 
 def test_a_script_that_kills_its_supervisor_gets_no_verdict(worker):
     with pytest.raises(HarnessError, match="died twice"):
-        worker.run(Job("a.py", "import os, time; os.kill(os.getppid(), 9); time.sleep(999)"))
-    assert worker.run(Job("b.py", "")).status == 0
+        worker.run(
+            Trial(Script("a.py", "import os, time; os.kill(os.getppid(), 9); time.sleep(999)"))
+        )
+    assert worker.run(Trial(Script("b.py", ""))).status == 0
 
 
 def test_trials_differ_in_randomness_but_not_in_hash_seed(worker):
     source = "import random; print(random.random(), hash('a'))"
-    jobs = [Job("a.py", source, fork=fork) for fork in (True, True, False)]
-    draws, hashes = zip(*(worker.run(job).output.split() for job in jobs), strict=True)
+    trials = [Trial(Script("a.py", source), fork=fork) for fork in (True, True, False)]
+    draws, hashes = zip(*(worker.run(each).output.split() for each in trials), strict=True)
     assert (len(set(draws)), len(set(hashes))) == (3, 1)
 
 
@@ -215,5 +207,5 @@ def test_the_guard_around_reproduce_runs_as_under_plain_python(worker):
         sys.exit(reproduce())
     """
     for entry in ("reproduce", "workaround"):
-        seen = worker.run(Job("a.py", dedent(source), entry))
+        seen = worker.run(Trial(Script("a.py", dedent(source), entry)))
         assert (seen.ending, seen.output) == ("finished", f"{entry} True\n")

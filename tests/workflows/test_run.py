@@ -228,6 +228,8 @@ def test_shards_cover_every_cell_once(tfrepro):
         (["--tf", "2.9.9"], "did you mean '2.9.4'?"),
         (["--tf", "2.10-2.8"], "did you mean '2.8-2.10'?"),
         (["--tf", "nightyl"], "did you mean 'nightly'?"),
+        (["--tf", ">=3"], "it has 2.8.1 to 2.11.0"),
+        (["--tf", ">=two"], "not a version range"),
         (["--variant", "defualt"], "did you mean 'default'?"),
         (["--match", "("], "not a regular expression"),
         (["--with", "a b"], "not a requirement"),
@@ -265,3 +267,80 @@ def test_a_broken_results_file_stops_any_run_that_would_write(tfrepro, old, new,
     assert (result.status, tfrepro.snapshot()) == (2, before)
     assert str(path) in result.stderr
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("limit", [["--timeout", "0.2"], ["--memory", "64"]])
+def test_a_tighter_limit_never_overwrites_the_record(tfrepro, limit):
+    slow = "import time; held = b'x' * 100_000_000; time.sleep(0.6)"
+    tfrepro.add("a_passes", slow)
+    tfrepro.add("b_never_hangs", slow, "title = 't'\nhang = true")
+    tfrepro.add("c_slow_remedy", "raise ValueError('boom')", extra=f"def workaround(): {slow}")
+    assert tfrepro.run("--tf", "2.8").verdicts == ["pass", "pass", "fail"]
+    before = tfrepro.snapshot()
+    result = tfrepro.run("--tf", "2.8", *limit)
+    assert (result.verdicts, result.status) == (["other", "other", "fail"], 0)
+    assert tfrepro.snapshot() == before
+
+
+def test_a_looser_limit_is_recorded_only_where_it_made_no_difference(tfrepro):
+    tfrepro.add("a_quick", "pass")
+    tfrepro.add("b_slow", "import time; time.sleep(1)", f"{BOOM}\ntimeout = 0.2")
+    assert tfrepro.run("--tf", "2.8", "--timeout", "60").verdicts == ["pass", "pass"]
+    assert list(tfrepro.recorded("2.8.1")) == [("a-quick", None)]
+
+
+def test_a_pin_that_cannot_be_resolved_leaves_the_failure_a_failure(tfrepro):
+    tfrepro.add("a_bug", "raise ValueError('boom')", f"{BOOM}\npin = ['sidekick==99']")
+    result = tfrepro.run("--tf", "2.8")
+    assert (result.verdicts, result.cells[0]["workarounds"]) == (["fail"], {"pin": "other"})
+    assert (result.status, tfrepro.recorded("2.8.1")["a-bug", None]["verdict"]) == (0, "fail")
+
+
+def test_a_pin_that_cannot_be_downloaded_keeps_its_recorded_verdict(cold, index):
+    body = "import sidekick\nif sidekick.__version__ != '1.0': raise ValueError('boom')"
+    cold.add("a_bug", body, f"{BOOM}\npin = ['sidekick==1.0']")
+    cold.run("--tf", "2.8")
+    cold("envs", "prune", "--all")
+    before, index.interfere = cold.snapshot(), lambda path: 503 if "sidekick-1.0" in path else None
+    result = cold.run("--tf", "2.8")
+    assert (result.verdicts, result.cells[0]["workarounds"]) == (["fail"], {"pin": "error"})
+    assert (result.status, cold.snapshot()) == (3, before)
+
+
+def test_every_trial_keeps_its_own_log(cold, tmp_path):
+    count = f"f = open({str(tmp_path / 'n')!r}, 'a'); f.write('x'); f.flush(); print(f.tell())"
+    cold.add("a_bug", count, f"{BOOM}\ntrials = 2")
+    told = "".join(cold("run", "--tf", "2.8", "-v").stderr for _ in range(2))
+    logs = list(cold.cache.glob("logs/*/*/a-bug*"))
+    assert sorted(log.read_text() for log in logs) == ["1\n", "2\n", "3\n", "4\n"]
+    assert all(str(log) in told for log in logs)
+
+
+def test_quiet_leaves_only_the_result(tfrepro):
+    tfrepro.add("a_bug", "pass")
+    result = tfrepro("run", "--tf", "latest", "-q", "-j", "1")
+    assert (result.stderr, "2.11\na-bug  pass" in result.stdout) == ("", True)
+
+
+def test_a_broken_repro_stops_only_what_needs_it(tfrepro):
+    tfrepro.add("a_broken", "x = (")
+    tfrepro.add("b_bug", "raise ValueError('boom')")
+    for target, verdict in ((tfrepro.write("mine.py", "import os"), "pass"), ("b-bug", "fail")):
+        assert tfrepro.run(target, "--tf", "2.8").verdicts == [verdict]
+    diagnosed = tfrepro("diagnose", "--json", stdin="ValueError: boom")
+    assert [match["repro"] for match in diagnosed.json["matches"]] == ["b-bug"]
+    assert "a_broken.py" in diagnosed.stderr
+    for arguments in (["run"], ["run", "a-broken"], ["run", "repros/core"], ["lint"], ["table"]):
+        result = tfrepro(*arguments)
+        assert (result.status, "syntax error" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("rest", ["", "<!-- tfrepro table: a-bug -->\n<!-- end of table -->\n"])
+@pytest.mark.parametrize("command", ["table", "run"])
+def test_an_unclosed_table_in_the_readme_is_refused_and_nothing_is_lost(tfrepro, command, rest):
+    tfrepro.add("a_bug", "pass")
+    tfrepro.write("README.md", f"Mine\n<!-- tfrepro table: a-bug -->\n\nMy own words.\n\n{rest}")
+    before = tfrepro.snapshot()
+    result = tfrepro(command)
+    assert (result.status, tfrepro.snapshot()) == (2, before)
+    assert "README.md:2: this table is never closed" in result.stderr

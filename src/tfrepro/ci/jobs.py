@@ -8,7 +8,6 @@ from tfrepro.ci import git
 from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import InputError, suggest
 from tfrepro.formats import Device
-from tfrepro.planning import cells as plan
 from tfrepro.planning.cells import Options, Row, plan
 from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite

@@ -24,7 +24,7 @@ class Logs:
                     shutil.rmtree(old)
 
     def save(self, label: str, name: str, output: str) -> str | None:
-        """Write a new log and return its path; None if that fails, which must not cost a verdict."""
+        """Write a new log and return its path, or None: a lost log must not cost a verdict."""
         folder, stem = (re.sub(r"[^\w.+=-]", "", part)[:150] for part in (label, name))
         with suppress(OSError):
             (self.folder / folder).mkdir(parents=True, exist_ok=True)

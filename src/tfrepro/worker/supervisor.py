@@ -112,7 +112,7 @@ class Supervisor:
             raise ForkServerDied
         for data in iter(lambda: _read(output), b""):
             watcher.feed(data)
-        found = {"ending": stopped} if code is None else self._ending(trial, code)
+        found: dict[str, Any] = {"ending": stopped} if code is None else self._ending(trial, code)
         found.update(
             output=watcher.finish(),
             matches=watcher.matches,

@@ -30,7 +30,8 @@ def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
 def judge_trial(cell: Cell, seen: Observation) -> Judgement:
     """Judge one observation of the cell's script."""
     # Being stopped sooner than the repro asks is not its hang.
-    signatures = [s for s in cell.signatures if not (s.hang and limits_decided(cell, seen))]
+    cut_short = seen.ending is Ending.TIMED_OUT and limits_decided(cell, seen)
+    signatures = [s for s in cell.signatures if not (s.hang and cut_short)]
     clues = cell.repro.settings.diagnose.clues
     return judge(seen, signatures, plain=cell.repro.is_plain, clues=clues)
 

@@ -11,5 +11,4 @@ def bundled():
 
 @pytest.fixture(scope="session")
 def rules(bundled):
-    """Fails if any bundled pattern is one that a browser cannot run."""
     return rules_for(bundled.repros, pytest.fail)

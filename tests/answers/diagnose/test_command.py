@@ -56,6 +56,7 @@ def test_no_match_suggests_bisect(tfrepro):
 
 def test_a_notebook_is_searched_in_its_outputs_and_not_in_its_source(tfrepro):
     cell = {
+        "cell_type": "code",
         "source": [read("untracked-2.6")],
         "outputs": [{"traceback": read("notebook-2.13").split("\n")}, {"text": ["done\n"]}],
     }

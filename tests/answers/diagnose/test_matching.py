@@ -1,11 +1,10 @@
-import io
 import tracemalloc
 
 import pytest
 
 from tests.answers.diagnose.cases import EXPECTED, LOGS, MANGLINGS, UNTRACKED, read
 from tfrepro.answers.diagnose.matching import NEAR, OVERLAP, WINDOW, find_matches
-from tfrepro.answers.diagnose.reading import decode
+from tfrepro.answers.diagnose.reading import read_log
 from tfrepro.results.sources import recorded_table
 
 PROGRESS = "120/469 [======>.......] - ETA: 3s - loss: 0.3121 - accuracy: 0.9104\n"
@@ -113,12 +112,14 @@ def test_a_long_log_is_never_held_in_memory(rules):
     assert peak < len(PROGRESS) * 150_000 / 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-def test_the_usual_encodings_are_recognised(rules, encoding):
-    stream = io.BytesIO(read("rich-2.13").encode(encoding))
-    assert found("".join(decode(stream)), rules) == UNTRACKED
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["\ufeff", ""], ids=["with a byte order mark", "without"])
+def test_the_usual_encodings_are_read(rules, tmp_path, encoding, mark):
+    log = read("rich-2.13" if mark else "untracked-2.8").replace("\n", "\r\n")
+    (tmp_path / "log").write_bytes(f"{mark}{log}".encode(encoding))
+    assert found("".join(read_log(f"{tmp_path}/log")), rules) == UNTRACKED
 
 
-def test_bytes_that_are_not_text_do_not_hide_an_error(rules):
-    stream = io.BytesIO(bytes(range(256)) + b"\n" + read("untracked-2.6").encode())
-    assert found("".join(decode(stream)), rules) == UNTRACKED
+def test_bytes_that_are_not_text_do_not_hide_an_error(rules, tmp_path):
+    (tmp_path / "log").write_bytes(bytes(range(256)) + b"\n" + read("untracked-2.6").encode())
+    assert found("".join(read_log(f"{tmp_path}/log")), rules) == UNTRACKED

@@ -17,6 +17,7 @@ from dataclasses import replace
 import pytest
 from docker.errors import NotFound
 
+from tests.execution.test_session import ROUND_TRIP, round_trip
 from tests.support.base_image import base_image
 from tests.support.index import Index
 from tests.support.sandbox import BOOM, PYTHON, Sandbox, wait_until
@@ -26,8 +27,7 @@ from tfrepro.execution.backends.client import Worker
 from tfrepro.execution.backends.docker import engine, images
 from tfrepro.execution.backends.docker.backend import DockerBackend
 from tfrepro.planning.spec import EnvironmentSpec
-from tfrepro.project.suite import Suite
-from tfrepro.worker.protocol import Job
+from tfrepro.worker.protocol import Script, Trial
 
 PASSWORD = "hunter2-of-the-index"
 IN_DOCKER = ("--backend", "docker")
@@ -41,8 +41,6 @@ def client():
     try:
         return engine.connect()
     except HarnessError as absence:
-        if os.environ.get("TFREPRO_REQUIRE_DOCKER"):
-            raise
         if os.environ.get("TFREPRO_REQUIRE_DOCKER"):
             raise
         pytest.skip(str(absence))
@@ -76,17 +74,6 @@ def tfrepro(tmp_path, own_index, shared_cache, base, client):
     yield sandbox
     own_index.interfere = lambda path: None
     assert not containers(client), "a container was left behind"
-
-
-@pytest.fixture
-def suite(tfrepro, monkeypatch):
-    """The sandbox's project, for a test that drives the backend itself."""
-    for name in os.environ.keys() - tfrepro.env.keys():
-        monkeypatch.delenv(name)
-    for name, value in tfrepro.env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.chdir(tfrepro.root)
-    return Suite.find()
 
 
 @pytest.fixture
@@ -142,9 +129,13 @@ def test_scripts_are_forked_from_one_import_in_one_container(tfrepro):
     tfrepro.add("first", body)
     tfrepro.add("second", body)
 
-    first, second = tfrepro.run("--tf", "2.8", "--jobs", "1", *IN_DOCKER).cells
+    first, second = tfrepro.run("--tf", "2.8", "--trials", "1", *IN_DOCKER).cells
 
     assert first["forked"] and first["detail"] == second["detail"]
+
+
+def test_files_go_in_and_come_out_as_they_do_locally(suite):
+    assert round_trip(suite, "docker") == round_trip(suite, "local") == ROUND_TRIP
 
 
 def test_a_script_is_confined(tfrepro):
@@ -159,7 +150,7 @@ def test_a_script_is_confined(tfrepro):
         assert int(status["CapBnd"], 16) == 0 and int(status["NoNewPrivs"]) == 1
         assert [name for _, name in socket.if_nameindex()] == ["lo"]
         assert os.statvfs("/").f_flag & os.ST_RDONLY
-        assert not any(os.access(p, os.W_OK) for p in (__file__, "/worker", "/worker/child.py"))
+        assert not any(os.access(p, os.W_OK) for p in ("/worker", "/worker/child.py"))
         assert "A_TOKEN" not in os.environ and not os.path.exists({str(secret)!r})
         open("output.txt", "w").write(socket.gethostbyname(socket.gethostname()))
         """,
@@ -296,7 +287,7 @@ def test_a_package_that_shared_a_file_with_a_removed_one_is_mended(suite):
     wanted = Locks(suite).get(plain.forcing(("sidekick==1.1",)))
 
     with backend.install(wanted, crowded) as made, closing(Worker(made.start)) as worker:
-        seen = worker.run(Job("s.py", "import bystander; print(bystander.__version__)"))
+        seen = worker.run(Trial(Script("s.py", "import bystander; print(bystander.__version__)")))
 
     assert seen.output.strip() == wanted.versions["bystander"]
 

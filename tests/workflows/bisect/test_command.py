@@ -101,3 +101,31 @@ def test_an_edge_between_a_variant_and_its_default_row_is_recorded(
     assert changes(result) == [(kind, "2.8.1", "2.8.1", f"sidekick {before} {after}")]
     assert result.json["summary"].startswith("With the variant v: ")
     assert f"| sidekick {after} |" in (tfrepro.root / "results/README.md").read_text()
+
+
+def test_kept_trials_are_of_one_content_of_the_data_files(tfrepro):
+    source = "import pathlib\nassert str(tf) != pathlib.Path(__file__).with_name('bad').read_text()"
+    path, found = tfrepro.write("mine/check.py", PRELUDE + source), []
+    for bad in ("(0,)", "(2, 8, 1)"):
+        tfrepro.write("mine/bad", bad)
+        found.append(tfrepro("bisect", path, "--tf", "2.8", "--json").json["sweep"][0]["verdict"])
+    assert found == ["pass", "fail"]
+
+
+@pytest.mark.parametrize("chosen", [["--all"], ["--tf", "2.8"]])
+def test_kept_trials_go_with_their_environments(cold, tmp_path, chosen):
+    path = cold.write("mine.py", f"open({str(tmp_path / 'runs')!r}, 'a').write('x')")
+    for command in ("bisect", "bisect", "prune", "bisect"):
+        cold(
+            *(("envs", "prune", *chosen) if command == "prune" else (command, path, "--tf", "2.8"))
+        )
+    assert (tmp_path / "runs").read_text() == "xx"
+
+
+def test_a_search_that_a_limit_cut_short_leaves_the_recorded_edges(tfrepro):
+    tfrepro.add("a_bug", "import time; time.sleep(0.3)\nif minor == 11: raise ValueError('boom')")
+    tfrepro("bisect", "a-bug", "--tf", "2.10,2.11")
+    before = tfrepro.snapshot()
+    assert any(path.parent.name == "edges" for path in before)
+    tfrepro("bisect", "a-bug", "--tf", "2.10,2.11", "--timeout", "0.1")
+    assert tfrepro.snapshot() == before

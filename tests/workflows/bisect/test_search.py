@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,9 +43,11 @@ def test_a_sweep_finds_every_coming_and_going(states):
     assert all(states[index] is None for gap in gaps for index in gap.unjudged)
 
 
-@given(st.floats(0.08, 0.99))
-def test_a_rarer_failure_takes_more_trials(rate):
-    assert (1 - rate) ** search.trials_to_trust_a_pass(rate) <= search.RISK * 1.0001
+@pytest.mark.parametrize(
+    ("rate", "trials"), [(1, 3), (0.9, 3), (0.5, 7), (0.25, 17), (0.1, 44), (0.01, 60)]
+)
+def test_a_rarer_failure_takes_more_trials(rate, trials):
+    assert search.trials_to_trust_a_pass(rate) == trials
 
 
 def environment(python="3.9", **packages):
@@ -105,3 +108,18 @@ def test_keras_3_is_told_from_the_tensorflow_that_brought_it():
     assert since("3.0.0") == ("keras", "2.15.0", "3.0.0")
     assert since("3.0.3") == ("keras", "3.0.2", "3.0.3")
     assert cause(lambda v, _: v["tensorflow-cpu"] == "2.16.1", old, new)[0] == "tensorflow"
+
+
+@pytest.mark.parametrize("others", [{}, {"A": "1"}, {"B": "1"}, {"A": "1", "B": "1", "C": "1"}])
+def test_trying_keras_2_replaces_one_of_a_variants_variables_and_keeps_the_rest(others):
+    env, asked = {"TF_USE_LEGACY_KERAS": "0"} | others, []
+    old = HybridEnvironment.of("3.9", {"tensorflow": "2.15.1", "keras": "2.15.0"}, env)
+    packages = {"tensorflow": "2.16.1", "keras": "3.0.0", "tf-keras": "2.16.0"}
+
+    def ask(hybrid):
+        asked.append(sorted(hybrid.env))
+        return hybrid.versions["keras"] > "3" and ("TF_USE_LEGACY_KERAS", "1") not in hybrid.env
+
+    blame(old, HybridEnvironment.of("3.9", packages, env), ask, lambda _: [])
+    legacy = env | {"TF_USE_LEGACY_KERAS": "1"}
+    assert {tuple(each) for each in asked} == {tuple(sorted(e.items())) for e in (env, legacy)}

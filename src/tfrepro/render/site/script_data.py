@@ -9,6 +9,7 @@ from tfrepro.answers.diagnose import cleaning, matching, patterns
 from tfrepro.answers.diagnose.rules import rules_for
 from tfrepro.render.site import text
 from tfrepro.render.site.views import STATES, Failure, Site, state
+from tfrepro.render.upgrade import EFFECTS
 from tfrepro.results.table import Entry, TableRow
 from tfrepro.verdicts.judge import Verdict
 
@@ -36,7 +37,7 @@ def for_upgrade(site: Site) -> dict[str, object]:
     return {
         "columns": site.columns,
         "states": STATES,
-        "headings": upgrade.EFFECTS,
+        "headings": EFFECTS,
         "effects": {
             old: {new: upgrade.effect(verdicts[old], verdicts[new]) for new in STATES}
             for old in STATES

@@ -1,0 +1,55 @@
+"""`--help`, `--version` and shell completion."""
+
+import re
+from importlib.metadata import version
+
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from tfrepro.cli import app
+
+
+def commands(command, path=()):
+    yield path, command
+    for name, below in getattr(command, "commands", {}).items():
+        yield from commands(below, (*path, name))
+
+
+COMMANDS = dict(commands(get_command(app)))
+
+
+def help_of(*path):
+    return CliRunner().invoke(app, [*path, "--help"], env={"COLUMNS": "80"}).output
+
+
+@pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
+def test_no_line_of_help_is_cut_off(path):
+    shown, command = help_of(*path), COMMANDS[path]
+    assert "…" not in shown
+    texts = [getattr(parameter, "help", None) or "" for parameter in command.params]
+    texts += [
+        below.help.partition("\n\n")[0] for below in getattr(command, "commands", {}).values()
+    ]
+    assert set(re.findall(r"\w+", " ".join(texts))) <= set(re.findall(r"\w+", shown))
+
+
+def test_commands_are_grouped_by_task():
+    groups = re.findall(r"╭─ ([\w ]+) ─", help_of())
+    assert groups == ["Options", "Run things", "Ask the record", "Keep a suite", "This machine"]
+
+
+def test_the_version(tfrepro):
+    assert tfrepro("--version").stdout == f"tfrepro {version('tfrepro')}\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("dia", ["diagnose"]), ("run --no", ["--no-workarounds"])]
+)
+def test_a_shell_can_complete(tfrepro, typed, offered):
+    tfrepro.env |= {
+        "_TFREPRO_COMPLETE": "complete_bash",
+        "COMP_WORDS": f"tfrepro {typed}",
+        "COMP_CWORD": str(len(typed.split())),
+    }
+    assert tfrepro().stdout.split() == offered
