@@ -1,1 +1,1 @@
-"""From a wish for an environment to one on disk: recipe -> request -> lock -> installed folder."""
+"""Resolve and install environments: spec -> request -> lock -> installed folder."""

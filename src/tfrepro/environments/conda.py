@@ -12,6 +12,7 @@ import rattler
 
 
 async def install(version: str, target: Path, final: Path, cache: Path) -> None:
+    """Install a Python into `target`, set up to work once it has been moved to `final`."""
     records = await rattler.solve(
         [os.environ.get("TFREPRO_CONDA_CHANNEL", "conda-forge")],
         [f"python={version}"],

@@ -1,4 +1,4 @@
-"""NVIDIA's wheels and cards: where TensorFlow must be told to look, and what the driver reports."""
+"""NVIDIA's wheels and GPUs: where TensorFlow must be told to look, and what the driver reports."""
 
 import os
 import re
@@ -16,6 +16,8 @@ _WHEEL = re.compile(r"nvidia-(.+)-cu\d+")
 
 
 class Gpu(NamedTuple):
+    """A GPU's model and its driver's version, as `nvidia-smi` reports them."""
+
     name: str
     driver: str
 
@@ -24,7 +26,7 @@ class Gpu(NamedTuple):
 
 
 def with_libraries(env: Mapping[str, str], lock: Lock, prefix: PurePath) -> dict[str, str]:
-    """`env`, with the libraries, ptxas and libdevice of the lock's wheels, if it has any."""
+    """Return `env` with the paths to the lock's CUDA libraries, ptxas and libdevice, if any."""
     if not lock.is_cuda:
         return dict(env)
     nvidia = prefix / "lib" / f"python{versions.minor(lock.python)}" / "site-packages" / "nvidia"
@@ -39,6 +41,7 @@ def with_libraries(env: Mapping[str, str], lock: Lock, prefix: PurePath) -> dict
 
 
 def local_gpus() -> list[Gpu]:
+    """List this machine's GPUs. Raises `Unavailable`, with the cause, when there are none."""
     refuse_if_hidden()
     try:
         done = subprocess.run(LIST_GPUS, capture_output=True, text=True, timeout=60)
@@ -54,10 +57,12 @@ def local_gpus() -> list[Gpu]:
 
 
 def parse_gpus(listing: str) -> list[Gpu]:
+    """Read the GPUs from the output of the `LIST_GPUS` command."""
     rows = re.findall(r"^(.+), (\d[\d.]*)\s*$", listing, re.MULTILINE)
     return [Gpu(*row) for row in rows]
 
 
 def refuse_if_hidden() -> None:
+    """Raise `Unavailable` if `CUDA_VISIBLE_DEVICES` hides every GPU."""
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         raise Unavailable("CUDA_VISIBLE_DEVICES hides every GPU; unset it")

@@ -19,12 +19,15 @@ MANIFEST = "tfrepro-manifest.json"
 
 
 class State(Enum):
+    """Whether an installed folder is as it was built, missing, or changed since."""
+
     WHOLE = auto()
     ABSENT = auto()
     DAMAGED = auto()
 
 
 def exists(folder: Path) -> bool:
+    """Say whether the folder's build finished, without checking its files."""
     return (folder / MANIFEST).is_file()
 
 
@@ -95,6 +98,7 @@ def _lock_file(folder: Path, purpose: Literal["build", "use"]) -> Path:
 
 @contextmanager
 def building(folder: Path) -> Iterator[None]:
+    """Hold the folder's build lock during the block, waiting for any other build to end."""
     lock = FileLock(_lock_file(folder, "build"))
     while not lock.is_locked:
         # In short turns, so that an interrupt is not held up by another run's install.

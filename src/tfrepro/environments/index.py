@@ -13,6 +13,7 @@ from tfrepro.errors import HarnessError, Unresolvable
 
 
 def address() -> str:
+    """Get the URL of the package index: the one that the user has set, or else PyPI."""
     env = network.environment()
     return env.get("UV_DEFAULT_INDEX") or env.get("UV_INDEX_URL") or PYPI_SIMPLE_ENDPOINT
 
@@ -55,10 +56,12 @@ def uploads(package: str, wheel_tag: str = "") -> dict[str, datetime | None]:
 
 
 def final_releases(package: str) -> list[str]:
+    """List a package's versions, oldest first, without pre-releases."""
     return [version for version in uploads(package) if not Version(version).is_prerelease]
 
 
 def latest_nightly(python: str, platform: str) -> str:
+    """Find the newest `tf-nightly` that has a wheel for this Python and operating system."""
     system, machine = platform.split("-")
     tag = f"cp{python.replace('.', '')}-{'manylinux' if system == 'linux' else 'macosx'}"
     if not (nightlies := list(uploads("tf-nightly", tag))):
@@ -67,7 +70,7 @@ def latest_nightly(python: str, platform: str) -> str:
 
 
 def cutoff_for(package: str, version: str) -> datetime:
-    """Midnight UTC, a week after the upload."""
+    """Work out a release's cutoff date: midnight UTC, a week after its upload."""
     releases = uploads(package)
     if version not in releases:
         raise Unresolvable(f"the index has no {package} {version}")

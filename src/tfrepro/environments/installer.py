@@ -9,10 +9,12 @@ LOCK_COPY = "tfrepro-lock.txt"
 
 
 def folder_for(lock: Lock) -> Path:
+    """Name the place in the cache for a lock's environment."""
     return inventory.root() / f"{lock.tf}-{lock.digest}"
 
 
 def install(lock: Lock, *, keep_downloads: bool = True) -> Path:
+    """Build the lock's environment unless it is already there intact, and return its folder."""
     python = interpreters.executable(lock.python)
 
     def build(staging: Path, found: folders.State) -> None:

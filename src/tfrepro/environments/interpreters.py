@@ -11,10 +11,12 @@ from tfrepro.errors import HarnessError, Unavailable
 
 
 def folder_for(version: str) -> Path:
+    """Name the place in the cache for one version of Python."""
     return cache.root() / "pythons" / version
 
 
 def executable(version: str) -> Path:
+    """Return the path of this version's `python`, installing it first if need be."""
     folder = folder_for(version)
     folders.ensure(folder, lambda staging, _: _install(version, staging, folder))
     return folder / "bin" / "python"

@@ -10,6 +10,8 @@ from tfrepro import cache, versions
 
 @dataclass(frozen=True)
 class Installed:
+    """An environment's folder in the cache, with its TensorFlow version and its lock's hash."""
+
     folder: Path
     tf: str
     digest: str
@@ -21,6 +23,7 @@ def root() -> Path:
 
 
 def installed() -> list[Installed]:
+    """List the environments in the cache, oldest TensorFlow first."""
     found = [Installed(folder, *folder.name.rsplit("-", 1)) for folder in root().glob("[0-9]*-*")]
     return sorted(found, key=lambda env: (versions.order(env.tf), env.digest))
 
@@ -32,7 +35,7 @@ def abandoned_builds() -> set[Path]:
 
 
 def disk_bytes(paths: Iterable[Path]) -> int:
-    """Counts a file once, however many hard links it has."""
+    """Add up the disk space under some folders, counting hard-linked files once."""
     sizes: dict[int, int] = {}
     for parent, children, names in (step for path in paths for step in os.walk(path)):
         for name in (*children, *names):

@@ -48,10 +48,12 @@ def settings(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
 
 
 def environment() -> dict[str, str]:
+    """Return this process's variables, with the user's pip settings translated for uv."""
     return {**os.environ, **settings()}
 
 
 def without_credentials(text: str) -> str:
+    """Remove the user name and password from every URL in the text."""
     return re.sub(r"(?<=://)[^/@\s]+@", "", text)
 
 

@@ -15,6 +15,7 @@ UV_TARGETS = {
 
 
 def current() -> str:
+    """Name this machine's operating system and architecture, such as `linux-x86_64`."""
     system = "macos" if sys.platform == "darwin" else sys.platform
     machine = platform.machine().lower()
     return f"{system}-{'aarch64' if machine == 'arm64' else machine}"

@@ -1,4 +1,4 @@
-"""The exact question that an environment puts to the resolver."""
+"""Turning an environment's spec into the resolver's input."""
 
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
@@ -26,11 +26,13 @@ class ResolveRequest:
 
     @property
     def digest(self) -> str:
+        """A hash of every field, which the resulting lock stores."""
         cutoff = self.cutoff.isoformat() if self.cutoff else None
         return digest(*map(str, astuple(replace(self, cutoff=None))), str(cutoff))
 
 
 def distribution(spec: EnvironmentSpec, platform: str) -> str:
+    """Choose the package that provides TensorFlow for this spec and platform."""
     if spec.release.is_nightly:
         return "tf-nightly"
     return "tensorflow-cpu" if (spec.build, platform) == ("cpu", platforms.LOCKED) else "tensorflow"
@@ -39,6 +41,7 @@ def distribution(spec: EnvironmentSpec, platform: str) -> str:
 def request_for(
     spec: EnvironmentSpec, matrix: Matrix, platform: str, base_lock: str | None
 ) -> ResolveRequest:
+    """Work out the requirements, overrides and cutoff date to resolve a spec with."""
     release = spec.release
     stack = release.stacks[spec.stack] if spec.stack else None
     cuda = CudaSet()

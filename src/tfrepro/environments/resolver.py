@@ -1,4 +1,4 @@
-"""Answering a request with a lock."""
+"""Resolving requirements to exact versions and hashes, with uv."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,6 +16,7 @@ from tfrepro.errors import Unresolvable
 
 
 def resolve(request: ResolveRequest, preferences: Lock | None, label: str) -> tuple[Pin, ...]:
+    """Pin every package, keeping the versions in `preferences` where they fit."""
     try:
         return _compile(request, preferences, label)
     except Unresolvable:
@@ -27,7 +28,7 @@ def resolve(request: ResolveRequest, preferences: Lock | None, label: str) -> tu
 
 
 def wheels_of(versions: Mapping[str, str], python: str, platform: str) -> tuple[Pin, ...]:
-    """Pins for exactly these versions, whatever they ask of each other."""
+    """Pin exactly these versions, ignoring their dependencies."""
     requirements = tuple(f"{name}=={version}" for name, version in versions.items())
     request = ResolveRequest(platform, python, requirements)
     return _compile(request, None, "a hybrid environment", "--no-deps", "--only-binary=:all:")

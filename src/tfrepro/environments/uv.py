@@ -9,7 +9,7 @@ from tfrepro import cache, processes
 from tfrepro.environments import network
 from tfrepro.errors import HarnessError, Unresolvable
 
-# How to reach an index is the user's business; what gets installed, and where, is the lock's.
+# The user's settings for reaching an index are kept; the lock alone decides what is installed.
 USER_SETTINGS = re.compile(
     r"UV_(DEFAULT_INDEX|INDEX.*|EXTRA_INDEX_URL|FIND_LINKS|INSECURE_HOST|HTTP_.*|NATIVE_TLS"
     r"|SYSTEM_CERTS|KEYRING_PROVIDER|OFFLINE|CONFIG_FILE|NO_CONFIG|CONCURRENT_.*|LINK_MODE"
@@ -19,6 +19,7 @@ _NOT_OURS = ("UV_", "PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 
 def run(*arguments: str | Path, doing: str) -> str:
+    """Run uv and return its output. A failure raises `HarnessError`, saying what it was `doing`."""
     env = {
         name: value
         for name, value in network.environment().items()

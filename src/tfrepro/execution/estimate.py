@@ -15,6 +15,8 @@ TYPICAL_DOWNLOAD_KB = 300_000
 
 @dataclass(frozen=True)
 class Estimate:
+    """How many environments a run needs, how many must be built, and the space that takes."""
+
     needed: int
     to_build: int
     download_gb: float
@@ -22,6 +24,7 @@ class Estimate:
 
 
 def estimate(cells: Sequence[Cell], session: Session) -> Estimate:
+    """Work out the download and the disk space that the cells' missing environments need."""
     specs = {spec for cell in cells for spec in (cell.spec, cell.spec.base)}
     found = {spec: session.locks.find(spec) for spec in specs}
     locks: dict[str, Lock] = {lock.digest: lock for lock in found.values() if lock}

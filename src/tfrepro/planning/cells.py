@@ -25,6 +25,8 @@ Row = tuple[str, str | None]
 
 @dataclass(frozen=True)
 class Options:
+    """The user's choices that apply to every cell of a run."""
+
     device: Device = "cpu"
     variant: str | None = None
     forced: tuple[str, ...] = ()
@@ -50,6 +52,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Cell:
+    """One repro or variant on one release, with the environment that it needs."""
+
     repro: Repro
     variant: Variant | None
     spec: EnvironmentSpec
@@ -61,41 +65,50 @@ class Cell:
 
     @property
     def tf(self) -> str:
+        """The exact version of TensorFlow."""
         return self.spec.release.tf
 
     @property
     def row(self) -> Row:
+        """The repro's id and the variant's name, which identify the row."""
         return row_key(self.repro, self.variant)
 
     @property
     def name(self) -> str:
+        """The row's name as it is shown to the user."""
         return row_name(self.row)
 
     @property
     def signatures(self) -> tuple[Signature, ...]:
+        """What counts as the failure: `--match` if it was given, or else the repro's signatures."""
         match = self.options.match
         return (Signature(output=match),) if match else self.repro.signatures
 
     @property
     def env(self) -> dict[str, str]:
+        """The script's environment variables. The variant's override the repro's."""
         return self.repro.settings.env | (self.variant.env if self.variant else {})
 
     @property
     def trials(self) -> int:
+        """How many times to run the script: `--trials`, or else the repro's setting."""
         return self.options.trials or self.repro.settings.trials
 
     @property
     def timeout(self) -> float:
+        """The seconds allowed for a trial: `--timeout`, the repro's setting, or the default."""
         return self.options.timeout or self.repro.settings.timeout or DEFAULT_TIMEOUT
 
     @property
     def may_fork(self) -> bool:
+        """Whether a trial may be forked from a process that has already imported TensorFlow."""
         # CUDA cannot be used again in a forked child.
         altered = self.options.match or self.env or self.spec.build == "cuda"
         return self.options.isolation == "auto" and not (self.repro.needs_fresh or altered)
 
     @property
     def is_recordable(self) -> bool:
+        """Whether this is a catalogue repro, run without `--with`, `--match` or `--python`."""
         altered = self.options.forced or self.options.match or self.options.own_python
         return self.repro.library is not None and not altered
 
@@ -112,9 +125,11 @@ class Cell:
         return self.spec.forcing(pin) if pin and wanted else None
 
     def fresh(self) -> "Cell":
+        """Copy the cell so that each of its trials runs in a new process."""
         return replace(self, options=replace(self.options, isolation="fresh"))
 
     def with_env(self, env: dict[str, str]) -> "Cell":
+        """Copy the cell, replacing its variant with one that only sets these variables."""
         return replace(self, variant=Variant(name="hybrid", env=env))
 
     def __hash__(self) -> int:
@@ -122,14 +137,17 @@ class Cell:
 
 
 def row_name(row: Row) -> str:
+    """Write a row as `repro`, or as `repro [variant]`."""
     return f"{row[0]} [{row[1]}]" if row[1] else row[0]
 
 
 def row_key(repro: Repro, variant: Variant | None) -> Row:
+    """Identify a row by its repro's id and its variant's name (None for the default row)."""
     return (repro.id, variant.name if variant else None)
 
 
 def row_keys(repros: Sequence[Repro]) -> set[Row]:
+    """Collect the keys of the repros' default rows and of all their variants."""
     return {row_key(repro, variant) for repro in repros for variant in repro.rows}
 
 
@@ -146,6 +164,7 @@ def plan(
 
 
 def select_rows(repros: Sequence[Repro], name: str | None) -> list[tuple[Repro, Variant | None]]:
+    """List the repros' rows: all of them, or only those of the variant called `name`."""
     rows = [(repro, variant) for repro in repros for variant in repro.rows]
     if name is None:
         return rows
@@ -158,9 +177,10 @@ def select_rows(repros: Sequence[Repro], name: str | None) -> list[tuple[Repro, 
 def plan_cell(
     repro: Repro, variant: Variant | None, release: Release, matrix: Matrix, options: Options
 ) -> Cell:
+    """Work out the environment for one row on one release, and any reason to skip it."""
     wanted = [*repro.dependencies, *options.forced]
     stack = next((n for n in map(package_name, wanted) if n in matrix.stack_names), None)
-    # A bare name asks for no version, so it comes as it stood in the release's day.
+    # A name without a version is not forced: it is resolved as of the release's cutoff.
     forced = tuple(r for r in options.forced if Requirement(r).specifier)
     spec = EnvironmentSpec(
         release=release,

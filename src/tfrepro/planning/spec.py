@@ -12,11 +12,13 @@ _OPERATOR_WORDS = {"==": "-", "<=": "-le-", ">=": "-ge-", "!=": "-ne-", "<": "-l
 
 @dataclass(frozen=True)
 class EnvironmentSpec:
+    """What an environment should hold, before its packages are resolved to exact versions."""
+
     release: Release
     python: str
     build: Build = "cpu"
     stack: str | None = None
-    # Extras are added as they stood at the cutoff; forced packages overrule it, and everyone else.
+    # Extras are resolved as of the cutoff. Forced packages override it, and other packages' bounds.
     extras: tuple[str, ...] = ()
     forced: tuple[str, ...] = ()
 
@@ -27,10 +29,11 @@ class EnvironmentSpec:
 
     @property
     def base(self) -> "EnvironmentSpec":
+        """The same spec without its extra and forced packages."""
         return replace(self, extras=(), forced=())
 
     def forcing(self, requirements: tuple[str, ...]) -> "EnvironmentSpec":
-        """The same recipe with these forced, in place of any earlier word on those packages."""
+        """Copy the spec with these requirements forced, replacing any for the same packages."""
         names = {package_name(requirement) for requirement in requirements}
         kept = [r for r in self.forced if package_name(r) not in names]
         extras = tuple(r for r in self.extras if package_name(r) not in names)
@@ -43,11 +46,13 @@ class EnvironmentSpec:
 
     @property
     def label(self) -> str:
+        """A name to show to the user, such as `2.12.1 + CUDA + numpy==1.24.4`."""
         cuda = ["CUDA"] if self.build == "cuda" else []
         return " + ".join([self.release.tf, *cuda, *self._additions])
 
     @property
     def file_stem(self) -> str:
+        """The name of the lock's file without its suffix, shortened with a hash if it is long."""
         stem = "+".join([self.build, *self._additions])
         for operator, word in _OPERATOR_WORDS.items():
             stem = stem.replace(operator, word)

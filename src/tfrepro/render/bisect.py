@@ -28,6 +28,7 @@ def as_markdown(reports: Sequence[RowReport], command: str) -> str:
 
 
 def conclusions(reports: Sequence[RowReport]) -> Iterator[str]:
+    """Yield a paragraph for each row worth reporting: what changed, or why nothing was found."""
     found = any(report.findings for report in reports)
     for report in reports:
         if found and not report.failing:

@@ -11,6 +11,7 @@ _STYLES = {"likely": "bold green", "possible": "yellow"}
 
 
 def show(out: Terminal, findings: Sequence[Diagnosed]) -> None:
+    """Print the known failures that match, grouped by their line in the log."""
     if not findings:
         out.say("No known failure matches.")
     for line in dict.fromkeys(finding.match.line for finding in findings):

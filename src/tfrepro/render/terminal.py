@@ -55,9 +55,11 @@ class Terminal:
             self.console.print(text)
 
     def heading(self, text: str) -> None:
+        """Print a blank line, and then the text in bold."""
         self.say("\n", (text, "bold"))
 
     def paragraph(self, text: str, indent: str = "  ") -> None:
+        """Print text indented, and wrapped to the terminal's width or 100 columns at most."""
         width = min(self.console.width, 100)
         for part in text.split("\n\n"):
             self.say(
@@ -73,6 +75,7 @@ class Terminal:
 
 
 def show_grid(out: Terminal, table: Table) -> None:
+    """Print the verdicts, with a line for each row and a column for each release."""
     if not table.entries:
         return
     names = [

@@ -46,7 +46,7 @@ def scrub(text: str) -> str:
 
 
 def fingerprint(detail: str) -> str:
-    """Reduce a detail to what two reports of one error share, whatever they number anew."""
+    """Drop numbers and quotes from a detail, so that two reports of one error compare equal."""
     return re.sub(r"[\d.]*\d|['\"`]", "", detail)[:120]
 
 

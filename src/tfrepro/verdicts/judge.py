@@ -20,6 +20,12 @@ _DISTRIBUTIONS = {
 
 
 class Verdict(str, Enum):
+    """The result of running a script.
+
+    `fail` is the known failure, and `flaky` is that failure in only some trials. `other` is a
+    different failure, `skip` was not run, and `error` is a fault in tfrepro or the machine.
+    """
+
     PASS = "pass"
     FAIL = "fail"
     FLAKY = "flaky"
@@ -32,19 +38,23 @@ class Verdict(str, Enum):
 
     @property
     def shows_bug(self) -> bool:
+        """Whether the known failure occurred in at least one trial."""
         return self in (Verdict.FAIL, Verdict.FLAKY)
 
     @property
     def is_conclusive(self) -> bool:
+        """Whether this says that the bug is present or that it is absent."""
         return self.shows_bug or self is Verdict.PASS
 
     def differs_from(self, other: "Verdict") -> bool:
-        """A move between `fail` and `flaky` is chance, not change."""
+        """Say whether two verdicts disagree. `fail` and `flaky` differ only by chance, so agree."""
         return self is not other and not (self.shows_bug and other.shows_bug)
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """A verdict with its evidence, and how many of the trials failed."""
+
     verdict: Verdict
     detail: str = ""
     excerpt: str = ""

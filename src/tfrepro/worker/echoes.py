@@ -12,4 +12,5 @@ ECHO = re.compile(rf"^(([ \t]*)(?:{_PLACE})[^\n]*)(?:\n\2[ \t]+(?!File \")\S[^\n
 
 
 def without_echoes(text: str) -> str:
+    """Remove the lines of source that tracebacks and warnings quote."""
     return ECHO.sub(r"\1", text)

@@ -9,6 +9,7 @@ PACKAGE = "_tfrepro_worker"
 
 
 def main() -> None:
+    """Import the worker module that the first argument names, and call its `main`."""
     here = os.path.dirname(os.path.realpath(__file__))
     # Our modules must not shadow a script's, nor leave bytecode in the installation.
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != here]

@@ -22,6 +22,8 @@ def excerpt_around(match: re.Match[str]) -> str:
 
 
 class OutputWatcher:
+    """The start and the end of a program's output, and the first match of each pattern in it."""
+
     def __init__(self, patterns: list[str]) -> None:
         self.matches: dict[str, str] = {}
         self._wanted = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
@@ -31,6 +33,7 @@ class OutputWatcher:
         self._total = 0
 
     def feed(self, data: bytes) -> None:
+        """Take the next piece of output, and search for the patterns once a batch has built up."""
         self._total += len(data)
         room = KEEP - len(self._head)
         self._head += data[:room]

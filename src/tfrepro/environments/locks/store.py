@@ -1,4 +1,4 @@
-"""Finding the lock for a recipe: committed, resolved earlier, or resolved now."""
+"""Finding the lock for a spec: committed, resolved earlier, or resolved now."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +13,8 @@ from tfrepro.project.suite import Suite, bundled_root
 
 
 class Locks:
+    """A suite's locks for one platform: its own, the bundled ones, and those in the cache."""
+
     def __init__(self, suite: Suite, platform: str = platforms.LOCKED) -> None:
         self.platform = platform
         self._matrix = suite.matrix
@@ -26,6 +28,7 @@ class Locks:
         return self._found.get(spec)
 
     def get(self, spec: EnvironmentSpec) -> Lock:
+        """Find the lock, or else resolve it and keep it in the cache."""
         base = None if spec == spec.base else self.get(spec.base)
         if lock := self.find(spec):
             return lock
@@ -37,6 +40,7 @@ class Locks:
         return Lock.parse(files.read_text(path), str(path))
 
     def committed_path(self, spec: EnvironmentSpec, folder: Path | None = None) -> Path:
+        """Name the file for a spec's lock in `folder`, which defaults to the suite's `locks/`."""
         return (
             (folder or self._folders[0]) / self.platform / spec.release.tf / f"{spec.file_stem}.txt"
         )

@@ -21,6 +21,8 @@ class Installation:
 
 
 class Backend(Protocol):
+    """A place where environments are installed and workers run."""
+
     name: str
     platform: str
 
@@ -38,4 +40,5 @@ class Backend(Protocol):
         `similar` has the same Python and TensorFlow, so a backend may build on top of it.
         """
 
-    def drop(self, lock: Lock) -> None: ...
+    def drop(self, lock: Lock) -> None:
+        """Delete the environment, unless another run is using it."""

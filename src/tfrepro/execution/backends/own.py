@@ -69,6 +69,7 @@ class OwnPython:
         log.info("Found Python %s with %s.", self.lock.python, ", ".join(named))
 
     def release(self, matrix: Matrix) -> Release:
+        """Describe the installed TensorFlow, Python and stacks as a release of the matrix."""
         installed = self.lock.versions
         stacks = {n: Stack(version=installed[n]) for n in matrix.stack_names if n in installed}
         return Release(tf=self.tf, python=versions.minor(self.lock.python), stacks=stacks)
@@ -83,22 +84,26 @@ class OwnPython:
         return cell
 
     def find(self, spec: EnvironmentSpec) -> Lock:
+        """Return the lock of the installed packages, whatever the spec."""
         return self.lock
 
     get = find
 
     def gpus(self) -> list[cuda.Gpu]:
+        """List this machine's GPUs."""
         return cuda.local_gpus()
 
     def has(self, lock: Lock) -> bool:
+        """Say yes, since the environment exists already."""
         return True
 
     @contextmanager
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
+        """Offer the interpreter as it is. Its health check is not kept between runs."""
         yield Installation(lambda: ProcessChannel(self._python, self._env), health_file=None)
 
     def drop(self, lock: Lock) -> None:
-        """It is not ours to drop."""
+        """Do nothing, since the environment belongs to the user."""
 
     def _environment(self) -> dict[str, str]:
         env = clean_environment(self._python)

@@ -17,19 +17,22 @@ LAUNCHER = Path(worker.__file__).with_name("launch.py")
 
 
 def clean_environment(python: Path) -> dict[str, str]:
-    """All that a script inherits: nothing of the user's, since it may be a stranger's script."""
+    """List a script's variables. It gets none of the user's, since it may be a stranger's."""
     return {"PATH": f"{python.parent}{os.pathsep}{os.defpath}", "LANG": "C.UTF-8"}
 
 
 def venv_environment(python: Path) -> dict[str, str]:
+    """List the variables for a worker in one of our environments, keeping the choice of GPUs."""
     env = clean_environment(python) | {"PYTHONNOUSERSITE": "1"}
-    # A cluster's scheduler hands out cards with this.
+    # A cluster's scheduler assigns GPUs with this.
     if cards := os.environ.get("CUDA_VISIBLE_DEVICES"):
         env["CUDA_VISIBLE_DEVICES"] = cards
     return env
 
 
 class ProcessChannel:
+    """A new worker process, reached through a socket on its standard input and output."""
+
     def __init__(self, python: Path, env: Mapping[str, str]) -> None:
         self._scratch = tempfile.mkdtemp(prefix="tfrepro-")
         self._socket, far_end = socket.socketpair()
@@ -52,17 +55,21 @@ class ProcessChannel:
             far_end.close()
 
     def send(self, data: bytes) -> None:
+        """Write all of `data` to the worker."""
         self._socket.sendall(data)
 
     def receive(self, size: int, seconds: float) -> bytes:
+        """Read up to `size` bytes, or none if the worker has gone. May raise `TimeoutError`."""
         self._socket.settimeout(seconds)
         return self._socket.recv(size)
 
     def hang_up(self) -> None:
+        """End the worker's input, which stops it."""
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> str:
+        """Stop the worker, remove its processes and files, and return its standard error."""
         self.hang_up()
         self._socket.close()
         try:

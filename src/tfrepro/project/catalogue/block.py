@@ -12,6 +12,7 @@ from tfrepro.project.catalogue.metadata import Block
 
 
 def read_block(source: str, path: Path) -> Block | None:
+    """Parse and check a script's `# /// script` block. Return None if it has none."""
     toml = _extract(source, path)
     if toml is None:
         return None

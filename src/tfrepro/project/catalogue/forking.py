@@ -20,6 +20,7 @@ _NATIVE_STANDARD = frozenset({"sqlite3", "ssl", "tkinter", "curses", "readline"}
 
 
 def why_fresh(tree: ast.Module, settings: Settings) -> str | None:
+    """Give the reason why a script needs a fresh process, or None if it may be forked."""
     signatures = settings.all_signatures
     if not signatures:
         return "it is a plain script"
@@ -38,6 +39,7 @@ def why_fresh(tree: ast.Module, settings: Settings) -> str | None:
 
 
 def imported_modules(tree: ast.Module) -> set[str]:
+    """Collect the top-level name of every absolute import, wherever it is in the script."""
     # Statements alone: walking every expression too would double the time of `tfrepro list`.
     statements: list[ast.AST] = [tree]
     for node in statements:

@@ -23,6 +23,7 @@ _GUARD = "if __name__ == '__main__':\n    reproduce()"
 
 
 def problems(repro: Repro) -> Iterator[str]:
+    """Yield a message for each rule of the catalogue that the repro breaks."""
     if repro.is_plain or not repro.entry:
         yield "needs a [tool.tfrepro] block and a `reproduce` function; see `tfrepro new`"
         return

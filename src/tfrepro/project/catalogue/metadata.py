@@ -75,6 +75,8 @@ class _SignatureKeys(Model):
 
 
 class Signature(_SignatureKeys):
+    """One way to recognise the failure: an exception, a line of output, a signal or a hang."""
+
     @model_validator(mode="after")
     def _check_not_empty(self) -> "Signature":
         if self.is_empty:
@@ -83,16 +85,20 @@ class Signature(_SignatureKeys):
 
     @property
     def kind(self) -> Kind:
+        """The kind of failure that this recognises: `log`, `crash`, `hang` or `exception`."""
         if self.output:
             return "log"
         return "crash" if self.signal else "hang" if self.hang else "exception"
 
     @property
     def pattern(self) -> str | None:
+        """The regular expression for the output or the exception's message, if there is one."""
         return self.output or self.match
 
 
 class Only(Model):
+    """The releases, Pythons or device that a repro is limited to, and why others are skipped."""
+
     tf: RangeText | None = None
     python: RangeText | None = None
     device: Device | None = None
@@ -100,6 +106,8 @@ class Only(Model):
 
 
 class Variant(Model):
+    """A further row for a repro, with other packages, another Python or other variables."""
+
     name: Annotated[str, AfterValidator(_check_variant_name)]
     forced: tuple[ForcedText, ...] = Field(default=(), alias="with")
     python: PythonText | None = None
@@ -109,6 +117,8 @@ class Variant(Model):
 
 
 class Diagnose(Model):
+    """Further patterns and hints that help `tfrepro diagnose` to find the failure in a log."""
+
     patterns: tuple[PatternText, ...] = ()
     clues: tuple[PatternText, ...] = ()
     tell: str | None = None
@@ -142,6 +152,7 @@ class Settings(_SignatureKeys):
 
     @property
     def all_signatures(self) -> tuple[Signature, ...]:
+        """The signature written directly in the table, if any, and then those in `signatures`."""
         if self.is_empty:
             return self.signatures
         first = Signature(**{key: getattr(self, key) for key in Signature.model_fields})
@@ -155,6 +166,8 @@ class _Tools(Model):
 
 
 class Block(Model):
+    """A script's whole PEP 723 block: its dependencies, its Python and tfrepro's settings."""
+
     dependencies: tuple[RequirementText, ...] = ()
     requires_python: str | None = Field(default=None, alias="requires-python")
     tool: _Tools = Field(default_factory=_Tools)

@@ -14,6 +14,8 @@ PIN_WORKAROUND = "pin"
 
 @dataclass(frozen=True, eq=False)
 class Repro:
+    """A script that shows a failure, with its settings, workarounds and helper modules."""
+
     id: str
     path: Path
     source: str
@@ -32,10 +34,12 @@ class Repro:
 
     @cached_property
     def digest(self) -> str:
+        """A hash of the script and its helper modules, which shows when a result is stale."""
         return digest(self.source, *(part for item in self.helpers.items() for part in item))
 
     @cached_property
     def signatures(self) -> tuple[Signature, ...]:
+        """Every way in which the failure can be recognised."""
         return self.settings.all_signatures
 
     @cached_property
@@ -45,14 +49,17 @@ class Repro:
 
     @property
     def is_plain(self) -> bool:
+        """Whether this is an ordinary script, with no signature to recognise a failure by."""
         return not self.signatures
 
     @property
     def title(self) -> str:
+        """The symptom in one line, or the file's name for a script without settings."""
         return self.settings.title
 
     @property
     def kind(self) -> Kind:
+        """The kind of failure: as declared, or else that of the first signature."""
         return self.settings.kind or (self.signatures[0].kind if self.signatures else "exception")
 
     @property
@@ -62,4 +69,5 @@ class Repro:
 
 
 def id_of(path: Path) -> str:
+    """Make a repro's id from its file's name, with hyphens for underscores."""
     return path.stem.replace("_", "-")

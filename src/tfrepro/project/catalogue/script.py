@@ -35,6 +35,7 @@ _NEVER_HELPERS = {
 
 
 def read_script(path: Path, library: str | None = None) -> Repro:
+    """Read a script or a notebook without running it. Raises `InputError` if it is unusable."""
     source, notices = _read_source(path)
     block = read_block(source, path)
     settings = (block.tool.tfrepro if block else None) or Settings(title=path.name)

@@ -16,6 +16,7 @@ MAX_VALUES = 20_000
 
 
 def load_matrix(path: Path) -> Matrix:
+    """Read and check a matrix file. Raises `InputError`, with the line where it is known."""
     text = files.read_text(path)
     document = _Document(path)
     try:

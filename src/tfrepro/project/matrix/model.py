@@ -33,7 +33,7 @@ Cutoff = Annotated[datetime, AfterValidator(_in_utc)]
 
 
 class Stack(Model):
-    """A companion so heavy that it gets environments of its own."""
+    """A package, such as TensorFlow Federated, that is large enough to get its own environments."""
 
     version: str
     cutoff: Cutoff | None = None
@@ -42,12 +42,16 @@ class Stack(Model):
 
 
 class CudaSet(Model):
+    """How a release gets its CUDA libraries: an extra, packages to add, and ones to leave out."""
+
     extra: str | None = None
     pins: tuple[RequirementText, ...] = ()
     without: tuple[RequirementText, ...] = ()
 
 
 class Release(Model):
+    """One TensorFlow version, with the Python, cutoff date and packages to install it with."""
+
     tf: ExactRelease
     python: PythonText
     cutoff: Cutoff | None = None
@@ -57,6 +61,7 @@ class Release(Model):
 
     @property
     def is_nightly(self) -> bool:
+        """Whether this is a development build from `tf-nightly`."""
         return versions.column(self.tf) == versions.NIGHTLY
 
     def __hash__(self) -> int:
@@ -64,6 +69,8 @@ class Release(Model):
 
 
 class Matrix(Model):
+    """The contents of `matrix.yaml`: the releases, oldest first, and the settings they share."""
+
     format: Literal["1"] = "1"
     default: str = "all"
     pythons: tuple[PythonText, ...] = ()
@@ -90,17 +97,20 @@ class Matrix(Model):
 
     @property
     def columns(self) -> list[str]:
+        """The exact version of each release, oldest first."""
         return [release.tf for release in self.releases]
 
     @property
     def stack_names(self) -> set[str]:
+        """The packages that any release lists under `stacks`."""
         return {name for release in self.releases for name in release.stacks}
 
     def exact_python(self, python: str) -> str:
+        """Expand a minor version of Python to the patch in `pythons`, if one is listed there."""
         return next((exact for exact in self.pythons if versions.minor(exact) == python), python)
 
     def release(self, tf: str) -> Release:
-        """The entry for an exact version; one that is not listed takes after its nearest column."""
+        """Get the entry for an exact version. An unlisted one is based on the nearest release."""
         older = [r for r in self.releases if Version(versions.minor(r.tf)) <= Version(tf)]
         same_minor = [r for r in self.releases if versions.minor(r.tf) == versions.minor(tf)]
         if same_minor and not Version(tf).is_devrelease:

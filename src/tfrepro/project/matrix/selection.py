@@ -75,6 +75,7 @@ def _column(matrix: Matrix, name: str) -> str:
 
 
 def nearest_release(wanted: str, known: list[str]) -> str:
+    """Pick the known version that is closest to `wanted`, to suggest in an error."""
     target = Version(wanted)
 
     def distance(tf: str) -> tuple[int, ...]:

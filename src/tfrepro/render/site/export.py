@@ -14,6 +14,8 @@ from tfrepro.results.table import Entry, TableRow
 
 
 class RowData(Model):
+    """The results of one repro or variant on one device."""
+
     variant: str | None
     device: Device
     appeared: str
@@ -25,6 +27,8 @@ class RowData(Model):
 
 
 class WorkaroundData(Model):
+    """A workaround's advice, with the releases on which it does and does not help."""
+
     name: str
     text: str
     works_on: str
@@ -32,6 +36,8 @@ class WorkaroundData(Model):
 
 
 class FailureData(Model):
+    """One known failure, with its cause, its workarounds and its results."""
+
     repro: str
     title: str
     library: str | None
@@ -55,6 +61,7 @@ class SiteData(Model):
 
 
 def site_data(site: Site) -> SiteData:
+    """Gather the contents of `data.json`."""
     return SiteData(
         format=1,
         platform=site.platform,

@@ -11,6 +11,7 @@ MANIFEST = ".tfrepro-site"
 
 
 def write_folder(out: Path, pages: Mapping[str, str]) -> None:
+    """Write the site's files and remove its outdated ones. Refuse to overwrite any other file."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out}: is a file; name a folder for the site")
     manifest = out / MANIFEST

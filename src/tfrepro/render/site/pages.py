@@ -24,7 +24,7 @@ FEED_LENGTH = 200
 
 
 def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[str, str]:
-    """By path. Links are relative; `url` is for the feed, which is read elsewhere."""
+    """Build each file's text, by path. Links are relative, except in the feed, which uses `url`."""
     devices: tuple[Device, ...] = ("cpu", "gpu")
     tables = {d: recorded_table(suite, device=d) for d in devices}
     site = Site(table_platform(suite), suite.matrix.columns, tables)
@@ -106,5 +106,5 @@ def _templates(site: Site) -> Environment:
 
 
 def _file_name(lock: str) -> str:
-    """A hash, unless the record has been edited; it must never name another folder."""
+    """Make a lock's hash safe as a file name, in case the record has been edited."""
     return "".join(filter(str.isalnum, lock))

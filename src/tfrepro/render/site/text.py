@@ -15,22 +15,25 @@ _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
 def printable(text: str) -> str:
+    """Replace control characters, and others that are unsafe in a page, with U+FFFD."""
     return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def prose(text: str) -> Markup:
-    """`Code spans` become code; nothing else is markup."""
+    """Escape text for HTML, and turn its `code spans` into code elements."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def paragraphs(text: str) -> list[str]:
+    """Split text at blank lines, and put each paragraph on one line."""
     return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
 def python(source: str) -> Markup:
+    """Turn Python source into HTML with syntax highlighting."""
     return Markup(highlight(source, _LEXER, _FORMATTER))
 
 
 def is_address(text: str) -> bool:
-    """Only these become links; a `javascript:` one must not."""
+    """Say whether text is an HTTP or HTTPS URL. Others, such as `javascript:`, are not linked."""
     return bool(re.fullmatch(r"https?://\S+", text))

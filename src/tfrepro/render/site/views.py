@@ -32,14 +32,17 @@ _ALWAYS_NAMED = ("keras", "tf-keras", "numpy", "protobuf")
 
 
 def state(row: TableRow, tf: str) -> str:
+    """Give a cell's key in `STATES`: its verdict, `stale` or `none`."""
     return "stale" if tf in row.stale else str(row.verdicts.get(tf, "none"))
 
 
 def anchor(device: Device, row: TableRow, tf: str) -> str:
+    """Make the HTML id of a cell on its failure's page."""
     return f"{device}-{row.key[1] or DEFAULT_ROW}-{tf}"
 
 
 def rerun_command(device: Device, row: TableRow, tf: str) -> str:
+    """Write the command that runs one cell again without changing the record."""
     cell = row.cells.get(tf)
     words = ["tfrepro", "run", row.repro.id, "--tf", cell.tf if cell else tf]
     words += ["--variant", row.key[1] or DEFAULT_ROW] * bool(row.repro.settings.variants)
@@ -56,7 +59,7 @@ def failing(entry: Entry) -> list[str]:
 
 @dataclass(frozen=True)
 class WordedError:
-    """One error, and the releases that word it so."""
+    """One error message, and the releases that give it."""
 
     verdict: Verdict
     places: list[str]
@@ -65,30 +68,36 @@ class WordedError:
 
 @dataclass(frozen=True)
 class Failure:
+    """One repro's results on the CPU and on a GPU, as its page shows them."""
+
     cpu: Entry
     gpu: Entry
     any_gpu_run: bool
 
     @property
     def repro(self) -> Repro:
+        """The script that shows this failure."""
         return self.cpu.repro
 
     @cached_property
     def devices(self) -> dict[Device, Entry]:
-        """Until a GPU has run anything, only a failure that needs one has rows for it."""
+        """The results by device. Until a GPU has run anything, it is listed only where needed."""
         on_gpu = self.any_gpu_run or any(only.device == "gpu" for only in self.repro.settings.only)
         return {"cpu": self.cpu, "gpu": self.gpu} if on_gpu else {"cpu": self.cpu}
 
     @cached_property
     def ranges(self) -> list[str]:
+        """Lines that say which releases fail, and which one has the fix."""
         return ranges_seen(self.cpu, self.gpu)
 
     @cached_property
     def advice(self) -> list[Advice]:
+        """The workarounds, with the working ones first."""
         return advice_for(self.cpu, self.gpu)
 
     @cached_property
     def wordings(self) -> list[WordedError]:
+        """Each distinct error and where it was seen, with the known failure's errors first."""
         places: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
         examples: dict[tuple[Verdict, str], CellRecord] = {}
         for device, entry in self.devices.items():
@@ -107,7 +116,7 @@ class Failure:
 
     @cached_property
     def packages(self) -> list[str]:
-        """The ones worth naming beside each cell."""
+        """The packages whose versions are shown beside each cell."""
         settings = self.repro.settings
         forced = [requirement for variant in settings.variants for requirement in variant.forced]
         own = map(package_name, (*self.repro.dependencies, *forced, *settings.pin))
@@ -116,25 +125,31 @@ class Failure:
 
 @dataclass(frozen=True)
 class Site:
+    """All that the pages are built from: a table of results for each device."""
+
     platform: str
     matrix_columns: Sequence[str]
     tables: dict[Device, Table]
 
     @cached_property
     def failures(self) -> list[Failure]:
+        """Every repro, with its results on both devices."""
         pairs = zip(self.tables["cpu"].entries, self.tables["gpu"].entries, strict=True)
         return [Failure(cpu, gpu, "gpu" in self.measured_devices) for cpu, gpu in pairs]
 
     @cached_property
     def columns(self) -> list[str]:
+        """The releases in any device's table, oldest first."""
         return sorted({tf for t in self.tables.values() for tf in t.columns}, key=versions.order)
 
     @cached_property
     def measured_devices(self) -> list[Device]:
+        """The devices that have at least one recorded cell."""
         return [d for d, table in self.tables.items() if any(row.cells for row in table.rows)]
 
     @cached_property
     def environments(self) -> dict[str, EnvironmentRecord]:
+        """Every recorded environment, by the hash of its lock."""
         records = (record for table in self.tables.values() for record in table.records.values())
         return {lock: found for record in records for lock, found in record.environments.items()}
 
@@ -146,6 +161,7 @@ class Site:
 
     @cached_property
     def observations(self) -> list[CellRecord]:
+        """The recorded cells on every device, without the stale and the skipped ones."""
         return [
             row.cells[tf]
             for table in self.tables.values()
@@ -155,4 +171,5 @@ class Site:
         ]
 
     def entries(self, device: Device) -> list[Entry]:
+        """List the results of each failure that is shown for this device."""
         return [failure.devices[device] for failure in self.failures if device in failure.devices]

@@ -24,6 +24,8 @@ _LEGACY_KERAS = {"TF_USE_LEGACY_KERAS": "1"}
 
 @dataclass(frozen=True)
 class Blame:
+    """The package that caused a change, or a note on why no single one could be named."""
+
     cause: Cause | None
     note: str = ""
     # The two hybrids that the answer rests on, for more trials.
@@ -33,6 +35,7 @@ class Blame:
 def blame(
     old: HybridEnvironment, new: HybridEnvironment, ask: Ask, releases_of: ListReleases
 ) -> Blame:
+    """Find the package, and its release, that makes `old` and `new` behave differently."""
     if found := _keras_3(old, new, ask, releases_of):
         return found
     ordered, path = hybrids.suspects(old, new), hybrids.path(old, new)

@@ -23,6 +23,8 @@ FRAGILE = ("keras", "numpy", "flatbuffers", "ml-dtypes", "tensorflow-federated",
 
 @dataclass(frozen=True)
 class HybridEnvironment:
+    """A Python version, packages and variables, which may be drawn from two environments."""
+
     python: str
     packages: frozenset[tuple[str, str]]
     env: frozenset[tuple[str, str]] = frozenset()
@@ -31,19 +33,23 @@ class HybridEnvironment:
     def of(
         cls, python: str, packages: Mapping[str, str], env: Mapping[str, str]
     ) -> "HybridEnvironment":
+        """Build one from mappings of package versions and of variables."""
         return cls(python, frozenset(packages.items()), frozenset(env.items()))
 
     @property
     def versions(self) -> dict[str, str]:
+        """Each package's version, by its name."""
         return dict(self.packages)
 
     def version_of(self, suspect: str) -> str | None:
+        """Get the version of Python, TensorFlow or another package; None if it is absent."""
         if suspect == PYTHON:
             return self.python
         names = TENSORFLOW_NAMES if suspect == TENSORFLOW else {suspect}
         return next((version for name, version in self.packages if name in names), None)
 
     def having(self, package: str, version: str) -> "HybridEnvironment":
+        """Copy the environment with one package at this version."""
         return HybridEnvironment.of(self.python, self.versions | {package: version}, dict(self.env))
 
 
@@ -92,7 +98,7 @@ def suspects(old: HybridEnvironment, new: HybridEnvironment) -> list[Suspect]:
 def move(
     start: HybridEnvironment, end: HybridEnvironment, moved: Iterable[Suspect]
 ) -> HybridEnvironment:
-    """`start`, with these suspects as they are in `end`."""
+    """Copy `start`, with these suspects as they are in `end`."""
     python, packages, env = start.python, start.versions, start.env
     for suspect in moved:
         python = end.python if suspect.name == PYTHON else python
@@ -112,6 +118,7 @@ def move_alone(
 
 
 def path(old: HybridEnvironment, new: HybridEnvironment) -> list[HybridEnvironment]:
+    """List the environments from `old` to `new`, changing one more suspect at each step."""
     ordered = suspects(old, new)
     return [move(old, new, ordered[:count]) for count in range(len(ordered) + 1)]
 

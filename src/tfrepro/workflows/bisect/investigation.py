@@ -21,17 +21,22 @@ from tfrepro.workflows.bisect.probes import PASSES, Probe, Prober
 
 @dataclass(frozen=True)
 class FoundEdge:
+    """An edge, with what the script did on each side of it."""
+
     edge: Edge
     before: Probe
     after: Probe
 
     @property
     def failing(self) -> Probe:
+        """The side of the edge on which the script fails."""
         return self.after if self.before.state == PASSES else self.before
 
 
 @dataclass(frozen=True)
 class RowReport:
+    """What a search found for one row: the result on each release asked for, and the edges."""
+
     variant: Variant | None
     sweep: Sequence[Probe]
     findings: Sequence[FoundEdge]
@@ -43,6 +48,7 @@ class RowReport:
 
     @property
     def failing(self) -> list[Probe]:
+        """The results in the sweep that show the bug."""
         return [probe for probe in self.sweep if probe.judgement.verdict.shows_bug]
 
 
@@ -51,6 +57,8 @@ class _Overturned(Exception):
 
 
 class Investigation:
+    """A search for the releases and the packages at which one script's verdict changes."""
+
     def __init__(
         self,
         repro: Repro,
@@ -66,6 +74,7 @@ class Investigation:
         self._prober = prober
 
     def row(self, variant: Variant | None) -> RowReport:
+        """Search one row, starting again whenever more trials overturn an earlier result."""
         # Every trial is remembered, so starting again costs only what is new.
         while True:
             try:

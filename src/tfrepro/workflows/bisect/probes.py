@@ -45,6 +45,7 @@ class Probe:
 
     @property
     def hybrid(self) -> HybridEnvironment:
+        """This probe's Python, packages and variables, in the form that a search can mix."""
         assert self.lock
         return HybridEnvironment.of(self.lock.python, self.lock.versions, self.cell.env)
 
@@ -84,7 +85,7 @@ class Prober:
         trials: int,
         label: str,
     ) -> Probe:
-        """An environment that cannot exist, or does not work, is an unknown; a fault is not."""
+        """Run the trials still needed. An unresolvable or broken environment counts as unknown."""
         try:
             probe = self._known.get(key) or self._remembered(replace(untried, lock=get_lock()))
             if probe.lock and self._needs_more(probe, trials):

@@ -57,6 +57,7 @@ def narrow(
 
 
 def trials_to_trust_a_pass(failure_rate: float) -> int:
+    """Count the passes that make a bug with this failure rate unlikely, up to `MAX_TRIALS`."""
     if failure_rate >= 1:
         return EDGE_TRIALS
     needed = math.ceil(math.log(RISK) / math.log(1 - failure_rate))

@@ -1,6 +1,6 @@
 """Run inside an environment, like a repro: saves what its TensorFlow can load of CUDA.
 
-It needs no card. The standard library only, and Python 3.7 and later.
+It needs no GPU. The standard library only, and Python 3.7 and later.
 """
 
 from __future__ import annotations
@@ -41,6 +41,7 @@ def wanted_libraries(tensorflow: Path) -> list[str]:
 
 
 def load_error(name: str) -> str | None:
+    """Try to load a shared library. Return the loader's error, or None if it loads."""
     try:
         ctypes.CDLL(name)
     except OSError as error:
@@ -49,11 +50,13 @@ def load_error(name: str) -> str | None:
 
 
 def has_libdevice() -> bool:
+    """Say whether libdevice is in the CUDA folder that `XLA_FLAGS` names."""
     flag = re.search(r'--xla_gpu_cuda_data_dir="(.*?)"', os.environ.get("XLA_FLAGS", ""))
     return bool(flag and Path(flag[1], "nvvm/libdevice/libdevice.10.bc").is_file())
 
 
 def ptxas_version() -> str | None:
+    """Get the version of the `ptxas` on PATH, or None if it is missing or gives none."""
     if not shutil.which("ptxas"):
         return None
     told = subprocess.run(["ptxas", "--version"], capture_output=True, text=True).stdout
@@ -62,6 +65,7 @@ def ptxas_version() -> str | None:
 
 
 def main() -> None:
+    """Import TensorFlow, try its CUDA libraries and tools, and write `survey.json`."""
     tf = importlib.import_module("tensorflow")
     folder = Path(tf.__file__ or "").parent
     # cuDNN loads its parts only when the first convolution runs.

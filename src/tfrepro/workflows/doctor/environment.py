@@ -19,6 +19,8 @@ MEMORY_MB = 16_384
 
 
 class CudaSurvey(Model):
+    """Which CUDA libraries and tools an environment can use, as `cuda_survey.py` reports it."""
+
     is_cuda_build: bool
     # Each with the loader's complaint, if it has one.
     libraries: dict[str, str | None]
@@ -45,6 +47,7 @@ def examine(spec: EnvironmentSpec, session: Session) -> Iterator[Finding]:
 
 
 def cuda_findings(label: str, survey: CudaSurvey) -> Iterator[Finding]:
+    """Turn a survey into findings. A missing driver is a note, not a problem."""
     if not survey.is_cuda_build:
         yield Finding(label, "problem", "is not the CUDA build; check `cuda` in matrix.yaml")
         return

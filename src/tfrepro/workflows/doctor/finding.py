@@ -12,6 +12,8 @@ Status = Literal["ok", "note", "problem"]
 
 @dataclass(frozen=True)
 class Finding:
+    """One line of `tfrepro doctor`: what was checked, whether it is in order, and the details."""
+
     topic: str
     status: Status
     text: str

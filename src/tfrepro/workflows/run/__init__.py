@@ -1,1 +1,1 @@
-"""Carrying out a plan: environments are opened, trials run, verdicts confirmed and recorded."""
+"""Running a plan: environments are opened, trials run, verdicts confirmed and recorded."""

@@ -62,7 +62,7 @@ def run(
         write = may_write and any(cell.is_recordable for cell in cells)
         with recording(suite) if write else nullcontext():
             recorder = Recorder(store, {cell.tf for cell in cells}, write=write)
-            # These cannot come back to the edges of a new row, or cannot see them.
+            # --drop-envs and --shard cannot recheck a new row's edges, so new cells run fresh.
             loop = Run(session, cells, recorder, new_fresh=asked.drop_envs or bool(asked.shard))
             if asked.resume:
                 log.info("resuming after %d finished cells", loop.resume())

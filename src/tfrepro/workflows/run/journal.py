@@ -21,7 +21,7 @@ class _Entry(Model):
 
 
 class Journal:
-    """One for each distinct plan, so only the same command picks it up."""
+    """A file of finished outcomes. Each plan has its own, so only the same command resumes it."""
 
     def __init__(self, cells: Sequence[Cell], session: Session) -> None:
         self._cells = {(cell.row, cell.tf): cell for cell in cells}
@@ -46,6 +46,7 @@ class Journal:
         return list(outcomes.values())
 
     def add(self, outcome: Outcome) -> None:
+        """Save an outcome, unless it was skipped, had an error, or is not to be recorded."""
         if outcome.record.lock and not (outcome.unrecorded or outcome.has_error):
             entry = _Entry(**{name: getattr(outcome, name) for name in _Entry.model_fields})
             # Without it a resumed run only repeats some cells, so a full disk is no reason to stop.
@@ -55,4 +56,5 @@ class Journal:
                     file.write(f"\n{entry.model_dump_json()}")
 
     def clear(self) -> None:
+        """Delete the saved outcomes, so that there is nothing to resume."""
         self._path.unlink(missing_ok=True)

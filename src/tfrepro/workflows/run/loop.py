@@ -55,6 +55,7 @@ class Run:
 
     @property
     def to_run(self) -> list[Cell]:
+        """The cells that are not skipped and have no outcome yet."""
         return [cell for cell in self._cells if not cell.skip and cell not in self._outcomes]
 
     def execute(self, watcher: Watcher | None) -> list[Outcome]:

@@ -11,6 +11,8 @@ from tfrepro.verdicts.judge import Judgement, Verdict
 
 @dataclass(frozen=True)
 class Outcome:
+    """A cell's result in this run, and how it compares with the record."""
+
     cell: Cell
     record: CellRecord
     environment: EnvironmentRecord | None = None
@@ -18,7 +20,7 @@ class Outcome:
     changes: tuple[Change, ...] = ()
     is_new: bool = False
     forked: bool = False
-    # It says more of this machine, or of this run's limits, than of the release.
+    # Not saved, because this machine or this run's limits decided it.
     unrecorded: bool = False
 
     @property
@@ -42,6 +44,7 @@ def record_of(
     lock: Lock | None = None,
     workarounds: dict[str, Judgement] | None = None,
 ) -> CellRecord:
+    """Put a cell's judgement and those of its workarounds in their stored form, dated today."""
     return CellRecord(
         repro=cell.row[0],
         variant=cell.row[1],
@@ -59,11 +62,13 @@ def record_of(
 
 
 def skipped(cell: Cell, backend: str) -> Outcome:
+    """Make the outcome of a cell that the plan skips."""
     record = record_of(cell, Judgement(Verdict.SKIP, cell.skip or ""), backend)
     return Outcome(cell, record, unrecorded=cell.is_unavailable)
 
 
 def not_run(cell: Cell, error: Exception, backend: str) -> Outcome:
+    """Make an unrecorded outcome for an error: `skip` if it is `Unavailable`, or else `error`."""
     verdict = Verdict.SKIP if isinstance(error, Unavailable) else Verdict.ERROR
     record = record_of(cell, Judgement(verdict, explain(error)), backend)
     return Outcome(cell, record, unrecorded=True)

@@ -16,6 +16,8 @@ MAX_SHARE_OF_TIME = 0.05
 
 
 class Recorder:
+    """The record as it was when a run began, and the outcomes waiting to be written to it."""
+
     def __init__(self, store: Store, releases: Iterable[str], *, write: bool) -> None:
         self._store = store
         self._write = write
@@ -29,15 +31,18 @@ class Recorder:
         return self._before[cell.tf].get(cell.row) if cell.is_recordable else None
 
     def add(self, outcome: Outcome) -> None:
+        """Queue an outcome for the next write, if it belongs in the record."""
         if self._write and outcome.cell.is_recordable and not outcome.unrecorded:
             self._pending[outcome.cell.tf][outcome.cell.row] = outcome
 
     def flush_if_due(self) -> None:
+        """Write the queued outcomes, unless writing would take too large a share of the run."""
         if self._pending and (started := time.monotonic()) >= self._next_write:
             self.flush()
             self._next_write = started + (time.monotonic() - started) / MAX_SHARE_OF_TIME
 
     def flush(self) -> None:
+        """Write the queued outcomes now."""
         for tf, outcomes in list(self._pending.items()):
             change = partial(self._apply, tf, list(outcomes.values()))
             self._store.update(tf, change)

@@ -17,6 +17,8 @@ from tfrepro.planning.cells import DEFAULT_MEMORY_MB
 
 
 class DockerBackend:
+    """A backend that builds environments as images and runs workers in containers."""
+
     name = "docker"
     # Also on a Mac, where the old releases have no other wheels.
     platform = platforms.LOCKED
@@ -30,17 +32,21 @@ class DockerBackend:
         self._built_below: dict[str, list[str]] = {}
 
     def gpus(self) -> list[Gpu]:
+        """List the GPUs that a container gets. Raises `Unavailable` when there are none."""
         with engine.explained("asking for a GPU"):
             return gpus.available(self.client, self._base)
 
     def tag(self, lock: Lock) -> str:
+        """Name the image for a lock on the current base image."""
         return layers.lock_layer(lock, self._base).tag
 
     def has(self, lock: Lock) -> bool:
+        """Say whether the lock's image is already built."""
         return self._exists(self.tag(lock))
 
     @contextmanager
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
+        """Build the image if need be, and keep it from being pruned during the block."""
         with self._lock_image(lock, similar) as tag:
             start = partial(
                 ContainerChannel, self.client, tag, layers.variables(lock), self._options
@@ -48,13 +54,14 @@ class DockerBackend:
             yield Installation(start, images.folder_for(tag) / "health.json")
 
     def drop(self, lock: Lock) -> None:
+        """Remove the lock's image, and any built only as its parent, unless they are in use."""
         tag = self.tag(lock)
         # It runs while a run winds up, where an engine that has gone must not hide the outcomes.
         with suppress(HarnessError):
             images.remove(self.client, [tag, *self._built_below.get(tag, ())])
 
     def python_image(self, python: str) -> AbstractContextManager[str]:
-        """The image that all those of one Python lie on."""
+        """Build, if need be, the parent image of every environment with this Python."""
         return self._image(layers.python_layer(python, self._base), lambda: nullcontext(self._base))
 
     def _lock_image(self, lock: Lock, similar: Lock | None = None) -> AbstractContextManager[str]:

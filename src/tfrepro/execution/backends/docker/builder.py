@@ -18,11 +18,12 @@ DEFAULT_BASE = "debian:bookworm-slim"
 
 
 def base_name() -> str:
+    """Name the image to build on: `TFREPRO_BASE_IMAGE` if it is set, or else the default."""
     return os.environ.get("TFREPRO_BASE_IMAGE") or DEFAULT_BASE
 
 
 def image_id(client: DockerClient, name: str) -> str | None:
-    """None also for an image of another architecture, which no lock of ours would fit."""
+    """Get an image's id, or None if it is missing or is not for amd64, as our locks are."""
     try:
         found = client.images.get(name).attrs
     except ImageNotFound:
@@ -50,6 +51,7 @@ def base_id(client: DockerClient) -> str:
 
 
 def build(client: DockerClient, layer: Layer, below: str) -> None:
+    """Run the layer's script on the image `below`, and save the result under the layer's tag."""
     script = f"{BUILD_FOLDER}/{layer.script}"
     doing = f"building the image of {layer.title}"
     with (

@@ -23,7 +23,7 @@ _STDOUT = 1
 
 
 def confinement(memory_mb: int) -> dict[str, Any]:
-    """The supervisor stops a script at `memory_mb`; the engine stops one that outruns it."""
+    """Make a worker container's limits. Its memory limit backs up the supervisor's own."""
     limit = (memory_mb + WORKER_MB + SCRATCH_MB) << 20
     return {
         "network_mode": "none",
@@ -41,6 +41,8 @@ def confinement(memory_mb: int) -> dict[str, Any]:
 
 
 class ContainerChannel:
+    """A new worker in a container, reached through its attached standard streams."""
+
     def __init__(
         self, client: DockerClient, image: str, env: Mapping[str, str], options: Mapping[str, Any]
     ) -> None:
@@ -81,9 +83,11 @@ class ContainerChannel:
             self._cleanup = stack.pop_all()
 
     def send(self, data: bytes) -> None:
+        """Write all of `data` to the worker."""
         self._socket.sendall(data)
 
     def receive(self, size: int, seconds: float) -> bytes:
+        """Read up to `size` bytes, or none if the worker has gone. May raise `TimeoutError`."""
         self._socket.settimeout(seconds)
         while not self._output and (header := self._read(_FRAME_HEADER.size)):
             stream, length = _FRAME_HEADER.unpack(header)
@@ -95,9 +99,11 @@ class ContainerChannel:
         return data
 
     def hang_up(self) -> None:
+        """Stop the worker by removing its container."""
         containers.remove(self._client, self._name)
 
     def close(self) -> str:
+        """Remove the container, and return the end of what the worker wrote to standard error."""
         self.hang_up()
         self._cleanup.close()
         return self._errors.decode(errors="replace")

@@ -66,6 +66,7 @@ def run(client: DockerClient, container: Container) -> tuple[int, str]:
 
 
 def remove(client: DockerClient, name: str) -> None:
+    """Stop and delete a container and its volumes, ignoring any error from Docker."""
     # With the engine gone there is nothing more to try, and an earlier error says so.
     with suppress(DockerException, OSError):
         try:

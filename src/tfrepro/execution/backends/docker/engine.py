@@ -30,6 +30,7 @@ def connect() -> DockerClient:
 
 
 def address() -> str:
+    """Say where the engine is, from `DOCKER_HOST` or Docker's context, without credentials."""
     if host := os.environ.get("DOCKER_HOST"):
         return without_credentials(host)
     name = os.environ.get("DOCKER_CONTEXT") or None
@@ -45,6 +46,7 @@ def address() -> str:
 
 @contextmanager
 def explained(doing: str) -> Iterator[None]:
+    """Turn Docker's errors in the block into a `HarnessError` that says what it was `doing`."""
     try:
         yield
     except APIError as error:
@@ -58,10 +60,12 @@ def explained(doing: str) -> Iterator[None]:
 
 
 def reason(error: APIError) -> str:
+    """Give the engine's explanation of an error on one line."""
     return " ".join(str(error.explanation or error).split())
 
 
 def failure(doing: str, cause: str, remedy: str) -> HarnessError:
+    """Make the one-line error for a failed step. A full disk gets its own remedy."""
     if "no space left" in cause.lower():
         cause, remedy = "Docker has no space left", "run `tfrepro image prune`, or add --drop-envs"
     return HarnessError(f"{doing} failed: {without_credentials(cause)[:500]}; {remedy}")

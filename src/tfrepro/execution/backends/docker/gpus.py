@@ -13,14 +13,14 @@ from tfrepro.execution.backends.docker import containers, engine
 
 
 def request() -> dict[str, Any]:
-    """Options for a container that gets the cards of CUDA_VISIBLE_DEVICES, or else all."""
+    """Make the options that give a container the GPUs in CUDA_VISIBLE_DEVICES, or else all."""
     chosen = os.environ.get("CUDA_VISIBLE_DEVICES")
     which: dict[str, Any] = {"device_ids": chosen.split(",")} if chosen else {"count": -1}
     return {"device_requests": [DeviceRequest(capabilities=[["gpu"]], **which)]}
 
 
 def available(client: DockerClient, base: str) -> list[cuda.Gpu]:
-    """What a container is given. Some engines accept the request and then give it nothing."""
+    """List the GPUs that a container sees. Some engines accept the request but give it none."""
     cuda.refuse_if_hidden()
     options: dict[str, Any] = request() | {"network_mode": "none", "log_config": containers.LOGGED}
     try:

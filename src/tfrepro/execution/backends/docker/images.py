@@ -17,6 +17,8 @@ from tfrepro.execution.backends.docker.layers import LABEL, REPOSITORY, TAG_LABE
 
 @dataclass(frozen=True)
 class Image:
+    """One tagged image that tfrepro has built, with its size on disk."""
+
     tag: str
     # Both are empty for an image that holds only a Python.
     tf: str
@@ -26,11 +28,12 @@ class Image:
 
 
 def folder_for(tag: str) -> Path:
-    """What this machine knows of an image. Its locks stand for the image's."""
+    """Name the cache folder for an image's health check. Locking the folder locks the image."""
     return cache.root() / "images" / tag.partition(":")[2]
 
 
 def installed(client: DockerClient) -> list[Image]:
+    """List the images that tfrepro has built, in order of tag."""
     with engine.explained("listing images"):
         everything = {image["Id"]: image for image in client.api.images(all=True)}
     found = []

@@ -42,6 +42,7 @@ class Layer:
 
 
 def python_layer(python: str, base_id: str) -> Layer:
+    """Describe the layer that adds one version of Python to the base image."""
     conda = Path(cuda.__file__).with_name("conda.py").read_text()
     files = _scripts("install-python.sh") | {"python.txt": python}
     tag = f"{REPOSITORY}:python{python}-{digest(base_id, *files.values())}"
@@ -51,7 +52,7 @@ def python_layer(python: str, base_id: str) -> Layer:
 
 
 def lock_layer(lock: Lock, base_id: str) -> Layer:
-    """The tag does not say whether this lies on Python or on a similar lock: both end the same."""
+    """Describe the layer that installs a lock. Its tag is the same on Python or a similar lock."""
     scripts = _scripts("install-lock.sh", "find_damaged.py", "warm.py")
     instructions = (
         *(f"ENV {name}={shlex.quote(value)}" for name, value in variables(lock).items()),
@@ -67,7 +68,7 @@ def lock_layer(lock: Lock, base_id: str) -> Layer:
 
 
 def variables(lock: Lock) -> dict[str, str]:
-    """All that a script inherits, as in the local backend."""
+    """List the environment variables that a script gets, as in the local backend."""
     plain = {"PATH": f"{ENVIRONMENT}/bin:/bin:/usr/bin", "LANG": "C.UTF-8", "PYTHONNOUSERSITE": "1"}
     return cuda.with_libraries(plain, lock, ENVIRONMENT)
 

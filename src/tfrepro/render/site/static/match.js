@@ -1,4 +1,4 @@
-// The twin of answers/diagnose/matching.py. Its steps and patterns come from there, in `known`.
+// The browser's version of answers/diagnose/matching.py. `known` holds its steps and patterns.
 "use strict";
 
 /** The known failures that match a log, best first. */

@@ -1,4 +1,4 @@
-// The upgrade view. Which pair of verdicts has which effect is decided in tfrepro/reports/upgrade.py.
+// The upgrade view. The effect of each pair of verdicts is decided in answers/upgrade.py.
 "use strict";
 
 {
