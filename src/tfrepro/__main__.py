@@ -1,3 +1,5 @@
+"""Run the command line as `python -m tfrepro`."""
+
 from tfrepro.cli import main
 
 main()

@@ -6,6 +6,8 @@ from enum import IntEnum
 
 
 class Exit(IntEnum):
+    """The exit statuses of the command line."""
+
     OK = 0
     CHANGED = 1
     BAD_INPUT = 2
@@ -14,6 +16,8 @@ class Exit(IntEnum):
 
 
 class TfreproError(Exception):
+    """The base of tfrepro's errors. `status` is what the command exits with."""
+
     status: Exit
 
 

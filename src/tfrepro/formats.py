@@ -21,6 +21,8 @@ TENSORFLOW_NAMES = frozenset({"tensorflow", "tensorflow-cpu", "tensorflow-gpu", 
 
 
 class Model(BaseModel):
+    """A frozen Pydantic model that refuses an unknown key and suggests the nearest known one."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
@@ -66,16 +68,19 @@ def whitespace_problem(text: str, line: int) -> str | None:
 
 
 def check_format_version(data: object, current: int, place: str) -> None:
+    """Raise `InputError` if the data's `format` is newer than `current`."""
     found = str(data.get("format", current)) if isinstance(data, dict) else ""
     if found.isdecimal() and int(found) > current:
         raise InputError(f"{place}: format {found} is newer than this tfrepro reads; upgrade it")
 
 
 def package_name(requirement: str) -> str:
+    """Get the normalised name of the package in a requirement."""
     return canonicalize_name(Requirement(requirement).name)
 
 
 def check_requirement(text: str) -> str:
+    """Return a requirement in normal form. Raises `ValueError` if it is invalid or a URL."""
     try:
         requirement = Requirement(text)
     except InvalidRequirement:
@@ -86,6 +91,7 @@ def check_requirement(text: str) -> str:
 
 
 def check_forced(text: str) -> str:
+    """Check a requirement as `check_requirement` does, and refuse TensorFlow itself."""
     requirement = check_requirement(text)
     if package_name(requirement) in TENSORFLOW_NAMES:
         raise ValueError(f"{text!r} cannot be forced; choose TensorFlow's release with --tf")
@@ -93,6 +99,7 @@ def check_forced(text: str) -> str:
 
 
 def check_pattern(text: str) -> str:
+    """Return the pattern. Raises `ValueError` if it is invalid or matches empty text."""
     try:
         matches_nothing = re.search(text, "")
     except re.error as error:

@@ -1,3 +1,5 @@
+"""Short hashes that identify scripts, locks and cached files."""
+
 import hashlib
 
 

@@ -9,11 +9,12 @@ NIGHTLY = "nightly"
 
 
 def minor(version: str) -> str:
+    """Shorten a version to its first two parts, so that `2.10.1` becomes `2.10`."""
     return ".".join(version.split(".")[:2])
 
 
 def column(version: str) -> str:
-    """Nightlies share one rolling column; every other release is its own."""
+    """Name a version's column in the table: `nightly` for any nightly, or else the version."""
     return NIGHTLY if version == NIGHTLY or Version(version).is_devrelease else version
 
 
@@ -23,6 +24,7 @@ def is_among(version: str, chosen: list[str]) -> bool:
 
 
 def order(version: str) -> tuple[bool, Version]:
+    """Make a key that sorts versions oldest first, with `nightly` last."""
     return (version == NIGHTLY, Version("0" if version == NIGHTLY else version))
 
 

@@ -8,6 +8,8 @@ from tfrepro.verdicts.judge import Verdict
 
 @dataclass(frozen=True)
 class Advice:
+    """A workaround's advice, with the releases on which it does and does not help."""
+
     name: str
     text: str
     # Spans of releases that have the bug, such as `2.6–2.15`; empty where there are none.
@@ -16,6 +18,7 @@ class Advice:
 
     @property
     def status(self) -> str:
+        """Where the workaround helps, in words, such as `works on 2.6–2.15`."""
         if self.works_on and self.fails_on:
             return f"works on {self.works_on}; not on {self.fails_on}"
         if self.works_on:

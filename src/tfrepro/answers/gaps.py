@@ -8,6 +8,7 @@ from tfrepro.verdicts.judge import Verdict
 
 
 def gaps(entry: Entry) -> Iterator[str]:
+    """Yield what a repro's record lacks: a release, any failure, or a workaround that works."""
     repro = entry.repro
     needs_card = any(only.device == "gpu" for only in repro.settings.only)
     # The CUDA build is gigabytes a release, so such a row may be measured on only some.

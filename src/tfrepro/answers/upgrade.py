@@ -46,7 +46,10 @@ def between(suite: Suite, old: str, new: str, device: Device, variants: bool) ->
 
 
 def effect(old: Verdict | None, new: Verdict | None) -> Effect | None:
-    """None where neither release has anything to report. A verdict of None was not observed."""
+    """Classify a move between verdicts; None if there is nothing to report.
+
+    A verdict of None was not observed.
+    """
     if old is None or new is None:
         return "unmeasured"
     if new is Verdict.SKIP:
@@ -64,6 +67,7 @@ def effect(old: Verdict | None, new: Verdict | None) -> Effect | None:
 
 
 def compare(table: Table, old: str, new: str, *, variants: bool) -> dict[Effect, list[Move]]:
+    """Group the table's rows by what moving from `old` to `new` does to them."""
     found: dict[Effect, list[Move]] = {name: [] for name in get_args(Effect)}
     for entry in table.entries:
         for row in entry.rows if variants else entry.rows[:1]:
@@ -73,4 +77,5 @@ def compare(table: Table, old: str, new: str, *, variants: bool) -> dict[Effect,
 
 
 def state(row: TableRow, tf: str) -> str:
+    """Give a row's verdict on a release as text, or else `stale` or `not run`."""
     return "stale" if tf in row.stale else str(row.verdicts.get(tf, "not run"))

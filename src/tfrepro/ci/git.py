@@ -12,15 +12,18 @@ from tfrepro.project.suite import Suite
 
 
 def common_ancestor(root: Path, ref: str) -> str:
+    """Find the latest commit that `ref` and `HEAD` share."""
     return _git(root, "merge-base", "--end-of-options", ref, "HEAD").strip()
 
 
 def changed_paths(root: Path, commit: str) -> list[str]:
+    """List the tracked files under `root` that differ from `commit`, relative to `root`."""
     return _git(root, "diff", "--name-only", "--relative", "-z", commit).split("\0")[:-1]
 
 
 @contextmanager
 def suite_at(root: Path, commit: str) -> Iterator[Suite]:
+    """Unpack the suite as it was at `commit` into a folder that lasts for the block."""
     with TemporaryDirectory() as folder:
         archive, tree = Path(folder, "base.zip"), Path(folder, "base")
         _git(root, "archive", "-0", f"--output={archive}", commit)

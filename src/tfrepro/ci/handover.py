@@ -16,7 +16,7 @@ REPORT = "run.json"
 
 
 def pack(suite: Suite, job: Job, report: Path, out: Path) -> None:
-    """A run that was cut short has no report, but what it recorded is still worth having."""
+    """Copy a job's record and report into `out`. A run that was cut short has only a record."""
     folder = out / job.name
     folder.mkdir(parents=True, exist_ok=True)
     results = suite.results

@@ -12,19 +12,23 @@ NIGHTS_TO_ALERT = 3
 
 
 class Streak(Model):
+    """The consecutive nights on which one job has had a problem."""
+
     since: datetime.date
     last: datetime.date
     nights: int
 
 
 class Streaks(Model):
+    """The contents of `results/health.json`: the jobs that have a problem, and since when."""
+
     format: Literal[1]
     # By job; one that went well is not listed.
     troubled: dict[str, Streak] = {}
 
 
 def after_night(health: Streaks, troubles: Mapping[str, str], night: datetime.date) -> Streaks:
-    """Running a night again does not count it twice."""
+    """Extend the streaks of jobs with problems and end the rest. A rerun night counts once."""
 
     def extended(old: Streak | None) -> Streak:
         if old is None:

@@ -25,6 +25,8 @@ _HARNESS = (
 
 @dataclass(frozen=True)
 class Job:
+    """One CI job: the repros to run on one release and device."""
+
     tf: str
     device: Device = "cpu"
     # Empty for the whole catalogue.
@@ -32,14 +34,17 @@ class Job:
 
     @property
     def name(self) -> str:
+        """The device and the release, such as `cpu-2.12.1`."""
         return f"{self.device}-{self.tf}"
 
     def as_json(self) -> dict[str, str]:
+        """Describe the job as an entry of a GitHub Actions matrix."""
         repros = " ".join(self.repros)
         return {"name": self.name, "tf": self.tf, "device": self.device, "repros": repros}
 
 
 def nightly_jobs(matrix: Matrix, *, gpu: bool) -> list[Job]:
+    """List a job for each release and for `nightly`, on the CPU and, if asked, on a GPU."""
     devices: tuple[Device, ...] = ("cpu", "gpu") if gpu else ("cpu",)
     return [Job(tf, device) for device in devices for tf in (*matrix.columns, versions.NIGHTLY)]
 

@@ -17,7 +17,7 @@ from tfrepro.results.store import Store
 
 
 def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
-    """Returns the record's files that changed."""
+    """Merge the parts into the suite's record, and return the files that changed."""
     by_file: dict[tuple[str, Device, str], list[ReleaseRecord]] = defaultdict(list)
     for record in parts.releases:
         by_file[record.platform, record.device, record.release].append(record)

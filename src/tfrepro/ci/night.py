@@ -27,6 +27,8 @@ MAX_LISTED = 500
 
 @dataclass(frozen=True)
 class Night:
+    """What one nightly run found: jobs with problems, changed verdicts and new releases."""
+
     date: datetime.date
     jobs: Sequence[Job]
     troubles: Mapping[str, str]
@@ -53,6 +55,7 @@ class Night:
 
     @property
     def summary(self) -> str:
+        """The whole report as Markdown: counts, alerts, and the jobs that had problems."""
         complete = len(self.jobs) - len(self.troubles)
         parts = [
             f"# The night of {self.date}",

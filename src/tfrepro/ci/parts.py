@@ -18,6 +18,8 @@ _DEVICES: dict[str, Device] = {"cpu": "cpu", "gpu": "gpu"}
 
 @dataclass
 class Parts:
+    """The records read from other jobs, and the reasons why some could not be read."""
+
     releases: list[ReleaseRecord] = field(default_factory=list)
     # Each with its platform and device, which only its path gives.
     edges: list[tuple[str, Device, EdgesRecord]] = field(default_factory=list)
@@ -26,7 +28,7 @@ class Parts:
 
 
 def read_parts(places: Iterable[Path]) -> Parts:
-    """Each place is a record file, or a folder with some at any depth."""
+    """Read the records in some files and folders, noting those that cannot be used."""
     parts = Parts()
     for place in places:
         paths = [place] if place.is_file() else sorted(filter(_is_record, place.rglob("*.json")))

@@ -10,6 +10,7 @@ import pytest
 
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None, None, None]:
+    """Add the `--tf` option, unless the project already has one."""
     yield
     # Only now is it known whether the project has a `--tf` of its own, which it then keeps.
     if "--tf=2.12" in parser.parse_known_and_unknown_args(["--tf=2.12"])[1]:
@@ -22,6 +23,7 @@ def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None, None
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """Register the hooks that collect repros, if `--tf` was given."""
     if spec := config.getoption("tfrepro_releases", None):
         from tfrepro.pytest_plugin.cells import CellPlugin
 

@@ -10,6 +10,8 @@ from tfrepro.results.model import CellRecord, Change, ReleaseRecord
 
 @dataclass(frozen=True)
 class Event:
+    """One change of verdict, with the cell and the release's record that it belongs to."""
+
     record: ReleaseRecord
     cell: CellRecord
     change: Change
@@ -18,22 +20,25 @@ class Event:
 
     @property
     def subject(self) -> str:
+        """What changed: the row, the workaround if it was one, and the release."""
         workaround = f", {self.change.workaround}," if self.change.workaround else ""
         device = " (GPU)" if self.record.device == "gpu" else ""
         return f"{row_name(self.cell.row)}{workaround} on {self.record.release}{device}"
 
     @property
     def headline(self) -> str:
+        """The subject with its old and new verdicts, on one line."""
         return f"{self.subject}: {self.change.before} → {self.change.after}"
 
     @property
     def circumstance(self) -> str:
+        """A phrase that says whether the script or the lock had changed too."""
         edited = " and ".join(self.change.following)
         return f"after a change of {edited}" if edited else "with the same script and lock"
 
 
 def events(records: Iterable[ReleaseRecord]) -> list[Event]:
-    """Newest first."""
+    """List every change in the records' histories, newest first."""
     found = [
         Event(record, cell, change, index)
         for record in sorted(records, key=lambda r: (versions.order(r.release), r.device))

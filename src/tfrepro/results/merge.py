@@ -19,7 +19,7 @@ IsCurrent = Callable[[CellRecord], bool]
 def merged_release(
     record: ReleaseRecord, parts: Sequence[ReleaseRecord], is_current: IsCurrent
 ) -> ReleaseRecord:
-    """`is_current` settles a tie within one day: it says whether a cell is of today's script."""
+    """Merge `parts` into `record`. Within one day, a cell that `is_current` wins a tie."""
 
     def lateness(cell: CellRecord) -> tuple[object, ...]:
         order = versions.order(cell.tf)
@@ -47,6 +47,7 @@ def merged_release(
 
 
 def latest_edges(accounts: Sequence[RowEdges], script: str | None) -> RowEdges:
+    """Pick the newest of a row's search results. On the same day, prefer that of `script`."""
     return max(accounts, key=lambda row: (row.date, row.script == script, row.model_dump_json()))
 
 

@@ -30,11 +30,15 @@ class Change(Model):
 
 
 class WorkaroundRecord(Model):
+    """The result of running one workaround."""
+
     verdict: Verdict
     detail: str = ""
 
 
 class CellRecord(Model):
+    """The result of one repro or variant on one release, with its evidence and its history."""
+
     repro: str
     variant: str | None = None
     tf: ExactRelease
@@ -53,13 +57,16 @@ class CellRecord(Model):
 
     @property
     def row(self) -> Row:
+        """The repro's id and the variant's name, which identify the row."""
         return (self.repro, self.variant)
 
 
 class EnvironmentRecord(Model):
+    """The Python and the package versions that cells ran with."""
+
     python: str
     packages: dict[str, str]
-    # The card and its driver, for cells that ran on one.
+    # The GPU and its driver, for cells that ran on one.
     gpu: str | None = None
 
 
@@ -99,6 +106,8 @@ class Cause(Model):
 
 
 class Edge(Model):
+    """A point where a failure appeared or was fixed, with the package behind it if known."""
+
     kind: Literal["appeared", "fixed"]
     before: str
     after: str
@@ -112,6 +121,8 @@ class Edge(Model):
 
 
 class RowEdges(Model):
+    """The edges that `tfrepro bisect` found for one repro or variant."""
+
     variant: str | None = None
     script: str
     date: datetime.date

@@ -19,6 +19,7 @@ class FailureRange:
 
 
 def failure_ranges(verdicts: Mapping[str, Verdict]) -> list[FailureRange]:
+    """Group the failing releases into ranges, ignoring those that neither pass nor fail."""
     known = sorted((tf for tf in verdicts if verdicts[tf].is_conclusive), key=versions.order)
     runs = [list(run) for _, run in groupby(known, key=lambda tf: verdicts[tf].shows_bug)]
     return [
@@ -47,5 +48,5 @@ def edge_releases(verdicts: Mapping[str, Verdict]) -> set[str]:
 
 
 def label(tf: str, columns: Sequence[str]) -> str:
-    """A column goes by its minor; any other release by its full version."""
+    """Name a release by its minor version if it is in the matrix, or else in full or `nightly`."""
     return versions.minor(tf) if tf in columns else versions.column(tf)

@@ -71,6 +71,7 @@ def table_platform(suite: Suite) -> str:
 
 
 def is_stale(record: CellRecord, cell: Cell, locks: Locks) -> bool:
+    """Say whether the script, the lock or being skipped has changed since the cell was recorded."""
     if record.script != cell.repro.digest or bool(cell.skip) != (record.lock is None):
         return True
     # A lock that is resolved on demand may not be on this machine, and then cannot be compared.

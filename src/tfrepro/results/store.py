@@ -30,6 +30,7 @@ class Store:
         self._folder = suite.results / platform / device
 
     def path(self, tf: str) -> Path:
+        """Name the file that holds a release's record. All nightlies share one."""
         return self._folder / f"{versions.column(tf)}.json"
 
     def read(self, tf: str) -> ReleaseRecord:
@@ -70,10 +71,12 @@ class Store:
         return gone
 
     def read_edges(self, repro: str) -> EdgesRecord:
+        """Read a repro's edges, which are empty if none have been recorded."""
         path = self.edges_path(repro)
         return read_file(path, EdgesRecord) if path.exists() else EdgesRecord(format=1, repro=repro)
 
     def write_edges(self, repro: str, row: RowEdges) -> None:
+        """Replace one row's edges, and keep those of the repro's other rows."""
         with files.write_lock(self.edges_path(repro)):
             rows = {old.variant or "": old for old in self.read_edges(repro).rows}
             rows[row.variant or ""] = row
@@ -82,10 +85,12 @@ class Store:
             files.write_text(self.edges_path(repro), render(record))
 
     def edges_path(self, repro: str) -> Path:
+        """Name the file that holds a repro's edges."""
         return self._folder / "edges" / f"{repro}.json"
 
 
 def read_file(path: Path, model: type[ModelT]) -> ModelT:
+    """Read a JSON file into `model`. Raises `InputError` if it is damaged or too new."""
     try:
         data = json.loads(files.read_text(path, limit=SIZE_LIMIT))
     except json.JSONDecodeError as error:
@@ -97,4 +102,5 @@ def read_file(path: Path, model: type[ModelT]) -> ModelT:
 
 
 def render(record: BaseModel) -> str:
+    """Write a record as the JSON of its file, leaving out default values."""
     return record.model_dump_json(indent=1, exclude_defaults=True) + "\n"

@@ -15,6 +15,8 @@ from tfrepro.verdicts.judge import Verdict
 
 @dataclass(frozen=True)
 class TableRow:
+    """The results of one repro or variant across the releases."""
+
     repro: Repro
     variant: Variant | None
     # Every release of the matrix, shown or not, so that a gap is known for one.
@@ -27,10 +29,12 @@ class TableRow:
 
     @property
     def key(self) -> Row:
+        """The repro's id and the variant's name, which identify the row."""
         return row_key(self.repro, self.variant)
 
     @property
     def name(self) -> str:
+        """The row's name as it is shown to the user."""
         return row_name(self.key)
 
     @cached_property
@@ -40,10 +44,12 @@ class TableRow:
 
     @cached_property
     def failure_ranges(self) -> list[ranges.FailureRange]:
+        """The runs of releases that show the bug, oldest first. Stale cells do not count."""
         return ranges.failure_ranges(self.verdicts)
 
     @property
     def is_open(self) -> bool:
+        """Whether the row fails on the newest release that could be judged."""
         return bool(self.failure_ranges) and self.failure_ranges[-1].first_good is None
 
     def workaround_verdicts(self, name: str) -> dict[str, Verdict]:
@@ -76,11 +82,14 @@ class Entry:
 
     @property
     def is_open(self) -> bool:
+        """Whether the default row fails on the newest release that could be judged."""
         return self.rows[0].is_open
 
 
 @dataclass(frozen=True)
 class Table:
+    """The results on one device, with an entry for each repro and a column for each release."""
+
     columns: Sequence[str]
     entries: Sequence[Entry]
     # The files behind it, by column; empty for a table of one run's outcomes.
@@ -88,4 +97,5 @@ class Table:
 
     @property
     def rows(self) -> list[TableRow]:
+        """The rows of every repro, in order."""
         return [row for entry in self.entries for row in entry.rows]

@@ -54,6 +54,7 @@ def updated_release(
     environments: Mapping[str, EnvironmentRecord],
     checked: datetime.date | None = None,
 ) -> ReleaseRecord:
+    """Return the record with these cells merged in. A cell whose verdict is `error` is ignored."""
     by_row = {cell.row: cell for cell in record.cells}
     for cell in cells:
         if cell.verdict is not Verdict.ERROR:
