@@ -15,6 +15,7 @@ from tfrepro.errors import Exit, TfreproError, explain
 app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for module in (run, answers, maintain, ci, machine):
