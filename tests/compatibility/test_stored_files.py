@@ -46,6 +46,10 @@ def test_no_cell_is_stale_and_no_edge_is_hidden(stored):
     assert len(rows["comes-and-goes", None, "cpu"]["edges"]) == 2
 
 
+def test_the_table_and_the_schemas_are_current(stored):
+    assert stored("table", "--check").status == 0
+
+
 def test_the_locks_are_current_and_locking_again_leaves_them_alone(stored):
     check = stored("lock", "--check")
 

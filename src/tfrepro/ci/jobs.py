@@ -20,6 +20,7 @@ _HARNESS = (
         f"src/tfrepro/{part}"
         for part in ("worker", "execution", "workflows/run", "workflows/trials", "verdicts")
     ),
+    *(f"src/tfrepro/project/catalogue/{part}" for part in ("workspace", "forking")),
 )
 
 

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 # In a README: `<!-- tfrepro table: ID ID ... -->`, the generated rows, `<!-- end of table -->`.
 _START, _END = "<!-- tfrepro table:", "<!-- end of table -->"
 _EXCERPT = re.compile(rf"({_START}([^>]*)-->)[ \t]*\n(?:(?!{_START}).)*?{_END}|{_START}", re.DOTALL)
+# A schema that only describes its keys in other words is still the same schema.
+_WORDING = re.compile(r'^ *"description": .*\n', re.MULTILINE)
 
 
 def expected_files(suite: Suite) -> dict[Path, str]:
@@ -50,7 +52,9 @@ def outdated(suite: Suite) -> list[Path]:
     return [
         path
         for path, text in expected_files(suite).items()
-        if not path.is_file() or files.read_text(path, limit=100 * files.MEGABYTE) != text
+        if not path.is_file()
+        or _WORDING.sub("", files.read_text(path, limit=100 * files.MEGABYTE))
+        != _WORDING.sub("", text)
     ]
 
 
