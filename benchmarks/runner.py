@@ -19,7 +19,8 @@ from tfrepro import cache
 from tfrepro.environments import installer, interpreters
 from tfrepro.environments.locks.store import Locks
 from tfrepro.environments.releases import find_releases
-from tfrepro.planning.cells import Cell, Options, plan
+from tfrepro.planning.cells import Cell, plan
+from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
 
 SUITE = Suite.find(CHECKOUT)

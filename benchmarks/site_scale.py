@@ -20,7 +20,8 @@ from tests.answers.diagnose import cases
 from tests.render.site.browsers import chromium_path
 from tests.support.records import DAY, cell
 from tfrepro.environments.locks.store import Locks
-from tfrepro.planning.cells import Options, plan_cell
+from tfrepro.planning.cells import plan_cell
+from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
 from tfrepro.results.model import EnvironmentRecord
 from tfrepro.results.store import Store, render

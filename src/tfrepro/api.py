@@ -1,7 +1,8 @@
 """The public functions. Each does what the command of its name does, and prints nothing."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Literal
 
 from pydantic import PositiveFloat, PositiveInt, validate_call
@@ -9,12 +10,12 @@ from pydantic import PositiveFloat, PositiveInt, validate_call
 from tfrepro.answers import upgrade
 from tfrepro.answers.diagnose import findings
 from tfrepro.formats import BackendName, Device
-from tfrepro.planning.cells import DEFAULT_MEMORY_MB, Options
+from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 from tfrepro.project.suite import Suite
 from tfrepro.render import generated, objects
 from tfrepro.render.objects import BisectResult, CompareResult, DiagnoseResult, RunResult
 from tfrepro.workflows.bisect import job as bisect_job
-from tfrepro.workflows.request import Request
+from tfrepro.workflows.request import Request, with_set_up
 from tfrepro.workflows.run import job as run_job
 
 
@@ -24,6 +25,11 @@ def run(
     tf: str | None = None,
     python: str | os.PathLike[str] | None = None,
     with_packages: Sequence[str] = (),
+    requirements: Sequence[str | os.PathLike[str]] = (),
+    env: Mapping[str, str] | None = None,
+    args: Sequence[str] = (),
+    in_place: bool = False,
+    compare: Literal["output"] | None = None,
     match: str | None = None,
     variant: str | None = None,
     backend: BackendName = "local",
@@ -49,11 +55,14 @@ def run(
         trials=trials,
         timeout=timeout,
         memory_mb=memory,
+        arguments=tuple(args),
+        in_place=in_place,
+        compare=compare,
         workarounds=workarounds,
-        own_python=os.fspath(python) if python else None,
     )
+    options = _with_set_up(options, python, env, requirements)
     asked = Request([os.fspath(target) for target in targets], tf, options, backend, jobs, check)
-    return objects.of_run(run_job.run(Suite.find(), asked, generated.recording).outcomes)
+    return objects.of_run(run_job.run(Suite.find(), asked, generated.recording))
 
 
 @validate_call
@@ -61,7 +70,14 @@ def bisect(
     target: str | os.PathLike[str],
     *,
     tf: str | None = None,
+    every: bool = False,
+    python: str | None = None,
     with_packages: Sequence[str] = (),
+    requirements: Sequence[str | os.PathLike[str]] = (),
+    env: Mapping[str, str] | None = None,
+    args: Sequence[str] = (),
+    in_place: bool = False,
+    compare: Literal["output"] | None = None,
     match: str | None = None,
     variant: str | None = None,
     backend: BackendName = "local",
@@ -79,8 +95,12 @@ def bisect(
         trials=trials,
         timeout=timeout,
         memory_mb=memory,
+        arguments=tuple(args),
+        in_place=in_place,
+        compare=compare,
     )
-    asked = Request([os.fspath(target)], tf, options, backend, jobs, check)
+    options = _with_set_up(options, python, env, requirements)
+    asked = Request([os.fspath(target)], tf, options, backend, jobs, check, every=every)
     return objects.of_bisect(bisect_job.bisect(Suite.find(), asked, generated.recording))
 
 
@@ -94,3 +114,15 @@ def diagnose(text: str) -> DiagnoseResult:
 def compare(old: str, new: str, *, device: Device = "cpu", variants: bool = False) -> CompareResult:
     """List what breaks, heals and stays between two releases."""
     return objects.of_compare(upgrade.between(Suite.find(), old, new, device, variants))
+
+
+def _with_set_up(
+    options: Options,
+    python: str | os.PathLike[str] | None,
+    env: Mapping[str, str] | None,
+    requirements: Sequence[str | os.PathLike[str]],
+) -> Options:
+    variables = (f"{name}={value}" for name, value in (env or {}).items())
+    return with_set_up(
+        options, os.fspath(python) if python else None, variables, map(Path, requirements)
+    )

@@ -49,6 +49,10 @@ class Unavailable(HarnessError):
         self.reason = reason
 
 
+class NoWheels(Unavailable):
+    """The release was not built for the Python that was asked for."""
+
+
 def suggest(wrong: str, choices: Iterable[str]) -> str:
     """End a message about `wrong` with the nearest valid choice."""
     nearest = get_close_matches(wrong, sorted(choices), n=1, cutoff=0)

@@ -2,16 +2,21 @@
 
 import codecs
 import os
+import re
+import tokenize
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import webencodings
-from filelock import FileLock
 
 from tfrepro import cache
 from tfrepro.errors import InputError
 from tfrepro.hashing import digest
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 MEGABYTE = 1 << 20
 
@@ -43,8 +48,30 @@ def read_text(path: Path, *, limit: int = MEGABYTE, encoding: str = "utf-8") -> 
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_lock(path: Path) -> FileLock:
+def read_python(path: Path) -> str:
+    """Read Python source in the encoding that it declares, and make it declare UTF-8."""
+    encoding = "utf-8"
+    # Text that is not in the declared encoding is reported, with its line, as it is read.
+    with suppress(OSError, SyntaxError), path.open("rb") as file:
+        encoding = tokenize.detect_encoding(file.readline)[0].removesuffix("-sig")
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"{path}: '{encoding}' is no text encoding; remove that line") from None
+    source = read_text(path, encoding=encoding)
+    declaration = r"(coding[:=][ \t]*)[-\w.]+"
+    return source if encoding == "utf-8" else re.sub(declaration, r"\1utf-8", source, count=1)
+
+
+def is_environment(path: Path) -> bool:
+    """Say whether this is the folder of a virtual environment, or of one of conda's."""
+    return any(os.path.exists(path / mark) for mark in ("pyvenv.cfg", "conda-meta"))
+
+
+def write_lock(path: Path) -> "FileLock":
     """Get the lock for changing `path`. It is re-entrant, and leaves nothing beside the file."""
+    from filelock import FileLock  # Slow to import, and most commands write nothing.
+
     name = f"{digest(str(path.resolve()))}.lock"
     return FileLock(cache.folder("write-locks") / name, is_singleton=True)
 

@@ -1,7 +1,5 @@
 """Scripts and matrices, as they are read before anything runs."""
 
-import json
-
 import pytest
 
 from tests.support.sandbox import BOOM, CHECKOUT, script
@@ -66,6 +64,7 @@ def test_2_10_is_never_2_1(read):
         ("2.10, 2.8.0,2.9", ["2.8.0", "2.9.3", "2.10.1"]),
         ("2.9-2.11,2.10", ["2.9.3", "2.10.1", "2.11.1"]),
         ("latest", ["2.22.0"]),
+        ("1.15,2.4", ["1.15.5", "2.4.4"]),
         (">=2.21", ["2.21.0", "2.22.0"]),
         (">2.13, <=2.15", ["2.14.1", "2.15.1"]),
         ("2.8,>=2.14.1,<2.17,!=2.15", ["2.8.4", "2.14.1", "2.16.2"]),
@@ -74,6 +73,13 @@ def test_2_10_is_never_2_1(read):
 )
 def test_release_specs(spec, expected):
     assert expand(load_matrix(CHECKOUT / "matrix.yaml"), spec) == expected
+
+
+@pytest.mark.parametrize(
+    ("tf", "python"), [("1.15.5", "3.7"), ("2.1.4", "3.7"), ("2.2.0", "3.8"), ("2.5.3", "3.9")]
+)
+def test_a_release_older_than_the_matrix_gets_a_python_that_it_has_wheels_for(tf, python):
+    assert load_matrix(CHECKOUT / "matrix.yaml").release(tf).python == python
 
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
@@ -154,21 +160,6 @@ def test_a_broken_script_is_refused_with_its_place(read, text, message):
 def test_only_scripts_that_are_safe_by_reading_are_forked(read, text, reason):
     found = read(text).needs_fresh
     assert found is None if reason is None else reason in found
-
-
-def test_a_notebook_loses_its_magics_and_nothing_else(read):
-    cells = [
-        "!pip install \\\n  foo\nx = (7\n% 4)",
-        "%%bash\nls",
-        "%%time\nif x:\n    %cd /\n%time y = '''\n!kept'''",
-    ]
-    notebook = {"cells": [{"cell_type": "code", "source": c} for c in cells]}
-    notebook["cells"].append({"cell_type": "markdown", "source": ["not code"]})
-    repro = read(json.dumps(notebook), "n.IPYNB")
-    names = {}
-    exec(repro.source, names)
-    assert (names["x"], names["y"]) == (3, "\n!kept")
-    assert len(repro.notices) == 5
 
 
 def test_the_catalogue_check_finds_what_is_missing(read):

@@ -16,8 +16,8 @@ FINISHED = Observation(Ending.FINISHED, 0)
 LOGGED = {"lost callback": "W op.cc:1] lost callback"}
 
 
-def raised(*chain, **more):
-    exceptions = [Raised([f"builtins.{name}" for name in t.split()], m) for t, m in chain]
+def raised(*chain, in_script=False, **more):
+    exceptions = [Raised([f"builtins.{n}" for n in t.split()], m, [], in_script) for t, m in chain]
     return Observation(Ending.RAISED, 1, exceptions=exceptions, **more)
 
 
@@ -62,8 +62,9 @@ def test_only_the_signature_is_a_failure(signature, seen, verdict):
         (Observation(Ending.EXITED, 4), "fail"),
         (Observation(Ending.SIGNALLED, signal="SIGSEGV"), "fail"),
         (Observation(Ending.TIMED_OUT), "other"),
-        (raised(("SyntaxError", "x"), syntax_error=True), "other"),
-        (raised(("ModuleNotFoundError", "x"), missing_module="pandas"), "other"),
+        (raised(("SyntaxError", "x"), in_script=True), "other"),
+        (raised(("SyntaxError", "in a library")), "fail"),
+        (raised(("ModuleNotFoundError", "No module named 'pandas'")), "other"),
     ],
 )
 def test_a_plain_script_fails_by_exiting_badly(seen, verdict):

@@ -8,7 +8,8 @@ from tfrepro.ci import git
 from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import InputError, suggest
 from tfrepro.formats import Device
-from tfrepro.planning.cells import Options, Row, plan
+from tfrepro.planning.cells import Row, plan
+from tfrepro.planning.options import Options
 from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
@@ -20,7 +21,10 @@ _HARNESS = (
         f"src/tfrepro/{part}"
         for part in ("worker", "execution", "workflows/run", "workflows/trials", "verdicts")
     ),
-    *(f"src/tfrepro/project/catalogue/{part}" for part in ("workspace", "forking")),
+    *(
+        f"src/tfrepro/project/catalogue/{part}"
+        for part in ("workspace", "mentions", "forking", "purpose")
+    ),
 )
 
 

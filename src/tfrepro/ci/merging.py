@@ -8,7 +8,8 @@ from tfrepro import files
 from tfrepro.ci.parts import Parts
 from tfrepro.environments.locks.store import Locks
 from tfrepro.formats import Device
-from tfrepro.planning.cells import Options, plan_cell, row_key
+from tfrepro.planning.cells import plan_cell, row_key
+from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
 from tfrepro.results import merge
 from tfrepro.results.model import CellRecord, EdgesRecord, ReleaseRecord

@@ -1,16 +1,19 @@
-"""The `tfrepro` command. Each command parses its arguments, calls one function, and prints."""
+"""The `tfrepro` command. Each command parses its arguments, calls one function, and prints.
+
+A command imports what it needs as it runs, so that a quick one does not wait for all the others.
+"""
 
 import logging
 import os
 import signal
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
 from tfrepro.cli import answers, ci, machine, maintain, options, run
 from tfrepro.errors import Exit, TfreproError, explain
+from tfrepro.render.console import LogLines
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -24,6 +27,8 @@ for module in (run, answers, maintain, ci, machine):
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"tfrepro {version('tfrepro')}")
         raise typer.Exit
 
@@ -42,7 +47,7 @@ def main() -> None:
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     options.log.setLevel(logging.INFO)
-    options.log.addHandler(options.PROGRESS)
+    options.log.addHandler(LogLines(options.ERRORS))
     try:
         app(prog_name="tfrepro")
     except BrokenPipeError:

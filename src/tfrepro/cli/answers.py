@@ -6,16 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tfrepro.answers import upgrade
-from tfrepro.answers.diagnose import findings
-from tfrepro.answers.diagnose.reading import read_log
 from tfrepro.cli import options
 from tfrepro.cli.options import OUT
-from tfrepro.project.suite import Suite
-from tfrepro.render import objects, terminal
-from tfrepro.render.diagnose import show as show_matches
-from tfrepro.render.upgrade import show as show_upgrade
-from tfrepro.results.sources import recorded_table
 
 commands = typer.Typer()
 
@@ -26,10 +18,17 @@ def diagnose(
     json: options.Json = False,
 ) -> None:
     """Find the known failures in a log or a traceback."""
+    from tfrepro.answers.diagnose import findings
+    from tfrepro.answers.diagnose.reading import read_log
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.diagnose import show as show_matches
+
     if file == "-" and sys.stdin.isatty():
         options.log.info("Paste the error, then press Ctrl-D on a new line.")
     found = findings.diagnose(read_log(file), Suite.find())
     if json:
+        from tfrepro.render import objects
+
         options.print_json(objects.of_diagnose(found))
     else:
         show_matches(OUT, found)
@@ -44,6 +43,11 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Show what breaks, heals and stays between two releases."""
+    from tfrepro.answers import upgrade
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import objects
+    from tfrepro.render.upgrade import show as show_upgrade
+
     found = upgrade.between(Suite.find(), old, new, device, variants)
     if json:
         options.print_json(objects.of_compare(found))
@@ -54,8 +58,12 @@ def compare(
 @commands.command("list", rich_help_panel=options.ASK)
 def list_repros(json: options.Json = False) -> None:
     """List the repros."""
+    from tfrepro.project.suite import Suite
+
     repros = Suite.find().repros
     if json:
+        from tfrepro.render import objects
+
         options.print_json({"repros": list(map(objects.of_repro, repros))})
     else:
         OUT.table(
@@ -66,6 +74,10 @@ def list_repros(json: options.Json = False) -> None:
 @commands.command(rich_help_panel=options.ASK)
 def show(repro_id: Annotated[str, Argument(metavar="ID", help="As `list` gives it.")]) -> None:
     """Show a repro's cause, recorded verdicts and workarounds."""
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import terminal
+    from tfrepro.results.sources import recorded_table
+
     suite = Suite.find()
     for repro in suite.catalogue.select([repro_id]):
         terminal.show_repro(OUT, recorded_table(suite, [repro]))

@@ -10,14 +10,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tfrepro.ci import handover, jobs
-from tfrepro.ci.merging import merge_parts
-from tfrepro.ci.parts import read_parts
 from tfrepro.cli import options
 from tfrepro.errors import Exit, InputError
-from tfrepro.project.suite import Suite
-from tfrepro.render import generated
-from tfrepro.results.model import today
 
 commands = typer.Typer()
 steps = typer.Typer(no_args_is_help=True, help="Steps of the nightly and pull-request workflows.")
@@ -37,6 +31,11 @@ def merge(
 
     A part that is missing or corrupt is named and left out; the rest are merged, and it exits 2.
     """
+    from tfrepro.ci.merging import merge_parts
+    from tfrepro.ci.parts import read_parts
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import generated
+
     suite, parts = Suite.own(), read_parts(places)
     with generated.recording(suite):
         changed = merge_parts(suite, parts)
@@ -56,6 +55,10 @@ def plan(
     ] = None,
 ) -> None:
     """Print the jobs and the date, as lines for $GITHUB_OUTPUT."""
+    from tfrepro.ci import jobs
+    from tfrepro.project.suite import Suite
+    from tfrepro.results.model import today
+
     if since is None:
         planned = jobs.nightly_jobs(Suite.own().matrix, gpu=gpu)
     elif gpu:
@@ -73,6 +76,9 @@ def pack(
     out: Annotated[Path, Argument(metavar="OUT", help="The folder of parts.")],
 ) -> None:
     """Put what one job recorded into OUT/JOB, for `merge` and `ci report`."""
+    from tfrepro.ci import handover, jobs
+    from tfrepro.project.suite import Suite
+
     suite = Suite.own()
     handover.pack(suite, jobs.named(suite.matrix, job), report, out)
 
@@ -90,7 +96,9 @@ def report(
     ] = False,
 ) -> None:
     """Print the night's summary as Markdown, and note which jobs are in trouble."""
-    from tfrepro.ci import github, night  # Slow to import.
+    from tfrepro.ci import github, jobs, night
+    from tfrepro.project.suite import Suite
+    from tfrepro.results.model import today
 
     suite = Suite.own()
     tracker = github.Tracker(os.environ) if issue else None

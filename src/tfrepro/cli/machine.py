@@ -1,11 +1,8 @@
-"""The commands that look after this machine: `doctor`, `envs` and `image`.
-
-The Docker SDK is slow to import, so those that need it import it as they run.
-"""
+"""The commands that look after this machine: `doctor`, `envs` and `image`."""
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -13,12 +10,10 @@ from typer import Argument, Option
 from tfrepro import cache
 from tfrepro.cli import options
 from tfrepro.cli.options import OUT
-from tfrepro.environments import inventory, platforms
-from tfrepro.environments.releases import find_release
 from tfrepro.errors import Exit
-from tfrepro.planning.spec import EnvironmentSpec
-from tfrepro.project.suite import Suite
-from tfrepro.workflows import caches
+
+if TYPE_CHECKING:
+    from tfrepro.workflows.caches import Pruned
 
 commands, envs = typer.Typer(), typer.Typer()
 image = typer.Typer(help="Build, list or prune the Docker images.", no_args_is_help=True)
@@ -42,6 +37,7 @@ def doctor(
     With --tf it also builds and checks those releases. With --device gpu that is the CUDA build,
     which needs no GPU but is 2 to 3 GB for each release. Exits 3 when it finds a problem.
     """
+    from tfrepro.project.suite import Suite
     from tfrepro.workflows.doctor.job import examine
 
     findings = []
@@ -59,6 +55,10 @@ def doctor(
 @envs.callback(invoke_without_command=True)
 def list_environments(context: typer.Context, json: options.Json = False) -> None:
     """List, prune or export the cached environments."""
+    from tfrepro.environments import inventory
+    from tfrepro.project.suite import Suite
+    from tfrepro.workflows import caches
+
     if context.invoked_subcommand:
         return
     found, total = caches.cached(Suite.find()), inventory.disk_bytes([cache.root()])
@@ -72,6 +72,9 @@ def list_environments(context: typer.Context, json: options.Json = False) -> Non
 @envs.command("prune")
 def prune_environments(tf: options.Releases = None, everything: Everything = False) -> None:
     """Remove downloads, and unused environments or those chosen."""
+    from tfrepro.project.suite import Suite
+    from tfrepro.workflows import caches
+
     pruned = caches.prune(Suite.find(), tf, everything)
     _show_pruned(pruned, f"environments, freeing {_size(pruned.freed_bytes).strip()}")
 
@@ -85,6 +88,12 @@ def export(
     ] = False,
 ) -> None:
     """Print requirements that install a release as it stood in its day."""
+    from tfrepro.environments import platforms
+    from tfrepro.environments.releases import find_release
+    from tfrepro.planning.spec import EnvironmentSpec
+    from tfrepro.project.suite import Suite
+    from tfrepro.workflows import caches
+
     suite, platform = Suite.find(), platforms.current()
     spec = EnvironmentSpec.plain(find_release(suite, tf, platform), device)
     pins, flags = caches.exported_pins(suite, spec, companions), "--no-deps " * companions
@@ -96,6 +105,7 @@ def export(
 @image.command()
 def build(tf: options.Releases = None, device: options.Device = "cpu") -> None:
     """Build the missing images, and print their tags. Needs no GPU."""
+    from tfrepro.project.suite import Suite
     from tfrepro.workflows import images
 
     for tag in images.build(Suite.find(), tf, device):
@@ -109,6 +119,7 @@ def context(
     device: options.Device = "cpu",
 ) -> None:
     """Write a Dockerfile with its context, and print the command to build it."""
+    from tfrepro.project.suite import Suite
     from tfrepro.workflows import images
 
     print(shlex.join(images.write_context(Suite.find(), tf, folder, device)))
@@ -130,6 +141,7 @@ def list_images(json: options.Json = False) -> None:
 @image.command("prune")
 def prune_images(tf: options.Releases = None, everything: Everything = False) -> None:
     """Remove unused images, or those chosen."""
+    from tfrepro.project.suite import Suite
     from tfrepro.workflows import images
 
     _show_pruned(images.prune(Suite.find(), tf, everything), "images")
@@ -139,6 +151,6 @@ def _size(count: int) -> str:
     return f"{count / 1e9:5.1f} GB"
 
 
-def _show_pruned(pruned: caches.Pruned, what: str) -> None:
+def _show_pruned(pruned: "Pruned", what: str) -> None:
     kept = f"; kept {pruned.busy} in use" if pruned.busy else ""
     print(f"Removed {pruned.removed} of {pruned.total} {what}{kept}.")

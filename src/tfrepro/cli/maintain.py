@@ -7,17 +7,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tfrepro.answers.gaps import gaps
 from tfrepro.cli import options
 from tfrepro.errors import Exit, InputError
-from tfrepro.planning.cells import row_name
-from tfrepro.project.catalogue import template
-from tfrepro.project.catalogue.lint import problems
-from tfrepro.project.catalogue.repro import id_of
-from tfrepro.project.suite import Suite
-from tfrepro.render import generated
-from tfrepro.results.sources import forget_deleted, recorded_table
-from tfrepro.workflows import locking
 
 commands = typer.Typer()
 Check = Annotated[bool, Option("--check", help="Write nothing; exit 1 if it is out of date.")]
@@ -29,6 +20,10 @@ def new(
     library: Annotated[str, Option(help="The folder under repros/.")] = "core",
 ) -> None:
     """Start a repro from a template, and a suite if there is none."""
+    from tfrepro.project.catalogue import template
+    from tfrepro.project.catalogue.repro import id_of
+    from tfrepro.project.suite import Suite
+
     root = suite.root if (suite := Suite.find()).writable else Path.cwd()
     path = template.create(root / "repros", library, repro_id)
     print(f"Wrote {relpath(path)}. Fill in its TODOs, then try it:")
@@ -38,6 +33,9 @@ def new(
 @commands.command(rich_help_panel=options.KEEP)
 def lock(tf: options.Releases = None, check: Check = False) -> None:
     """Resolve the locks that are missing or out of date."""
+    from tfrepro.project.suite import Suite
+    from tfrepro.workflows import locking
+
     suite = Suite.own()
     if check:
         stale = locking.outdated(suite, tf)
@@ -54,6 +52,11 @@ def table(
     prune: Annotated[bool, Option("--prune", help="First forget deleted repros' cells.")] = False,
 ) -> None:
     """Write the Markdown table and the schemas again from results/."""
+    from tfrepro.planning.cells import row_name
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import generated
+    from tfrepro.results.sources import forget_deleted
+
     suite = Suite.own()
     outdated = list(map(relpath, generated.outdated(suite)))
     if check:
@@ -68,6 +71,11 @@ def table(
 @commands.command(rich_help_panel=options.KEEP)
 def lint() -> None:
     """Check that every repro is fit to publish, and fully recorded."""
+    from tfrepro.answers.gaps import gaps
+    from tfrepro.project.catalogue.lint import problems
+    from tfrepro.project.suite import Suite
+    from tfrepro.results.sources import recorded_table
+
     entries = recorded_table(Suite.find()).entries
     found = ((e.repro.path, text) for e in entries for text in (*problems(e.repro), *gaps(e)))
     _report([f"{relpath(path)}: {text}" for path, text in found])
@@ -80,7 +88,8 @@ def site(
     url: Annotated[str, Option(metavar="ADDRESS", help="Where it will be served.")] = "",
 ) -> None:
     """Build the static site from the record."""
-    from tfrepro.render.site import folder, pages  # Slow to import.
+    from tfrepro.project.suite import Suite
+    from tfrepro.render.site import folder, pages
 
     if url and not url.startswith(("https://", "http://")):
         raise InputError(f"--url: '{url}' is not an address; begin it with https://")

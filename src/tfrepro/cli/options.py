@@ -3,21 +3,38 @@
 import json
 import logging
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic_core import to_jsonable_python
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from tfrepro import formats
-from tfrepro.render.progress import Progress
-from tfrepro.render.terminal import Terminal
+from tfrepro.planning.options import Comparison
+from tfrepro.render.console import Terminal
 
 log = logging.getLogger("tfrepro")
-OUT, PROGRESS = Terminal(sys.stdout), Progress()
+OUT, ERRORS = Terminal(sys.stdout), Terminal(sys.stderr)
 
 # The groups in `--help`: of commands, and of options.
 RUN, ASK, KEEP, MACHINE = "Run things", "Ask the record", "Keep a suite", "This machine"
 WHAT, WHERE, LIMITS, OUTPUT = "What to run", "Where", "Trials and limits", "Results"
+
+
+class WithArguments(TyperCommand):
+    """A command that hands all that follows `--` to the script, through `context.args`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Split the line, unless no script is named before the `--`."""
+        split = args.index("--") if "--" in args else len(args)
+        parsed = self.make_parser(ctx).parse_args(args[:split])[0]
+        named = parsed.get("targets") or parsed.get("target")
+        if not isinstance(named, str | tuple):
+            split = len(args)
+        super().parse_args(ctx, args[:split])
+        ctx.args = args[split + 1 :]
+        return []
 
 
 def option(group: str, text: str, *names: str, **more: Any) -> Any:
@@ -51,7 +68,23 @@ DropEnvs = Annotated[
     bool, option(WHERE, "Delete each environment when done, for small disks.", "--drop-envs")
 ]
 Match = Annotated[
-    str | None, option(WHAT, "Fail when, and only when, the output has this.", metavar="REGEX")
+    str | None,
+    option(WHAT, "Fail when, and only when, the output has this text or pattern.", metavar="REGEX"),
+]
+Compare = Annotated[
+    Comparison | None, option(WHAT, "Compare what the script prints on each release.")
+]
+Env = Annotated[
+    list[str] | None, option(WHERE, "Set a variable for the script.", "--env", metavar="NAME=VALUE")
+]
+Requirements = Annotated[
+    list[Path] | None,
+    option(
+        WHERE, "Add the packages of a requirements file.", "--requirement", "-r", metavar="FILE"
+    ),
+]
+InPlace = Annotated[
+    bool, option(WHERE, "Run in your own folder, one trial at a time, not in a copy.", "--in-place")
 ]
 Variant = Annotated[
     str | None, option(WHAT, "Only this variant; 'default' is the plain row.", metavar="NAME")

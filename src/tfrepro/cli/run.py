@@ -3,7 +3,8 @@
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -12,25 +13,21 @@ from typer import Argument
 from tfrepro.cli import options
 from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, WHERE, option
 from tfrepro.errors import Exit
-from tfrepro.planning.cells import DEFAULT_MEMORY_MB, Isolation, Options
-from tfrepro.project.suite import Suite
-from tfrepro.render import generated, objects, summary
-from tfrepro.render.bisect import as_markdown
-from tfrepro.workflows.bisect import job as bisect_job
-from tfrepro.workflows.request import Request
-from tfrepro.workflows.run import job as run_job
+from tfrepro.planning.options import DEFAULT_MEMORY_MB, Isolation, Options
 
 commands = typer.Typer()
 Check = Annotated[bool, option(OUTPUT, "Write nothing to the record.", "--check")]
 
 
-@commands.command(rich_help_panel=options.RUN)
+@commands.command(rich_help_panel=options.RUN, cls=options.WithArguments)
 def run(
+    context: typer.Context,
     targets: Annotated[
         list[str] | None,
         Argument(metavar="[ID | PATH]...", help="Repros, scripts or folders; by default, all."),
     ] = None,
     match: options.Match = None,
+    compare: options.Compare = None,
     variant: options.Variant = None,
     shard: Annotated[str | None, option(WHAT, "Only part I of N, from 1.", metavar="I/N")] = None,
     resume: Annotated[bool, option(WHAT, "Carry on where it was stopped.", "--resume")] = False,
@@ -39,9 +36,17 @@ def run(
     ] = False,
     tf: options.Releases = None,
     python: Annotated[
-        str | None, option(WHERE, "Run in this interpreter's environment.", metavar="EXE")
+        str | None,
+        option(
+            WHERE,
+            "A Python for each release, or an interpreter whose environment to use as it is.",
+            metavar="X.Y | EXE",
+        ),
     ] = None,
     forced: options.With = None,
+    requirements: options.Requirements = None,
+    env: options.Env = None,
+    in_place: options.InPlace = False,
     backend: options.Backend = "local",
     device: options.Device = "cpu",
     drop_envs: options.DropEnvs = False,
@@ -52,15 +57,27 @@ def run(
     jobs: options.Jobs = None,
     check: Check = False,
     expect: Annotated[Literal["pass"] | None, option(OUTPUT, "Exit 1 unless all pass.")] = None,
+    junitxml: Annotated[
+        Path | None, option(OUTPUT, "Also write JUnit XML.", metavar="FILE", dir_okay=False)
+    ] = None,
     json: options.Json = False,
     quiet: options.Quiet = False,
     verbose: options.Verbose = False,
 ) -> None:
     """Run repros or your own scripts on TensorFlow releases.
 
+    Give it scripts, tests, notebooks or Markdown. What follows `--` goes to the script.
+
     Exits 0 when nothing contradicts the record, 1 when a verdict changed, 2 on bad input, and 3
     when a cell could not be run.
     """
+    from tfrepro import files
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import generated, junit, objects, summary
+    from tfrepro.render.progress import Progress
+    from tfrepro.workflows.request import Request, with_set_up
+    from tfrepro.workflows.run import job as run_job
+
     how = Options(
         device=device,
         variant=variant,
@@ -70,26 +87,45 @@ def run(
         trials=trials,
         timeout=timeout,
         memory_mb=memory,
+        arguments=tuple(context.args),
+        in_place=in_place,
+        compare=compare,
         workarounds=not no_workarounds,
-        own_python=python,
     )
+    how = with_set_up(how, python, env or (), requirements or ())
     asked = Request(targets or [], tf, how, backend, jobs, check, shard, resume, drop_envs)
-    with _interruptible("what finished is kept, and --resume carries on from here"):
-        report = run_job.run(Suite.find(), asked, generated.recording, options.PROGRESS)
+    advice = "what finished is kept, and --resume carries on from here"
+    with _interruptible(advice), closing(Progress(options.ERRORS)) as progress:
+        report = run_job.run(Suite.find(), asked, generated.recording, progress)
+    expect_pass = expect == "pass"
     if json:
-        options.print_json(objects.of_run(report.outcomes))
+        options.print_json(objects.of_run(report))
     else:
-        summary.show(options.OUT, report)
-    raise typer.Exit(report.status(expect_pass=expect == "pass"))
+        summary.show(options.OUT, report, expect_pass=expect_pass)
+    if junitxml:
+        files.write_text(junitxml, junit.as_xml(report, expect_pass=expect_pass))
+    raise typer.Exit(report.status(expect_pass=expect_pass))
 
 
-@commands.command(rich_help_panel=options.RUN)
+@commands.command(rich_help_panel=options.RUN, cls=options.WithArguments)
 def bisect(
+    context: typer.Context,
     target: Annotated[str, Argument(metavar="ID | PATH", help="A repro, a script or a notebook.")],
     match: options.Match = None,
+    compare: options.Compare = None,
     variant: options.Variant = None,
+    every: Annotated[
+        bool,
+        option(WHAT, "Also try each patch and Keras 3 release between two that agree.", "--every"),
+    ] = False,
     tf: options.Releases = None,
+    python: Annotated[
+        str | None, option(WHERE, "A Python for each release.", metavar="X.Y")
+    ] = None,
     forced: options.With = None,
+    requirements: options.Requirements = None,
+    env: options.Env = None,
+    in_place: options.InPlace = False,
     backend: options.Backend = "local",
     trials: options.Trials = None,
     timeout: options.Timeout = None,
@@ -100,7 +136,16 @@ def bisect(
     quiet: options.Quiet = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Find the release, and the package, that broke or fixed a script."""
+    """Find the release, and the package, that broke or fixed a script.
+
+    What follows `--` goes to the script.
+    """
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import generated, objects
+    from tfrepro.render.bisect import as_markdown
+    from tfrepro.workflows.bisect import job as bisect_job
+    from tfrepro.workflows.request import Request, with_set_up
+
     how = Options(
         variant=variant,
         forced=tuple(forced or ()),
@@ -108,8 +153,12 @@ def bisect(
         trials=trials,
         timeout=timeout,
         memory_mb=memory,
+        arguments=tuple(context.args),
+        in_place=in_place,
+        compare=compare,
     )
-    asked = Request([target], tf, how, backend, jobs, check)
+    how = with_set_up(how, python, env or (), requirements or ())
+    asked = Request([target], tf, how, backend, jobs, check, every=every)
     with _interruptible("the same command carries on from here"):
         reports = bisect_job.bisect(Suite.find(), asked, generated.recording)
     if json:
@@ -125,5 +174,3 @@ def _interruptible(advice: str) -> Iterator[None]:
     except KeyboardInterrupt:
         options.log.warning("interrupted; %s", advice)
         raise typer.Exit(Exit.INTERRUPTED) from None
-    finally:
-        options.PROGRESS.stop()

@@ -1,12 +1,19 @@
 """Which releases of a package exist, and when they were uploaded."""
 
+import re
 from datetime import datetime, time, timedelta, timezone
 from functools import cache
 from urllib.request import getproxies
 
 import requests
 from packaging.version import InvalidVersion, Version
-from pypi_simple import ACCEPT_JSON_PREFERRED, PYPI_SIMPLE_ENDPOINT, NoSuchProjectError, PyPISimple
+from pypi_simple import (
+    ACCEPT_JSON_PREFERRED,
+    PYPI_SIMPLE_ENDPOINT,
+    DistributionPackage,
+    NoSuchProjectError,
+    PyPISimple,
+)
 
 from tfrepro.environments import network
 from tfrepro.errors import HarnessError, Unresolvable
@@ -21,31 +28,8 @@ def address() -> str:
 @cache
 def uploads(package: str, wheel_tag: str = "") -> dict[str, datetime | None]:
     """Each version that has a file with `wheel_tag` in its name, oldest first, with its date."""
-    env = network.environment()
-    session = requests.Session()
-    session.cert = env.get("SSL_CLIENT_CERT")
-    # Given with each request, or the process's own variables would outrank the user's pip.conf.
-    session.trust_env = False
-    session.auth = requests.utils.get_netrc_auth(address())
-    session.verify = env.get("SSL_CERT_FILE", True)
-    if any(host in address() for host in env.get("UV_INSECURE_HOST", "").split()):
-        session.verify = False
-    if not requests.utils.should_bypass_proxies(address(), no_proxy=None):
-        chosen = {s: env[n] for s in ("http", "https") if (n := f"{s.upper()}_PROXY") in env}
-        session.proxies = getproxies() | chosen
-    try:
-        with PyPISimple(address(), session=session, accept=ACCEPT_JSON_PREFERRED) as client:
-            page = client.get_project_page(package, timeout=60)
-    except NoSuchProjectError:
-        raise Unresolvable(f"the index has no package '{package}'; check its name") from None
-    except (OSError, ValueError) as error:
-        raise HarnessError(
-            f"cannot list {package} at {network.without_credentials(address())}"
-            f" ({type(error).__name__}); check the network and your index settings"
-        ) from None
-
     found: dict[Version, list[datetime]] = {}
-    for file in page.packages:
+    for file in _files(package):
         if file.version and not file.is_yanked and wheel_tag in file.filename:
             try:
                 dates = found.setdefault(Version(file.version), [])
@@ -80,3 +64,37 @@ def cutoff_for(package: str, version: str) -> datetime:
             " of its day; use a mirror that serves the JSON simple API"
         )
     return datetime.combine((uploaded + timedelta(weeks=1)).date(), time(), timezone.utc)
+
+
+def pythons_for(package: str, version: str) -> list[str] | None:
+    """List the Pythons that a release has wheels for, oldest first; None if any Python will do."""
+    names = [file.filename for file in _files(package) if file.version == version]
+    minors = {int(found[1]) for name in names if (found := re.search(r"-cp3(\d+)-", name))}
+    return [f"3.{minor}" for minor in sorted(minors)] or None
+
+
+@cache
+def _files(package: str) -> list[DistributionPackage]:
+    env = network.environment()
+    session = requests.Session()
+    session.cert = env.get("SSL_CLIENT_CERT")
+    # Given with each request, or the process's own variables would outrank the user's pip.conf.
+    session.trust_env = False
+    session.auth = requests.utils.get_netrc_auth(address())
+    session.verify = env.get("SSL_CERT_FILE", True)
+    if any(host in address() for host in env.get("UV_INSECURE_HOST", "").split()):
+        session.verify = False
+    if not requests.utils.should_bypass_proxies(address(), no_proxy=None):
+        chosen = {s: env[n] for s in ("http", "https") if (n := f"{s.upper()}_PROXY") in env}
+        session.proxies = getproxies() | chosen
+    try:
+        with PyPISimple(address(), session=session, accept=ACCEPT_JSON_PREFERRED) as client:
+            page = client.get_project_page(package, timeout=60)
+    except NoSuchProjectError:
+        raise Unresolvable(f"the index has no package '{package}'; check its name") from None
+    except (OSError, ValueError) as error:
+        raise HarnessError(
+            f"cannot list {package} at {network.without_credentials(address())}"
+            f" ({type(error).__name__}); check the network and your index settings"
+        ) from None
+    return page.packages

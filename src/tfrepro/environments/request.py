@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 
+from tfrepro import versions
 from tfrepro.environments import platforms
 from tfrepro.formats import TENSORFLOW_NAMES, package_name
 from tfrepro.hashing import digest
@@ -35,7 +36,8 @@ def distribution(spec: EnvironmentSpec, platform: str) -> str:
     """Choose the package that provides TensorFlow for this spec and platform."""
     if spec.release.is_nightly:
         return "tf-nightly"
-    return "tensorflow-cpu" if (spec.build, platform) == ("cpu", platforms.LOCKED) else "tensorflow"
+    has_cpu_build = platform == platforms.LOCKED and versions.within(spec.release.tf, ">=2.1")
+    return "tensorflow-cpu" if spec.build == "cpu" and has_cpu_build else "tensorflow"
 
 
 def request_for(

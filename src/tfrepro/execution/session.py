@@ -23,7 +23,7 @@ from tfrepro.execution.environment import Environment
 from tfrepro.execution.health import Health, Unhealthy
 from tfrepro.execution.logs import Logs
 from tfrepro.formats import BackendName, Device
-from tfrepro.planning.cells import DEFAULT_MEMORY_MB
+from tfrepro.planning.options import DEFAULT_MEMORY_MB
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.suite import Suite
 from tfrepro.worker.protocol import Trial

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
-
-from packaging.requirements import Requirement
 
 from tfrepro import versions
 from tfrepro.errors import InputError, suggest
-from tfrepro.formats import TENSORFLOW_NAMES, Device, check_forced, check_pattern, package_name
+from tfrepro.planning import needs
+from tfrepro.planning.options import Options
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.metadata import Signature, Variant
 from tfrepro.project.catalogue.repro import Repro
@@ -17,37 +15,10 @@ from tfrepro.project.matrix.model import Matrix, Release
 
 DEFAULT_ROW = "default"
 DEFAULT_TIMEOUT = 120.0
-DEFAULT_MEMORY_MB = 4096
+# Fewer would not show which parts of the output vary by themselves.
+TRIALS_TO_COMPARE = 3
 
-Isolation = Literal["auto", "fresh"]
 Row = tuple[str, str | None]
-
-
-@dataclass(frozen=True)
-class Options:
-    """The user's choices that apply to every cell of a run."""
-
-    device: Device = "cpu"
-    variant: str | None = None
-    forced: tuple[str, ...] = ()
-    match: str | None = None
-    isolation: Isolation = "auto"
-    trials: int | None = None
-    timeout: float | None = None
-    memory_mb: int = DEFAULT_MEMORY_MB
-    workarounds: bool = True
-    # The user's own interpreter, whose environment must be left as it is.
-    own_python: str | None = None
-
-    def __post_init__(self) -> None:
-        flag = "--with"
-        try:
-            object.__setattr__(self, "forced", tuple(map(check_forced, self.forced)))
-            flag = "--match"
-            if self.match is not None:
-                check_pattern(self.match)
-        except ValueError as error:
-            raise InputError(f"{flag}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -62,6 +33,8 @@ class Cell:
     skip: str | None = None
     # Skips caused by your machine, such as having no GPU, are not saved.
     is_unavailable: bool = False
+    # Whether the script itself has said that it does not apply here.
+    asked_to_skip: bool = False
 
     @property
     def tf(self) -> str:
@@ -81,18 +54,19 @@ class Cell:
     @property
     def signatures(self) -> tuple[Signature, ...]:
         """What counts as the failure: `--match` if it was given, or else the repro's signatures."""
-        match = self.options.match
-        return (Signature(output=match),) if match else self.repro.signatures
+        return tuple(Signature(output=p) for p in self.options.patterns) or self.repro.signatures
 
     @property
     def env(self) -> dict[str, str]:
-        """The script's environment variables. The variant's override the repro's."""
-        return self.repro.settings.env | (self.variant.env if self.variant else {})
+        """The script's environment variables: the repro's, then `--env`, then the variant's."""
+        given = self.repro.settings.env | dict(self.options.env)
+        return given | (self.variant.env if self.variant else {})
 
     @property
     def trials(self) -> int:
         """How many times to run the script: `--trials`, or else the repro's setting."""
-        return self.options.trials or self.repro.settings.trials
+        least = TRIALS_TO_COMPARE if self.options.compare else 1
+        return self.options.trials or max(least, self.repro.settings.trials)
 
     @property
     def timeout(self) -> float:
@@ -103,14 +77,14 @@ class Cell:
     def may_fork(self) -> bool:
         """Whether a trial may be forked from a process that has already imported TensorFlow."""
         # CUDA cannot be used again in a forked child.
-        altered = self.options.match or self.env or self.spec.build == "cuda"
+        special = self.options.match or self.options.in_place or self.options.compare
+        altered = special or self.env or self.spec.build == "cuda"
         return self.options.isolation == "auto" and not (self.repro.needs_fresh or altered)
 
     @property
     def is_recordable(self) -> bool:
-        """Whether this is a catalogue repro, run without `--with`, `--match` or `--python`."""
-        altered = self.options.forced or self.options.match or self.options.own_python
-        return self.repro.library is not None and not altered
+        """Whether this is a catalogue repro, run as it is written."""
+        return self.repro.library is not None and not self.options.alters_the_script
 
     @property
     def needs_health(self) -> bool:
@@ -178,22 +152,11 @@ def plan_cell(
     repro: Repro, variant: Variant | None, release: Release, matrix: Matrix, options: Options
 ) -> Cell:
     """Work out the environment for one row on one release, and any reason to skip it."""
-    wanted = [*repro.dependencies, *options.forced]
-    stack = next((n for n in map(package_name, wanted) if n in matrix.stack_names), None)
-    # A name without a version is not forced: it is resolved as of the release's cutoff.
-    forced = tuple(r for r in options.forced if Requirement(r).specifier)
-    spec = EnvironmentSpec(
-        release=release,
-        python=(variant.python if variant else None) or release.python,
-        build="cuda" if options.device == "gpu" else repro.settings.build,
-        stack=stack if stack in release.stacks else None,
-        extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
-    )
-    spec = spec.forcing(variant.forced if variant else ()).forcing(forced)
-    skip = _why_skipped(repro, variant, spec, options.device)
-    if stack and not spec.stack:
+    spec = needs.environment(repro, variant, release, matrix, options)
+    skip = declined = needs.why_declined(repro, variant, spec, matrix, options)
+    if (stack := needs.stack_for(repro, matrix, options)) and not spec.stack:
         skip = skip or f"no {stack} was released for TensorFlow {versions.minor(release.tf)}"
-    return Cell(repro, variant, spec, options, skip)
+    return Cell(repro, variant, spec, options, skip, asked_to_skip=declined is not None)
 
 
 def shard(cells: Sequence[Cell], part: str) -> list[Cell]:
@@ -205,27 +168,3 @@ def shard(cells: Sequence[Cell], part: str) -> list[Cell]:
     if count <= len(releases):
         return [cell for cell in cells if cell.tf in releases[index - 1 :: count]]
     return list(cells[len(cells) * (index - 1) // count : len(cells) * index // count])
-
-
-def _is_extra(requirement: str, matrix: Matrix) -> bool:
-    """Whether the matrix leaves this dependency for the script to bring."""
-    name = package_name(requirement)
-    if name in TENSORFLOW_NAMES | matrix.stack_names:
-        return False
-    pinned = [pin for release in matrix.releases for pin in release.pins]
-    if name in map(package_name, pinned):
-        return False
-    return requirement not in matrix.companions
-
-
-def _why_skipped(
-    repro: Repro, variant: Variant | None, spec: EnvironmentSpec, on: Device
-) -> str | None:
-    tf = spec.release.tf
-    for only in repro.settings.only:
-        applies = versions.within(tf, only.tf) and versions.within(spec.python, only.python)
-        if not applies or only.device not in (None, on):
-            return only.reason
-    if variant and not versions.within(tf, variant.tf):
-        return variant.reason or f"the variant is for TensorFlow {variant.tf}"
-    return None

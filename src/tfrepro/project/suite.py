@@ -7,7 +7,6 @@ from pathlib import Path
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue.loader import Catalogue, load_catalogue
 from tfrepro.project.catalogue.repro import Repro
-from tfrepro.project.matrix.loader import load_matrix
 from tfrepro.project.matrix.model import Matrix
 
 
@@ -48,6 +47,8 @@ class Suite:
     @cached_property
     def matrix(self) -> Matrix:
         """The suite's own matrix, or else the bundled one."""
+        from tfrepro.project.matrix.loader import load_matrix  # Slow to import.
+
         own = self.root / "matrix.yaml"
         return load_matrix(own if own.exists() else bundled_root() / "matrix.yaml")
 

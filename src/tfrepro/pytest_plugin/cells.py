@@ -11,7 +11,8 @@ from tfrepro.environments.releases import find_releases
 from tfrepro.errors import HarnessError, TfreproError, explain
 from tfrepro.execution.environment import Environment
 from tfrepro.execution.session import Session
-from tfrepro.planning.cells import Cell, Options, plan
+from tfrepro.planning.cells import Cell, plan
+from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
 from tfrepro.results import update

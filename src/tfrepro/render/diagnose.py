@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tfrepro.answers.diagnose.findings import Diagnosed
 from tfrepro.render import terminal
+from tfrepro.render.console import Terminal
 from tfrepro.render.ranges import ranges_seen
-from tfrepro.render.terminal import Terminal
 
 _STYLES = {"likely": "bold green", "possible": "yellow"}
 

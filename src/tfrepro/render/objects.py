@@ -11,8 +11,9 @@ from tfrepro.project.catalogue.repro import Repro
 from tfrepro.render import bisect, ranges
 from tfrepro.results.model import Change, Edge
 from tfrepro.verdicts.judge import Verdict
-from tfrepro.workflows.bisect.investigation import RowReport
-from tfrepro.workflows.run.outcome import Outcome
+from tfrepro.workflows.bisect.findings import RowReport
+from tfrepro.workflows.run.job import RunReport
+from tfrepro.workflows.trials import notices_before
 
 
 class CellResult(Model):
@@ -30,12 +31,27 @@ class CellResult(Model):
     trials: int
     forked: bool
     changes: tuple[Change, ...]
+    seconds: float
+    peak_mb: int
+    log: str | None
+    notices: tuple[str, ...]
+
+
+class SameOutput(Model):
+    """The releases on which a script printed the same, and the diff from the group before."""
+
+    repro: str
+    variant: str | None
+    tf: tuple[str, ...]
+    output: str
+    diff: str | None
 
 
 class RunResult(Model):
     """The result of `run`."""
 
     results: tuple[CellResult, ...]
+    outputs: tuple[SameOutput, ...]
 
 
 class BisectedChange(Edge):
@@ -43,6 +59,8 @@ class BisectedChange(Edge):
 
     variant: str | None
     error: str
+    # With `--compare output`: what is printed after the change, against what was before.
+    diff: str | None
 
 
 class SweptRelease(Model):
@@ -52,6 +70,8 @@ class SweptRelease(Model):
     tf: str
     verdict: Verdict
     detail: str
+    # Set where `--every` has put another Keras into the release's environment.
+    keras: str | None
 
 
 class BisectResult(Model):
@@ -60,6 +80,8 @@ class BisectResult(Model):
     changes: tuple[BisectedChange, ...]
     summary: str
     sweep: tuple[SweptRelease, ...]
+    not_tried: tuple[str, ...]
+    notices: tuple[str, ...]
 
 
 class KnownMatch(Model):
@@ -109,7 +131,7 @@ class CompareResult(Model):
     unmeasured: tuple[ComparedRow, ...]
 
 
-def of_run(outcomes: Sequence[Outcome]) -> RunResult:
+def of_run(report: RunReport) -> RunResult:
     """Describe a run."""
     results = (
         CellResult(
@@ -118,27 +140,56 @@ def of_run(outcomes: Sequence[Outcome]) -> RunResult:
             workarounds={name: w.verdict for name, w in outcome.record.workarounds.items()},
             forked=outcome.forked,
             changes=outcome.changes,
+            seconds=outcome.seconds,
+            peak_mb=outcome.peak_mb,
+            log=outcome.log,
+            notices=(*notices_before(outcome.cell.repro, outcome.cell.options), *outcome.notices),
         )
-        for outcome in outcomes
+        for outcome in report.outcomes
     )
-    return RunResult(results=tuple(results))
+    outputs = (
+        SameOutput(
+            repro=group.cells[0].row[0],
+            variant=group.cells[0].row[1],
+            tf=tuple(cell.tf for cell in group.cells),
+            output=group.printed.text,
+            diff=group.diff,
+        )
+        for group in report.outputs
+    )
+    return RunResult(results=tuple(results), outputs=tuple(outputs))
 
 
 def of_bisect(reports: Sequence[RowReport]) -> BisectResult:
     """Describe a search."""
     changes = (
-        BisectedChange(**vars(found.edge), variant=row.name, error=found.failing.judgement.detail)
+        BisectedChange(
+            **vars(found.edge),
+            variant=row.name,
+            error=found.failing.judgement.detail,
+            diff=found.diff,
+        )
         for row in reports
         for found in row.findings
     )
     sweep = (
-        SweptRelease(variant=row.name, tf=probe.cell.tf, verdict=seen.verdict, detail=seen.detail)
+        SweptRelease(
+            variant=row.name,
+            tf=probe.cell.tf,
+            verdict=probe.judgement.verdict,
+            detail=probe.judgement.detail,
+            keras=probe.keras,
+        )
         for row in reports
-        for probe in row.sweep
-        for seen in [probe.judgement]
+        for probe in (*row.sweep, *row.keras_sweep)
     )
-    summary = " ".join(bisect.conclusions(reports))
-    return BisectResult(changes=tuple(changes), summary=summary, sweep=tuple(sweep))
+    return BisectResult(
+        changes=tuple(changes),
+        summary=" ".join((*bisect.conclusions(reports), bisect.limits(reports[0]))).strip(),
+        sweep=tuple(sweep),
+        not_tried=tuple(bisect.not_tried(reports[0])),
+        notices=tuple(bisect.notices(reports)),
+    )
 
 
 def of_diagnose(found: Sequence[Diagnosed]) -> DiagnoseResult:

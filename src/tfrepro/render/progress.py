@@ -1,8 +1,7 @@
-"""Progress on standard error: a line for each event, under a live bar on a terminal."""
+"""A run's progress on standard error: a line for each cell, under a live bar on a terminal."""
 
 import logging
 import shutil
-import sys
 
 from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
@@ -10,27 +9,23 @@ from rich.progress import Progress as Bar
 from tfrepro import cache
 from tfrepro.execution.estimate import Estimate
 from tfrepro.planning.cells import Cell
-from tfrepro.render.terminal import STYLES, Terminal, count
+from tfrepro.render.console import Terminal, count
+from tfrepro.render.terminal import STYLES
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.run.outcome import Outcome
 
 log = logging.getLogger("tfrepro")
 
 
-class Progress(logging.Handler):
-    """Shows what the package logs, and a run's outcomes as they come."""
+class Progress:
+    """Shows a run's outcomes as they come."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._out = Terminal(sys.stderr)
+    def __init__(self, out: Terminal) -> None:
+        self._out = out
         columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
         self._bar = Bar(*columns, console=self._out.console, transient=True, redirect_stdout=False)
         self._seen: set[Cell] = set()
         self._total = 0
-
-    def emit(self, record: logging.LogRecord) -> None:
-        """Print one logged line."""
-        self._out.say((record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim"))
 
     def starting(self, cells: int, estimate: Estimate) -> None:
         """Say how much there is to do, and show the bar."""
@@ -62,6 +57,6 @@ class Progress(logging.Handler):
         verdict = (f"{record.verdict.value:<5}", STYLES[record.verdict])
         self._out.say(f"{counter} {cell.tf:<7} ", verdict, f" {cell.name}{suffix}")
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """Take the bar away."""
         self._bar.live.stop()

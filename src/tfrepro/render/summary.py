@@ -1,10 +1,11 @@
 """What a run ends with."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from tfrepro import versions
 from tfrepro.render import terminal
-from tfrepro.render.terminal import Terminal
+from tfrepro.render.console import Terminal, count
 from tfrepro.results.table import Table
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.run.job import RunReport
@@ -12,9 +13,11 @@ from tfrepro.workflows.run.outcome import Outcome
 
 # Beyond this many rows, a known failure's message and a declared skip's reason are only noise.
 FEW_ROWS = 12
+FEW_LINES = 20
+_DIFF_STYLES = {"-": "red", "+": "green", "@": "dim"}
 
 
-def show(out: Terminal, report: RunReport) -> None:
+def show(out: Terminal, report: RunReport, *, expect_pass: bool = False) -> None:
     """Print the grid, the reasons, and what differs from the record."""
     table, outcomes = report.table, report.outcomes
     own_python = any(outcome.cell.options.own_python for outcome in outcomes)
@@ -24,16 +27,46 @@ def show(out: Terminal, report: RunReport) -> None:
     explained = {Verdict.OTHER, Verdict.ERROR}
     if len(table.rows) <= FEW_ROWS or any(outcome.cell.repro.is_plain for outcome in outcomes):
         explained |= {Verdict.FAIL, Verdict.FLAKY, Verdict.SKIP}
-    if any(outcome.unrecorded for outcome in outcomes):
+    if expect_pass or any(outcome.unrecorded for outcome in outcomes):
         explained.add(Verdict.SKIP)
     terminal.show_details(out, table.rows, explained)
+    _show_notices(out, report)
+    _show_outputs(out, report)
     if own_python:
         _show_known_bugs(out, table)
     else:
         _show_failed_workarounds(out, outcomes)
     _show_differences(out, outcomes)
-    if any(outcome.verdict is Verdict.OTHER for outcome in outcomes):
+    if skipped := expect_pass and sum(o.verdict is Verdict.SKIP for o in report.not_passed):
+        out.say(f"--expect pass is not met: {skipped} never ran, and did not ask to be skipped.")
+    if any(
+        o.log and (o.verdict is Verdict.OTHER or not o.cell.is_recordable)
+        for o in report.not_passed
+    ):
         out.say(f"Full logs are in {report.logs}.")
+
+
+def _show_notices(out: Terminal, report: RunReport) -> None:
+    releases: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for outcome in report.outcomes:
+        for notice in outcome.notices:
+            releases[outcome.cell.name, notice].append(versions.column(outcome.cell.tf))
+    if releases:
+        out.heading("Notices")
+    for (name, notice), found in releases.items():
+        out.say(f"  {name} on {report.table.rows[0].span(found)}: {notice}")
+
+
+def _show_outputs(out: Terminal, report: RunReport) -> None:
+    for group in report.outputs:
+        span = report.table.rows[0].span([versions.column(cell.tf) for cell in group.cells])
+        how = "prints, against the group above" if group.diff else "prints"
+        out.heading(f"On {span}, {group.cells[0].name} {how}:")
+        lines = (group.diff or group.printed.text or "(nothing on standard output)").split("\n")
+        if not group.diff and len(lines) > FEW_LINES:
+            lines[FEW_LINES:] = [f"... and {len(lines) - FEW_LINES} more lines"]
+        for line in lines:
+            out.say((f"  {line}", _DIFF_STYLES.get(line[:1], "") if group.diff else ""))
 
 
 def _show_known_bugs(out: Terminal, table: Table) -> None:
@@ -72,7 +105,7 @@ def _show_differences(out: Terminal, outcomes: Sequence[Outcome]) -> None:
             why = f"after a change of {why}" if why else "with the same script and lock"
             place = f"{outcome.cell.name}{what} on {outcome.cell.tf}"
             out.say(f"  {place}: {change.before} -> {change.after}, {why}")
-    out.say(f"\n{terminal.count(len(outcomes), 'cell')}: {tally or 'none'}.")
+    out.say(f"\n{count(len(outcomes), 'cell')}: {tally or 'none'}.")
     if limited := sum(
         o.cell.is_recordable and o.unrecorded and o.record.trials > 0 for o in outcomes
     ):

@@ -1,23 +1,14 @@
-"""Tables and summaries for a terminal, or for a pipe."""
+"""The record's tables and details, for a terminal."""
 
-import re
-import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import TextIO
-
-from rich.console import Console
-from rich.table import Table as RichTable
-from rich.text import Text
+from collections.abc import Sequence
 
 from tfrepro.answers.advice import advice_for
+from tfrepro.render.console import Part, Terminal
 from tfrepro.render.ranges import appeared, fixed
 from tfrepro.results import ranges
 from tfrepro.results.table import Entry, Table, TableRow
-from tfrepro.verdicts.evidence import fingerprint
 from tfrepro.verdicts.judge import Verdict
-
-Part = str | tuple[str, str]
 
 STYLES = {
     Verdict.PASS: "green",
@@ -27,51 +18,6 @@ STYLES = {
     Verdict.SKIP: "dim",
     Verdict.ERROR: "bold reverse red",
 }
-
-
-class Terminal:
-    """Prints text as text: nothing in it is taken for markup or for a control sequence."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self.console = Console(file=stream, soft_wrap=True, highlight=False, markup=False)
-
-    def say(self, *parts: Part) -> None:
-        """Print one line. A part is text, or text with its style."""
-        self.console.print(_text(*parts))
-
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[Part]]) -> None:
-        """Print columns. On a terminal the last one wraps; elsewhere nothing does."""
-        table = RichTable(box=None, pad_edge=False, show_header=any(header))
-        for index, name in enumerate(header, start=1):
-            table.add_column(_text(name), no_wrap=index < len(header), overflow="fold")
-        for row in rows:
-            table.add_row(*map(_text, row))
-        width = self.console.width if self.console.is_terminal else 10_000
-        for line in self.console.render_lines(
-            table, self.console.options.update_width(width), pad=False
-        ):
-            text = Text.assemble(*((part.text, part.style or "") for part in line))
-            text.rstrip()
-            self.console.print(text)
-
-    def heading(self, text: str) -> None:
-        """Print a blank line, and then the text in bold."""
-        self.say("\n", (text, "bold"))
-
-    def paragraph(self, text: str, indent: str = "  ") -> None:
-        """Print text indented, and wrapped to the terminal's width or 100 columns at most."""
-        width = min(self.console.width, 100)
-        for part in text.split("\n\n"):
-            self.say(
-                textwrap.fill(
-                    " ".join(part.split()),
-                    width,
-                    initial_indent=indent,
-                    subsequent_indent=indent,
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
-            )
 
 
 def show_grid(out: Terminal, table: Table) -> None:
@@ -119,15 +65,13 @@ def show_details(out: Terminal, rows: Sequence[TableRow], verdicts: set[Verdict]
         groups: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
         for tf, cell in row.cells.items():
             if cell.verdict in verdicts:
-                # The numbers in a skip's reason are releases, not names made up on the spot.
-                same = cell.detail if cell.verdict is Verdict.SKIP else fingerprint(cell.detail)
-                groups[cell.verdict, same].append(tf)
-        for (verdict, _), releases in groups.items():
-            reasons[verdict, row.span(releases), row.cells[releases[0]].detail].append(row.name)
+                groups[cell.verdict, cell.detail].append(tf)
+        for (verdict, detail), releases in groups.items():
+            reasons[verdict, row.span(releases), detail].append(row.name)
     if reasons:
         out.heading("Details")
     for (verdict, span, detail), names in reasons.items():
-        who = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+        who = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
         out.say("  ", (verdict.value, STYLES[verdict]), f" {who} on {span}: {detail}")
 
 
@@ -159,18 +103,8 @@ def show_repro(out: Terminal, table: Table) -> None:
     show_details(out, table.rows, set(Verdict) - {Verdict.PASS})
 
 
-def count(number: int, noun: str) -> str:
-    """Write a number with its noun, as in `2 cells`."""
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _cell(row: TableRow, tf: str) -> Part:
     if tf not in row.cells:
         return ("·", "dim")
     verdict = row.cells[tf].verdict
     return (f"{verdict}{'*' * (tf in row.stale)}", STYLES[verdict])
-
-
-def _text(*parts: Part) -> Text:
-    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
-    return Text.assemble(*((re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", t), s) for t, s in pairs))

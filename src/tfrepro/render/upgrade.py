@@ -2,7 +2,8 @@
 
 from tfrepro.answers.advice import advice_for
 from tfrepro.answers.upgrade import Effect, Move, Upgrade, state
-from tfrepro.render.terminal import STYLES, Terminal
+from tfrepro.render.console import Terminal
+from tfrepro.render.terminal import STYLES
 from tfrepro.results.ranges import label
 from tfrepro.verdicts.judge import Verdict
 

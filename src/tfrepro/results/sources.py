@@ -7,7 +7,8 @@ from tfrepro import versions
 from tfrepro.environments import platforms
 from tfrepro.environments.locks.store import Locks
 from tfrepro.formats import Device
-from tfrepro.planning.cells import Cell, Options, Row, plan_cell, row_key, row_keys
+from tfrepro.planning.cells import Cell, Row, plan_cell, row_key, row_keys
+from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite

@@ -6,17 +6,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from tfrepro.project.catalogue.metadata import Signature
-from tfrepro.verdicts import evidence
+from tfrepro.verdicts import breakage, evidence, setup
 from tfrepro.worker.protocol import Ending, Observation, Raised
-
-_DISTRIBUTIONS = {
-    "sklearn": "scikit-learn",
-    "skimage": "scikit-image",
-    "PIL": "pillow",
-    "cv2": "opencv-python-headless",
-    "yaml": "pyyaml",
-    "pkg_resources": "'setuptools<82'",
-}
 
 
 class Verdict(str, Enum):
@@ -60,28 +51,46 @@ class Judgement:
     excerpt: str = ""
     failed: int = 0
     trials: int = 0
-
-
-def output_patterns(signatures: Sequence[Signature]) -> list[str]:
-    """What the worker must watch the output for."""
-    return [s.pattern for s in signatures if s.pattern and s.kind != "exception"]
+    notices: tuple[str, ...] = ()
+    log: str | None = None
 
 
 def judge(
-    seen: Observation, signatures: Sequence[Signature], *, plain: bool, clues: Sequence[str] = ()
+    seen: Observation,
+    signatures: Sequence[Signature],
+    *,
+    plain: bool,
+    clues: Sequence[str] = (),
+    under_pytest: bool = False,
+    unchecked: str | None = None,
+    find_own: setup.FindOwn = lambda _: None,
 ) -> Judgement:
-    """Judge one trial. With no signatures, any non-zero exit is the failure."""
-    if seen.syntax_error or (plain and seen.missing_in_script):
-        return _broke(Verdict.OTHER, seen)
-    for signature in signatures:
+    """Judge one trial. With no signatures, whatever breaks after a sound set-up is the failure.
+
+    `unchecked` is why reaching the end would prove nothing.
+    """
+
+    def judged(verdict: Verdict, shown: tuple[str, str] = ("", "")) -> Judgement:
+        failed, notices = int(verdict is Verdict.FAIL), tuple(breakage.notices(seen))
+        return Judgement(verdict, *shown, failed, 1, notices, seen.log)
+
+    if seen.slow_pattern:
+        slow = f"the pattern {seen.slow_pattern!r} was still searching when the time was up"
+        return judged(Verdict.OTHER, (f"{slow}; simplify it", ""))
+    for signature in () if _never_started(seen, plain) else signatures:
         if occurrence := _occurrence(signature, seen, clues):
-            return Judgement(Verdict.FAIL, *occurrence, failed=1, trials=1)
-    if seen.ending is Ending.FINISHED:
-        return Judgement(Verdict.PASS, trials=1)
-    exited_badly = seen.ending is Ending.SIGNALLED or bool(seen.status)
-    if not signatures and exited_badly and not seen.missing_module:
-        return _broke(Verdict.FAIL, seen)
-    return _broke(Verdict.OTHER, seen)
+            return judged(Verdict.FAIL, occurrence)
+    if broke := breakage.find(seen, under_pytest, find_own):
+        is_the_failure = broke.is_failure and not signatures
+        return judged(Verdict.FAIL if is_the_failure else Verdict.OTHER, broke.evidence)
+    if unchecked:
+        return judged(Verdict.OTHER, (f"no check ran: {unchecked}", ""))
+    if seen.in_threads:
+        detail, excerpt = evidence.of_exception(seen.in_threads[0])
+        # Python exits with 0 all the same, but the work that a signature waits for was cut short.
+        verdict = Verdict.OTHER if signatures else Verdict.PASS
+        return judged(verdict, (f"a thread died of {detail}", excerpt))
+    return judged(Verdict.PASS)
 
 
 def combine(trials: Sequence[Judgement]) -> Judgement:
@@ -102,7 +111,7 @@ def _occurrence(
 ) -> evidence.Evidence | None:
     """The detail and the excerpt, if the signature occurred."""
     if signature.kind == "exception":
-        for raised in seen.exceptions:
+        for raised in seen.all_raised:
             if _is_match(signature, raised):
                 return evidence.of_exception(raised, signature.match, clues)
         return None
@@ -125,8 +134,9 @@ def _is_match(signature: Signature, raised: Raised) -> bool:
     return not signature.match or bool(re.search(signature.match, raised.message, re.MULTILINE))
 
 
-def _broke(verdict: Verdict, seen: Observation) -> Judgement:
-    detail, excerpt = evidence.of_observation(seen)
-    if module := seen.missing_module:
-        detail += f"; add --with {_DISTRIBUTIONS.get(module, module.replace('_', '-'))}"
-    return Judgement(verdict, detail, excerpt, failed=int(verdict is Verdict.FAIL), trials=1)
+def _never_started(seen: Observation, plain: bool) -> bool:
+    """Then the output holds the script's own words, which a signature might match."""
+    if not seen.exceptions:
+        return False
+    lacks_a_module = seen.exceptions[0].in_script and setup.missing_module(seen.exceptions)
+    return setup.is_syntax_error(seen.exceptions[0]) or bool(plain and lacks_a_module)

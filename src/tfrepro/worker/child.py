@@ -1,26 +1,28 @@
-"""Running one script as `__main__`, and leaving a report of how it ended."""
+"""Running one script as `__main__`, and leaving a report of how it went."""
 
 from __future__ import annotations
 
 import ast
 import builtins
-import json
+import linecache
 import os
+import re
 import sys
+import threading
 import traceback
 import types
+from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
+from importlib.machinery import ModuleSpec, PathFinder
 
-from . import gpu
-from .echoes import without_echoes
-from .protocol import Raised, Script, read_trial
+from . import gpu, notebook, process_tree, testing
+from .describing import describe, user_frames
+from .entry import Entry
+from .protocol import Runner, Script, Trial, read_trial
 from .scratch import Scratch
 
-ENTRY_HOOK = "__tfrepro_entry__"
-MAX_MESSAGE = 50_000
-_HERE = os.path.dirname(os.path.abspath(__file__))
+# Of each kind: a loop may catch millions.
+MAX_NOTED = 100
 
 
 def main(root: str) -> None:
@@ -32,97 +34,114 @@ def run(scratch: Scratch) -> int:
     """Run the trial that waits in `scratch`; return the status that plain `python` would."""
     with open(scratch.trial, "rb") as file:
         trial = read_trial(file)
-    assert isinstance(trial.program, Script)
-    os.chdir(scratch.work)
-    running = _Running(trial.program, scratch)
-    pid = os.getpid()
-    report: dict[str, Any] = {}
-    status = 0
+    os.chdir(scratch.cwd(trial))
+    running = _Running(trial, scratch)
+    pid, status = os.getpid(), 0
+    error: BaseException | None = None
     try:
         running.execute()
-        report["finished"] = True
+        finished = True
     except SystemExit as leaving:
         status = _exit_status(leaving)
-        report["finished"] = status == 0 and (running.returned or trial.program.entry is None)
-    except BaseException as error:
-        status = 1
-        report = running.describe(error)
+        finished = status == 0 and (running.entry.returned or running.script.entry is None)
+    except BaseException as raised:
+        status, finished, error = 1, False, raised
         # The script may have closed its output.
         with suppress(OSError, ValueError):
-            traceback.print_exception(type(error), error, _user_frames(error), file=sys.__stderr__)
+            traceback.print_exception(type(error), error, user_frames(error), file=sys.__stderr__)
     # A process that the script forked comes through here as well.
     if os.getpid() == pid:
-        if trial.device == "gpu":
-            report["gpu_bytes"] = gpu.peak_bytes()
-        with open(scratch.report, "w") as out:
-            json.dump(report, out)
+        scratch.note(
+            finished=finished,
+            # The entry has not worked, even if the code around its call has hidden that.
+            exceptions=describe(error or running.entry.error, scratch.folder(trial)),
+            peak_mb=process_tree.own_peak_mb(),
+            gpu_bytes=gpu.peak_bytes() if trial.device == "gpu" else None,
+        )
     return status
 
 
 class _Running:
-    def __init__(self, script: Script, scratch: Scratch) -> None:
-        self.script = script
-        self.returned = False
-        self._called = False
-        self._compiled = False
+    def __init__(self, trial: Trial, scratch: Scratch) -> None:
+        assert isinstance(trial.program, Script)
+        self.script = trial.program
         self._scratch = scratch
-        self._path = os.path.join(scratch.work, script.name)
+        self._folder = scratch.folder(trial)
+        self._path = os.path.join(self._folder, self.script.name)
         self._module = types.ModuleType("__main__")
+        self._noted: Counter[str] = Counter()
+        self.entry = Entry(
+            self.script.entry,
+            vars(self._module),
+            entering=lambda: open(scratch.entered, "w").close(),
+            caught=lambda error: self._note("caught", error),
+        )
 
     def execute(self) -> None:
-        tree = ast.parse(self.script.source, self._path)
-        if self.script.entry:
-            _RedirectToEntry().visit(tree)
-        # Without `dont_inherit`, the script would get this module's `__future__` imports.
-        code = compile(tree, self._path, "exec", dont_inherit=True)
-        self._compiled = True
+        script = self.script
+        sys.argv = [self._path, *script.arguments]
+        self._watch_threads()
+        if script.runner == Runner.PYTEST:
+            testing.run_pytest(self._scratch, self._folder)
+            return
+        if not script.entry and re.search(r"unittest|\btest\.main|absltest", script.source):
+            testing.watch_unittest(self._scratch, self._folder)
         self._become_main()
-        exec(code, vars(self._module))
-        if self.script.entry and not self._called:
-            self._enter()
+        if script.runner == Runner.IPYTHON:
+            notebook.run_cells(script.cells, self._module, self.entry.rewriter(), self._scratch)
+        else:
+            exec(self._compile(), vars(self._module))
+        self.entry.call_if_forgotten()
 
-    def describe(self, error: BaseException) -> dict[str, Any]:
-        report: dict[str, Any] = {"exceptions": [asdict(_raised(e)) for e in _causes(error)]}
-        frames = traceback.extract_tb(error.__traceback__)
-        place = (error.filename or "") if isinstance(error, SyntaxError) else frames[-1].filename
-        in_script = place.startswith(self._scratch.work)
-        if isinstance(error, SyntaxError) and (in_script or not self._compiled):
-            report["syntax_error"] = True
-        # A dotted name is a part that has left an installed package, which may well be the bug.
-        elif isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-            report.update(missing_module=error.name, missing_in_script=in_script)
-        return report
+    def _compile(self) -> types.CodeType:
+        source = self.script.source
+        # In place, the file may hold more than the code; AutoGraph reads functions from here.
+        linecache.cache[self._path] = (len(source), None, source.splitlines(True), self._path)
+        self._module.__file__ = self._path
+        tree = self.entry.rewriter().visit(ast.parse(source, self._path))
+        # Without `dont_inherit`, the script would get this module's `__future__` imports.
+        if self.script.runner == Runner.PROMPT:
+            return compile(ast.Interactive(tree.body), self._path, "single", dont_inherit=True)
+        code: types.CodeType = compile(tree, self._path, "exec", dont_inherit=True)
+        return code
 
     def _become_main(self) -> None:
-        self._module.__file__ = self._path
-        vars(self._module).update({"__builtins__": builtins, ENTRY_HOOK: self._enter})
+        vars(self._module)["__builtins__"] = builtins
         sys.modules["__main__"] = self._module
-        sys.argv = [self._path]
-        # Last, not first: a script named `keras.py` must not stand in for Keras.
-        sys.path.append(os.path.dirname(self._path))
+        beside = os.path.dirname(self._path)
+        sys.path.insert(0, beside)
+        if self.script.installed:
+            sys.meta_path.insert(0, _InstalledFirst(self.script.installed, beside))
 
-    def _enter(self, *arguments: object, **keywords: object) -> object:
-        assert self.script.entry is not None
-        self._called, self.returned = True, False
-        open(self._scratch.entered, "w").close()
-        if self.script.entry != "reproduce":
-            arguments, keywords = (), {}
-        value = vars(self._module)[self.script.entry](*arguments, **keywords)
-        self.returned = True
-        return value
+    def _watch_threads(self) -> None:
+        # Python 3.7 has no hook, but calls this while it handles the exception.
+        name = "excepthook" if hasattr(threading, "excepthook") else "_format_exc"
+        usual = getattr(threading, name)
+
+        def hook(*arguments: object) -> object:
+            error = getattr(arguments[0], "exc_value", None) if arguments else sys.exc_info()[1]
+            if isinstance(error, Exception):
+                self._note("in_threads", error)
+            return usual(*arguments)
+
+        setattr(threading, name, hook)
+
+    def _note(self, kind: str, error: BaseException) -> None:
+        self._noted[kind] += 1
+        if self._noted[kind] <= MAX_NOTED:
+            self._scratch.note(**{kind: describe(error, self._folder)})
 
 
-class _RedirectToEntry(ast.NodeTransformer):
-    """Sends the script's own calls of `reproduce` to the hook, keeping what is around them."""
+class _InstalledFirst:
+    """Keeps a file named `keras.py` from standing in for Keras."""
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        if isinstance(node.func, ast.Name) and node.func.id == "reproduce":
-            node.func.id = ENTRY_HOOK
-        return self.generic_visit(node)
+    def __init__(self, names: list[str], folder: str) -> None:
+        self._names, self._folder = names, folder
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        # A workaround may prepare something and then call the real `reproduce`.
-        return self.generic_visit(node) if node.name == "main" else node
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self._names:
+            return None
+        return PathFinder.find_spec(name, [p for p in sys.path if p not in (self._folder, "")])
 
 
 def _exit_status(leaving: SystemExit) -> int:
@@ -130,38 +149,3 @@ def _exit_status(leaving: SystemExit) -> int:
         return leaving.code or 0
     print(leaving.code, file=sys.__stderr__)
     return 1
-
-
-def _user_frames(error: BaseException) -> types.TracebackType | None:
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith(_HERE):
-        frames = frames.tb_next
-    return frames
-
-
-def _causes(error: BaseException | None) -> list[BaseException]:
-    """The chain that a traceback would show, outermost first."""
-    chain: list[BaseException] = []
-    while error is not None and len(chain) < 20 and all(error is not seen for seen in chain):
-        chain.append(error)
-        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
-    return chain
-
-
-def _raised(error: BaseException) -> Raised:
-    try:
-        message = without_echoes(str(error))
-    except Exception:
-        message = "<the exception could not be printed>"
-    if len(message) > 2 * MAX_MESSAGE:
-        message = f"{message[:MAX_MESSAGE]}\n...\n{message[-MAX_MESSAGE:]}"
-    frames = traceback.extract_tb(error.__traceback__)[-100:]
-    return Raised(
-        types=[f"{cls.__module__}.{cls.__name__}" for cls in type(error).__mro__[:-1]],
-        message=message.encode(errors="replace").decode(),
-        frames=[
-            f'File "{frame.filename}", line {frame.lineno}, in {frame.name}'
-            for frame in frames
-            if not frame.filename.startswith(_HERE)
-        ],
-    )

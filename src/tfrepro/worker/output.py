@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import re
 
-from .echoes import without_echoes
+from .echoes import without_own_echoes
+from .searching import Searcher
 
 KEEP = 128 * 1024
 BATCH = 1024 * 1024
 # Carried from one batch to the next, so that a match or an echo may straddle them.
 OVERLAP = 16 * 1024
 CONTEXT = 400
+_CODES = re.compile(r"\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+
+
+def as_shown(text: str) -> str:
+    """Remove colour codes, and give a line of its own to whatever is written over another."""
+    return re.sub(r"[\r\x08]+\n?", "\n", _CODES.sub("", text))
 
 
 def excerpt_around(match: re.Match[str]) -> str:
@@ -24,9 +31,10 @@ def excerpt_around(match: re.Match[str]) -> str:
 class OutputWatcher:
     """The start and the end of a program's output, and the first match of each pattern in it."""
 
-    def __init__(self, patterns: list[str]) -> None:
+    def __init__(self, patterns: list[str], searcher: Searcher) -> None:
         self.matches: dict[str, str] = {}
-        self._wanted = [re.compile(pattern, re.MULTILINE) for pattern in patterns]
+        self._wanted = list(patterns)
+        self._searcher = searcher
         self._unsearched = bytearray()
         self._head = bytearray()
         self._tail = bytearray()
@@ -61,9 +69,9 @@ class OutputWatcher:
         del data[: unindented.end() if unindented else end - OVERLAP]
 
     def _search(self, data: bytearray) -> None:
-        text = data.decode(errors="replace").replace("\r\n", "\n")
-        for pattern in [pattern for pattern in self._wanted if pattern.search(text)]:
-            match = pattern.search(without_echoes(text))
+        text, search = as_shown(data.decode(errors="replace")), self._searcher.search
+        for pattern in [pattern for pattern in self._wanted if search(pattern, text)]:
+            match = search(pattern, without_own_echoes(text))
             if match:
-                self.matches[pattern.pattern] = excerpt_around(match)
+                self.matches[pattern] = excerpt_around(match)
                 self._wanted.remove(pattern)

@@ -49,6 +49,14 @@ def measure_rss(spare: int | None) -> int:
     return sum(process.resident_bytes for process in descendants() if process.pid != spare)
 
 
+def own_peak_mb() -> int:
+    """Find the most memory that this process has held, or 0 where that is not known."""
+    # Not `ru_maxrss`, which starts at the size of the process that started this one.
+    with suppress(OSError, StopIteration), open("/proc/self/status") as status:
+        return next(int(line.split()[1]) >> 10 for line in status if line.startswith("VmHWM"))
+    return 0
+
+
 def kill_descendants(spare: int | None = None) -> None:
     """End every descendant but `spare`."""
     # In rounds, because one may fork while we end another.

@@ -15,6 +15,16 @@ LOADING_SECONDS = 20
 PRELOAD_SECONDS = 180
 
 
+class Runner(str, Enum):
+    """What runs a script."""
+
+    PYTHON = "python"
+    # As typed at the `>>>` prompt, which prints the value of each expression.
+    PROMPT = "prompt"
+    PYTEST = "pytest"
+    IPYTHON = "ipython"
+
+
 @dataclass(frozen=True)
 class Script:
     """Python source to run as `__main__`, saved under `name` among the trial's files."""
@@ -23,6 +33,12 @@ class Script:
     source: str
     # The function to run in place of `reproduce`; None runs the script as it is.
     entry: str | None = None
+    arguments: list[str] = field(default_factory=list)
+    runner: Runner = Runner.PYTHON
+    # What IPython runs, in place of the source.
+    cells: list[str] = field(default_factory=list)
+    # Modules that come from the environment, even if a file beside the script has their name.
+    installed: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -42,8 +58,15 @@ class Trial:
     # Glob patterns for the files to bring back; a folder comes back whole.
     collect: list[str] = field(default_factory=list)
     env: dict[str, str] = field(default_factory=dict)
+    # The working directory, relative to the trial's folder.
+    cwd: str = "."
+    # A folder of this machine to run in as it is, instead of a new one.
+    in_place: str | None = None
     # Regular expressions to watch the output for.
     patterns: list[str] = field(default_factory=list)
+    # Those that the harness will look for in exceptions. They are only timed here.
+    message_patterns: list[str] = field(default_factory=list)
+    keep_stdout: bool = False
     device: str = "cpu"
     fork: bool = False
     timeout: float = 120
@@ -68,6 +91,29 @@ class Raised:
     types: list[str]
     message: str
     frames: list[str] = field(default_factory=list)
+    # Whether it was raised in one of the trial's own files, and the last line that ran there.
+    in_script: bool = False
+    line: str = ""
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One test that pytest or unittest reported. `outcome` is pass, fail or skip."""
+
+    name: str
+    outcome: str
+    exceptions: list[Raised] = field(default_factory=list)
+    # Why it was skipped, or why it failed if nothing was raised.
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class FailedCommand:
+    """A shell line of a notebook that failed, with the end of its output."""
+
+    line: str
+    status: int
+    output: str
 
 
 @dataclass(frozen=True)
@@ -79,13 +125,19 @@ class Observation:
     signal: str | None = None
     # What ended the script, and then its causes.
     exceptions: list[Raised] = field(default_factory=list)
-    # Set when the script never got as far as testing anything.
-    syntax_error: bool = False
-    missing_module: str | None = None
-    missing_in_script: bool = False
+    # What the main block caught, and what ended other threads.
+    caught: list[Raised] = field(default_factory=list)
+    in_threads: list[Raised] = field(default_factory=list)
+    tests: list[Tested] = field(default_factory=list)
+    failed_commands: list[FailedCommand] = field(default_factory=list)
+    # The first of the files and folders that the program made in the trial's folder.
+    created: list[str] = field(default_factory=list)
     # The first line of output that matched, for each of the trial's patterns.
     matches: dict[str, str] = field(default_factory=dict)
+    # A pattern that was still being searched for when the time was up.
+    slow_pattern: str | None = None
     output: str = ""
+    stdout: str = ""
     # What the trial asked to collect.
     files: dict[str, bytes] = field(default_factory=dict)
     forked: bool = False
@@ -95,6 +147,12 @@ class Observation:
     gpu_bytes: int | None = None
     # Where the harness has saved the output.
     log: str | None = None
+
+    @property
+    def all_raised(self) -> list[Raised]:
+        """Every exception that a signature may match."""
+        in_tests = [raised for test in self.tests for raised in test.exceptions]
+        return [*self.exceptions, *in_tests, *self.caught, *self.in_threads]
 
 
 class WorkerFault(Exception):
@@ -126,8 +184,19 @@ def read_observation(stream: IO[bytes]) -> Observation:
 
 def observation_of(data: dict[str, Any]) -> Observation:
     """Build an observation from plain data."""
-    exceptions = [Raised(**raised) for raised in data.get("exceptions", ())]
-    return Observation(**{**data, "ending": Ending(data["ending"]), "exceptions": exceptions})
+
+    def raised(within: dict[str, Any], key: str = "exceptions") -> dict[str, Any]:
+        return {key: [Raised(**each) for each in within.get(key, ())]}
+
+    typed = {
+        "ending": Ending(data["ending"]),
+        **raised(data),
+        **raised(data, "caught"),
+        **raised(data, "in_threads"),
+        "tests": [Tested(**{**test, **raised(test)}) for test in data.get("tests", ())],
+        "failed_commands": [FailedCommand(**each) for each in data.get("failed_commands", ())],
+    }
+    return Observation(**{**data, **typed})
 
 
 def _read(stream: IO[bytes]) -> dict[str, Any]:

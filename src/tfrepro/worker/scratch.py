@@ -6,11 +6,14 @@ import json
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from .protocol import Script, Trial, encode
+
+MAX_CREATED = 200
 
 
 class Scratch:
@@ -23,17 +26,15 @@ class Scratch:
         self.work = os.path.join(root, "work")
         self.trial = os.path.join(root, "trial.json")
         self.output = os.path.join(root, "output")
+        self.stdout = os.path.join(root, "stdout")
         self.entered = os.path.join(root, "entered")
-        self.report = os.path.join(root, "report.json")
+        self.report = os.path.join(root, "report.jsonl")
 
     def prepare(self, trial: Trial) -> None:
         """Make the folders, and write the trial's files into them."""
         for folder in (self.home, self.tmp, self.work):
             os.makedirs(folder)
-        files = dict(trial.files)
-        if isinstance(trial.program, Script):
-            files[trial.program.name] = trial.program.source.encode()
-        for name, content in files.items():
+        for name, content in _files_of(trial).items():
             path = os.path.join(self.work, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             if not name.endswith("/"):
@@ -42,6 +43,15 @@ class Scratch:
                 os.chmod(path, 0o755)
         Path(self.trial).write_bytes(encode(replace(trial, files={}))[0])
         os.mkfifo(self.output)
+        os.mkfifo(self.stdout)
+
+    def folder(self, trial: Trial) -> str:
+        """Name the folder that holds the trial's files."""
+        return trial.in_place or self.work
+
+    def cwd(self, trial: Trial) -> str:
+        """Name the program's working directory."""
+        return os.path.normpath(os.path.join(self.folder(trial), trial.cwd))
 
     def environment(self, trial: Trial) -> dict[str, str]:
         """List the variables that the program gets."""
@@ -55,12 +65,22 @@ class Scratch:
         hidden = {"CUDA_VISIBLE_DEVICES": "-1"} if trial.device == "cpu" else {}
         return {**os.environ, **ours, **trial.env, **hidden}
 
+    def note(self, **facts: object) -> None:
+        """Add to the report, at once: the process may not live to its end."""
+        with open(self.report, "a") as file:
+            file.write(json.dumps(facts, default=asdict) + "\n")
+
     def read_report(self) -> dict[str, Any]:
-        """Read what the child wrote as it ended; nothing if it died first."""
-        try:
-            return dict(json.loads(Path(self.report).read_bytes()))
-        except (OSError, ValueError):
-            return {}
+        """Gather what the child has noted. Lists add up, and other values replace each other."""
+        report: dict[str, Any] = {}
+        with suppress(OSError, ValueError), open(self.report, "rb") as file:
+            for facts in map(json.loads, file):
+                for key, value in facts.items():
+                    if isinstance(value, list):
+                        report.setdefault(key, []).extend(value)
+                    else:
+                        report[key] = value
+        return report
 
     def collect(self, trial: Trial) -> dict[str, bytes]:
         """Read the files that the trial asks to have back."""
@@ -68,9 +88,29 @@ class Scratch:
         found += [path for folder in found if folder.is_dir() for path in folder.rglob("*")]
         return {os.path.relpath(p, self.work): p.read_bytes() for p in found if p.is_file()}
 
+    def created(self, trial: Trial) -> list[str]:
+        """List the first of the paths that the program has added to its folder."""
+        given = {path for name in _files_of(trial) for path in (Path(name), *Path(name).parents)}
+        found = (
+            os.path.relpath(os.path.join(parent, name), self.work)
+            for parent, folders, files in os.walk(self.work)
+            for name in (*folders, *files)
+        )
+        new = (name for name in found if Path(name) not in given and "__pycache__" not in name)
+        return list(islice(new, MAX_CREATED))
+
     def is_full(self) -> bool:
         """Say whether the disk under the trial has run out."""
         return os.path.isdir(self.root) and shutil.disk_usage(self.root).free < 1 << 20
+
+
+def _files_of(trial: Trial) -> dict[str, bytes]:
+    if trial.in_place:
+        return {}
+    files = {**trial.files, f"{trial.cwd}/": b""}
+    if isinstance(trial.program, Script):
+        files[trial.program.name] = trial.program.source.encode()
+    return files
 
 
 def wipe(root: str) -> None:

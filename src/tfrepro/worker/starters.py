@@ -38,7 +38,7 @@ def _start(
         stdin=stdin,
         stdout=stdout,
         stderr=stderr,
-        cwd=scratch.work,
+        cwd=scratch.cwd(trial),
         env=scratch.environment(trial),
         bufsize=0,
         start_new_session=True,
@@ -52,9 +52,9 @@ class FreshProcess:
         self.descriptors: list[int] = []
         program = trial.program
         words = program.words if isinstance(program, Command) else [*_LAUNCH, "child", scratch.root]
-        with open(scratch.output, "wb") as output:
-            pipe = output.fileno()
-            self._process = _start(words, trial, scratch, subprocess.DEVNULL, pipe, pipe)
+        with open(scratch.output, "wb") as output, open(scratch.stdout, "wb") as apart:
+            pipes = ((apart if trial.keep_stdout else output).fileno(), output.fileno())
+            self._process = _start(words, trial, scratch, subprocess.DEVNULL, *pipes)
 
     def poll(self) -> int | None:
         """Return the exit code, or None while it runs."""

@@ -8,12 +8,14 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from . import process_tree, protocol
 from .output import OutputWatcher
 from .protocol import Command, Ending, Observation, Script, Trial, WorkerFault
 from .scratch import Scratch, wipe
+from .searching import Searcher
 from .starters import ForkServer, ForkServerDied, FreshProcess, HarnessGone, wait_for
 
 TICK_SECONDS = 0.02
@@ -48,7 +50,8 @@ class Supervisor:
     def answer(self, trial: Trial) -> Observation | WorkerFault:
         """Run the trial: forked if it asks for that and it can be done, or else fresh."""
         # The server has read its variables already, and would pass them on to later trials.
-        can_fork = self._can_preload and isinstance(trial.program, Script) and not trial.env
+        is_usual = not (trial.env or trial.in_place or trial.keep_stdout)
+        can_fork = self._can_preload and isinstance(trial.program, Script) and is_usual
         try:
             if trial.fork and can_fork:
                 with suppress(ForkServerDied):
@@ -60,13 +63,14 @@ class Supervisor:
             return WorkerFault(str(error))
 
     def _observe(self, trial: Trial, forked: bool) -> Observation:
-        output = None
+        pipes: list[int] = []
         try:
             self._scratch.prepare(trial)
-            # Open for writing too, so that the pipe never reads as ended; we wait for the process.
-            output = os.open(self._scratch.output, os.O_RDWR | os.O_NONBLOCK)
+            # Open for writing too, so that a pipe never reads as ended; we wait for the process.
+            for path in (self._scratch.output, self._scratch.stdout):
+                pipes.append(os.open(path, os.O_RDWR | os.O_NONBLOCK))
             process = self._fork(trial) if forked else FreshProcess(trial, self._scratch)
-            observation = self._watch(trial, process, output)
+            observation = self._watch(trial, process, pipes)
             if observation.ending is not Ending.FINISHED and self._scratch.is_full():
                 raise WorkerFault("no space left for temporary files; free some, or set TMPDIR")
             return observation
@@ -75,8 +79,8 @@ class Supervisor:
             process_tree.kill_descendants()
             raise
         finally:
-            if output is not None:
-                os.close(output)
+            for pipe in pipes:
+                os.close(pipe)
             wipe(self._scratch.root)
 
     def _fork(self, trial: Trial) -> ForkServer:
@@ -87,16 +91,26 @@ class Supervisor:
             self._can_preload = True
         return self._server.fork()
 
-    def _watch(self, trial: Trial, process: FreshProcess | ForkServer, output: int) -> Observation:
-        watcher = OutputWatcher(trial.patterns)
+    def _watch(
+        self, trial: Trial, process: FreshProcess | ForkServer, pipes: list[int]
+    ) -> Observation:
         server = self._server.pid if self._server else None
         started = measured = time.monotonic()
         loading = isinstance(trial.program, Script) and trial.program.entry is not None
         deadline = started + trial.timeout + (protocol.LOADING_SECONDS if loading else 0)
+        searcher = Searcher(lambda: deadline)
+        output, stdout = OutputWatcher(trial.patterns, searcher), OutputWatcher([], searcher)
+
+        def drain(pipe: int) -> bool:
+            data = _read(pipe)
+            for watcher in [output] if pipe == pipes[0] else [output, stdout]:
+                watcher.feed(data)
+            return bool(data)
+
         code, stopped, peak_mb = None, None, 0
         while code is None and stopped is None:
-            if output in wait_for([output, *process.descriptors], TICK_SECONDS):
-                watcher.feed(_read(output))
+            for pipe in set(pipes) & set(wait_for([*pipes, *process.descriptors], TICK_SECONDS)):
+                drain(pipe)
             code, now = process.poll(), time.monotonic()
             if loading and os.path.exists(self._scratch.entered):
                 loading, deadline = False, now + trial.timeout
@@ -110,29 +124,36 @@ class Supervisor:
         process_tree.kill_descendants(spare=server)
         if stopped and isinstance(process, ForkServer) and process.poll(10) is None:
             raise ForkServerDied
-        for data in iter(lambda: _read(output), b""):
-            watcher.feed(data)
-        found: dict[str, Any] = {"ending": stopped} if code is None else self._ending(trial, code)
-        found.update(
-            output=watcher.finish(),
-            matches=watcher.matches,
-            files=self._scratch.collect(trial),
-            forked=isinstance(process, ForkServer),
-            seconds=seconds,
-            peak_mb=peak_mb,
-        )
-        return protocol.observation_of(found)
-
-    def _ending(self, trial: Trial, code: int) -> dict[str, Any]:
+        while any(map(drain, pipes)):
+            pass
         report = self._scratch.read_report()
         finished = report.pop("finished", isinstance(trial.program, Command))
-        if code < 0:
-            name = next((s.name for s in signal.Signals if s == -code), f"signal {-code}")
-            return {**report, "ending": Ending.SIGNALLED, "signal": name}
-        if report.get("exceptions"):
-            return {**report, "ending": Ending.RAISED, "status": code}
-        ending = Ending.FINISHED if finished and code == 0 else Ending.EXITED
-        return {**report, "ending": ending, "status": code}
+        report.update(
+            {"ending": stopped} if code is None else _ending(code, finished, report),
+            output=output.finish(),
+            stdout=stdout.finish(),
+            matches=output.matches,
+            files=self._scratch.collect(trial),
+            created=self._scratch.created(trial),
+            forked=isinstance(process, ForkServer),
+            seconds=seconds,
+            peak_mb=max(peak_mb, report.get("peak_mb", 0)),
+        )
+        seen = protocol.observation_of(report)
+        # Only here can a search be cut short, so the harness's own are tried first.
+        for raised in seen.all_raised:
+            for pattern in trial.message_patterns:
+                searcher.search(pattern, raised.message)
+        return replace(seen, slow_pattern=searcher.too_slow)
+
+
+def _ending(code: int, finished: bool, report: dict[str, Any]) -> dict[str, Any]:
+    if code < 0:
+        name = next((s.name for s in signal.Signals if s == -code), f"signal {-code}")
+        return {"ending": Ending.SIGNALLED, "signal": name}
+    if report.get("exceptions"):
+        return {"ending": Ending.RAISED, "status": code}
+    return {"ending": Ending.FINISHED if finished and code == 0 else Ending.EXITED, "status": code}
 
 
 def _read(descriptor: int) -> bytes:

@@ -10,7 +10,8 @@ from tfrepro.environments.locks.format import Lock
 from tfrepro.environments.locks.store import Locks
 from tfrepro.environments.releases import find_releases
 from tfrepro.errors import HarnessError, explain
-from tfrepro.planning.cells import Options, plan
+from tfrepro.planning.cells import plan
+from tfrepro.planning.options import Options
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite

@@ -1,14 +1,52 @@
 """What a user asks of `run` or `bisect`, from the command line or from Python."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from tfrepro import versions
+from tfrepro.environments.releases import find_releases
 from tfrepro.errors import InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.session import Session
 from tfrepro.formats import BackendName
-from tfrepro.planning.cells import Options
+from tfrepro.planning.needs import tensorflow_wanted
+from tfrepro.planning.options import Options
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Release
+from tfrepro.project.matrix.selection import expand
+from tfrepro.project.requirements import Wanted
 from tfrepro.project.suite import Suite
+from tfrepro.workflows.trials import notices_before
+
+log = logging.getLogger(__name__)
+
+
+def with_set_up(
+    options: Options, python: str | None, env: Iterable[str], requirements: Iterable[Path]
+) -> Options:
+    """Add `--python`, `--env` and `-r`, as they were typed. Raises `InputError`."""
+    is_version = bool(python and re.fullmatch(r"\d+\.\d+(\.\d+)?", python))
+    if python and is_version and not versions.within(python, ">=3.7,<4"):
+        raise InputError(f"--python: {python} cannot run trials; choose 3.7 or a later Python 3")
+    variables = {}
+    for text in env:
+        if not (found := re.fullmatch(r"(\w+)=([^\0]*)", text)):
+            raise InputError(f"--env: {text!r} sets nothing; write it like NAME=VALUE")
+        variables[found[1]] = found[2]
+    wanted = Wanted()
+    for path in requirements:
+        wanted.add_file(path)
+    return replace(
+        options,
+        python=python if is_version else None,
+        own_python=None if is_version else python,
+        env=tuple(variables.items()),
+        requirements=tuple(wanted.requirements),
+        notices=tuple(wanted.notices("-r")),
+    )
 
 
 @dataclass(frozen=True)
@@ -24,19 +62,42 @@ class Request:
     shard: str | None = None
     resume: bool = False
     drop_envs: bool = False
+    every: bool = False
+
+    def repros(self, suite: Suite) -> list[Repro]:
+        """Read the scripts, and log what is worth knowing before they run."""
+        repros = suite.catalogue.select(self.targets)
+        found = (notice for repro in repros for notice in notices_before(repro, self.options))
+        for notice in dict.fromkeys(found):
+            log.warning(notice)
+        return repros
+
+    def releases(self, suite: Suite, repros: Sequence[Repro], platform: str) -> list[Release]:
+        """Find those of `--tf`. Without it, a script that rules out the usual ones gets its own."""
+        wanted = tensorflow_wanted(repros[0]) if len(repros) == 1 and not self.tf else None
+        if wanted and not any(versions.within(t, wanted) for t in expand(suite.matrix, None)):
+            exact = re.fullmatch(r"==(\d+\.\d+)(\.\w+)?", wanted)
+            columns = ",".join(tf for tf in suite.matrix.columns if versions.within(tf, wanted))
+            spec = f"{exact[1]}{exact[2] or '.0'}" if exact else columns or None
+            return find_releases(suite, spec, platform)
+        return find_releases(suite, self.tf, platform)
 
     def session(self, suite: Suite) -> Session:
         """Make the session to run in."""
         options = self.options
-        if options.own_python and (self.tf or options.forced or self.backend != "local"):
+        installs = self.tf or options.forced or options.requirements
+        if options.own_python and (installs or self.backend != "local"):
             raise InputError(
-                "--python uses that environment as it is; drop --tf, --with and --backend"
+                "--python uses that environment as it is; drop --tf, --with, -r and --backend"
             )
+        if options.in_place and self.backend != "local":
+            raise InputError("a container cannot see your folder; drop --in-place or --backend")
         return Session(
             suite,
             OwnPython(options.own_python) if options.own_python else self.backend,
             device=options.device,
             memory_mb=options.memory_mb,
             drop_envs=self.drop_envs,
-            jobs=self.jobs,
+            # Trials in one folder would read each other's half-written files.
+            jobs=1 if options.in_place else self.jobs,
         )

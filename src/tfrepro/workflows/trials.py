@@ -1,12 +1,18 @@
 """From a cell to its trials, and from their observations to judgements."""
 
+import os
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from tfrepro.execution.environment import Environment
-from tfrepro.planning.cells import DEFAULT_MEMORY_MB, Cell
-from tfrepro.project.catalogue import workspace
-from tfrepro.verdicts.judge import Judgement, Verdict, combine, judge, output_patterns
-from tfrepro.worker.protocol import Ending, Observation, Script, Trial
+from tfrepro.planning.cells import Cell
+from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
+from tfrepro.project.catalogue import helpers, workspace
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.verdicts.judge import Judgement, Verdict, combine, judge
+from tfrepro.worker.output import KEEP
+from tfrepro.worker.protocol import Ending, Observation, Runner, Script, Trial
 
 # A bug that shows one time in ten survives thirty trials unseen about one time in twenty-five.
 TRIALS_TO_CLEAR_FLAKY = 30
@@ -14,26 +20,77 @@ TRIALS_TO_CLEAR_FLAKY = 30
 
 def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
     """Describe one run of the cell's script, or of one of its functions."""
-    repro = cell.repro
+    repro, options = cell.repro, cell.options
+    place = _workspace(repro, options)
+    name = place.script.with_suffix(".py") if repro.cells else place.script
+    # Under its own name, too, a script must not hide the module that it is about.
+    installed = [*helpers.ALWAYS_INSTALLED, name.stem]
+    cells = list(repro.cells) if repro.runner is Runner.IPYTHON else []
+    if cells:
+        name = place.script.with_name(f".{name.name}")
+    patterns = [(s.pattern, s.kind == "exception") for s in cell.signatures if s.pattern]
     return Trial(
-        Script(repro.path.with_suffix(".py").name, repro.source, entry),
-        workspace.files_of(repro),
+        Script(
+            str(name), repro.source, entry, [*options.arguments], repro.runner, cells, installed
+        ),
+        {} if options.in_place else place.read(repro),
         env=cell.env,
-        patterns=output_patterns(cell.signatures),
-        device=cell.options.device,
+        cwd=str(place.cwd),
+        in_place=str(place.root) if options.in_place else None,
+        patterns=[pattern for pattern, in_message in patterns if not in_message],
+        message_patterns=[pattern for pattern, in_message in patterns if in_message],
+        keep_stdout=options.compare == "output",
+        device=options.device,
         fork=fork,
         timeout=cell.timeout,
-        memory_mb=cell.options.memory_mb,
+        memory_mb=options.memory_mb,
     )
+
+
+def notices_before(repro: Repro, options: Options) -> list[str]:
+    """List what to know before a script runs. Raises `InputError` if it cannot be copied."""
+    notices = [*options.notices, *repro.notices]
+    if left_out := _workspace(repro, options).left_out:
+        more = f" and {len(left_out) - 1} more" * (len(left_out) > 1)
+        notices.append(
+            f"{repro.path.name}: too much lies near it to copy, so its trials lack"
+            f" '{os.path.relpath(left_out[0])}'{more}, apart from what it names;"
+            " --in-place runs it in your own folder"
+        )
+    return notices
+
+
+def _workspace(repro: Repro, options: Options) -> workspace.Workspace:
+    typed = (*options.arguments, *(value for _, value in options.env))
+    return workspace.choose(repro, typed, Path.cwd(), options.in_place)
 
 
 def judge_trial(cell: Cell, seen: Observation) -> Judgement:
     """Judge one observation of the cell's script."""
+    repro = cell.repro
     # Being stopped sooner than the repro asks is not its hang.
     cut_short = seen.ending is Ending.TIMED_OUT and limits_decided(cell, seen)
-    signatures = [s for s in cell.signatures if not (s.hang and cut_short)]
-    clues = cell.repro.settings.diagnose.clues
-    return judge(seen, signatures, plain=cell.repro.is_plain, clues=clues)
+    found = judge(
+        seen,
+        [s for s in cell.signatures if not (s.hang and cut_short)],
+        plain=repro.is_plain,
+        clues=repro.settings.diagnose.clues,
+        under_pytest=repro.runner is Runner.PYTEST,
+        unchecked=repro.unchecked,
+        find_own=partial(helpers.find_own, script=repro.path),
+    )
+    if len(seen.stdout.encode()) > 2 * KEEP:
+        notice = f"only the first and the last {KEEP // 1024} KB of its output are compared"
+        return replace(found, notices=(*found.notices, notice))
+    return found
+
+
+def output_of(cell: Cell, seen: Observation) -> str | None:
+    """Give what `--compare output` compares; None unless the trial has passed or failed."""
+    found = judge_trial(cell, seen) if cell.options.compare else None
+    if found is None or not found.verdict.is_conclusive:
+        return None
+    return f"{seen.stdout}\n[{found.verdict}: {found.detail}]" if found.detail else seen.stdout
 
 
 def limits_decided(cell: Cell, seen: Observation) -> bool:

@@ -21,6 +21,7 @@ from tests.execution.test_session import ROUND_TRIP, round_trip
 from tests.support.base_image import base_image
 from tests.support.index import Index
 from tests.support.sandbox import BOOM, PYTHON, Sandbox, wait_until
+from tests.workflows.test_own_scripts import AT_HOME_FLAGS, write_project
 from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import HarnessError
 from tfrepro.execution.backends.client import Worker
@@ -120,7 +121,8 @@ def test_both_backends_give_the_same_verdicts_and_evidence(tfrepro):
     docker = tfrepro.run("--tf", "2.8", *IN_DOCKER)
 
     assert docker.verdicts == ["fail", "fail", "fail", "pass", "fail", "other"], docker.stdout
-    assert docker.cells == local.cells
+    per_run = dict.fromkeys(("seconds", "peak_mb", "log"))
+    assert [c | per_run for c in docker.cells] == [c | per_run for c in local.cells]
     assert {cell["backend"] for cell in tfrepro.recorded("2.8.1").values()} == {"docker"}
 
 
@@ -136,6 +138,11 @@ def test_scripts_are_forked_from_one_import_in_one_container(tfrepro):
 
 def test_files_go_in_and_come_out_as_they_do_locally(suite):
     assert round_trip(suite, "docker") == round_trip(suite, "local") == ROUND_TRIP
+
+
+def test_a_script_finds_its_files_arguments_and_variables(tfrepro):
+    path = write_project(tfrepro)
+    assert tfrepro("run", path, "--tf", "2.8", *IN_DOCKER, *AT_HOME_FLAGS).verdicts == ["pass"]
 
 
 def test_a_script_is_confined(tfrepro):

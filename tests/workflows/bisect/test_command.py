@@ -129,3 +129,37 @@ def test_a_search_that_a_limit_cut_short_leaves_the_recorded_edges(tfrepro):
     assert any(path.parent.name == "edges" for path in before)
     tfrepro("bisect", "a-bug", "--tf", "2.10,2.11", "--timeout", "0.1")
     assert tfrepro.snapshot() == before
+
+
+def test_it_names_what_it_has_not_tried_and_every_tries_it(tfrepro):
+    path = tfrepro.write("mine.py", f"{PRELUDE}assert tf != (2, 10, 0)")
+    quick = tfrepro("bisect", path, "--tf", "2.9,2.10", "--json")
+    assert changes(quick) == []
+    for words in ("(2.9.4, 2.10.1)", "(2.10.0; add --every)", "after 2.10.1 (2.11.0", "any Python"):
+        assert words in quick.json["summary"]
+    every = tfrepro("bisect", path, "--tf", "2.9,2.10", "--every", "--json")
+    assert [change[:3] for change in changes(every)] == [
+        ("appeared", "2.9.4", "2.10.0"),
+        ("fixed", "2.10.0", "2.10.1"),
+    ]
+    assert "--every" not in every.json["summary"]
+
+
+def test_every_tries_each_keras_3_between_two_releases_that_agree(cold, index):
+    for version, day in [("3.0", "08-01"), ("3.1", "09-20"), ("3.2", "09-21"), ("3.3", "10-01")]:
+        index.add("keras", version, f"2022-{day}")
+    path = cold.write("mine.py", "import keras\nassert keras.__version__ != '3.1'")
+    arguments = ("bisect", path, "--tf", "2.10,2.11", "--with", "keras", "--json")
+    assert "Keras releases between theirs (3.1, 3.2;" in cold(*arguments).json["summary"]
+    assert changes(cold(*arguments, "--every")) == [
+        ("appeared", "2.11.0", "2.11.0", "keras 3.0 3.1"),
+        ("fixed", "2.11.0", "2.11.0", "keras 3.1 3.2"),
+    ]
+
+
+def test_a_change_in_what_is_printed_is_traced_to_its_package(bisect):
+    source = "import sys\nprint(sys.argv[1], side >= 9.1)"
+    result = bisect(source, "--compare", "output", "--json", "--", "new")
+    assert changes(result) == [("appeared", "2.10.0", "2.10.1", "sidekick 9.0 9.1")]
+    assert result.json["changes"][0]["diff"].endswith("-new False\n+new True")
+    assert result.json["summary"].startswith("The output changed between")

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tfrepro import cache, files
+from tfrepro import cache, files, versions
 from tfrepro.environments import platforms
 from tfrepro.environments.locks.format import Lock
 from tfrepro.environments.request import ResolveRequest, distribution, request_for
-from tfrepro.errors import Unavailable
+from tfrepro.errors import NoWheels, Unavailable
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.suite import Suite, bundled_root
 
@@ -72,6 +72,11 @@ class Locks:
 
         if self.platform not in platforms.UV_TARGETS:
             raise Unavailable(f"{self.platform} is not supported; use --backend docker")
+        tf, python = spec.release.tf, versions.minor(spec.python)
+        if spec.python != spec.release.python:
+            known = index.pythons_for(distribution(spec, self.platform), tf)
+            if known and python not in known:
+                raise NoWheels(f"{tf} has wheels for Python {', '.join(known)}, not {python}")
         cutoff = request.cutoff
         if cutoff is None:
             cutoff = index.cutoff_for(distribution(spec, self.platform), spec.release.tf)

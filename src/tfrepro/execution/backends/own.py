@@ -23,6 +23,7 @@ from tfrepro.execution.backends.process import ProcessChannel, clean_environment
 from tfrepro.formats import TENSORFLOW_NAMES, package_name
 from tfrepro.planning.cells import Cell
 from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Matrix, Release, Stack
 
 log = logging.getLogger(__name__)
@@ -58,6 +59,8 @@ class OwnPython:
         # Not resolved: a virtual environment is known by the path of its link.
         self._python = Path(found).absolute()
         self._env = self._environment()
+        # So that all the rows of a script share one `Repro`.
+        self._without_tools: dict[Repro, Repro] = {}
         self.lock = self._survey()
         builds = [self.lock.versions[name] for name in _BUILDS if name in self.lock.versions]
         if not builds:
@@ -78,10 +81,13 @@ class OwnPython:
         """The cell as it applies here; None for a variant that needs other packages."""
         if cell.variant and (cell.variant.forced or cell.variant.python):
             return None
-        needed = {package_name(r) for r in cell.repro.dependencies} - TENSORFLOW_NAMES
-        if absent := sorted(needed - self.lock.versions.keys()):
-            return replace(cell, skip=f"{absent[0]} is not installed")
-        return cell
+        repro, installed = cell.repro, self.lock.versions.keys()
+        if set(repro.tools) - installed:
+            repro = self._without_tools.setdefault(repro, repro.without_tools() or repro)
+        needed = {package_name(r) for r in (*repro.dependencies, *repro.tools)} - TENSORFLOW_NAMES
+        if absent := sorted(needed - installed):
+            return replace(cell, repro=repro, skip=f"{absent[0]} is not installed")
+        return replace(cell, repro=repro)
 
     def find(self, spec: EnvironmentSpec) -> Lock:
         """Return the lock of the installed packages, whatever the spec."""

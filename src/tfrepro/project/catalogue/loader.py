@@ -1,16 +1,23 @@
 """The repros in a suite's `repros/` folder, and the ones that a command line names."""
 
+import os
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfrepro import files
 from tfrepro.errors import InputError, suggest
+from tfrepro.project.catalogue.purpose import main_block
 from tfrepro.project.catalogue.repro import Repro, id_of
 from tfrepro.project.catalogue.script import read_script
+from tfrepro.worker.protocol import Runner
 
 SUFFIXES = (".py", ".ipynb")
 DEFAULT_LIBRARY = "general"
+# A project's own machinery, which checks nothing.
+_NOT_CHECKS = ("setup.py", "noxfile.py")
 
 
 @dataclass(frozen=True)
@@ -24,11 +31,9 @@ class Catalogue:
         """Find the repros for some ids, files and folders; all of them when none is named."""
         if not targets and self.broken:
             raise next(iter(self.broken.values()))
-        chosen = {} if targets else self.repros
-        for repro in (repro for target in targets for repro in self._find(target)):
-            if chosen.setdefault(repro.id, repro).path != repro.path:
-                raise InputError(f"{repro.path}: has the same id as {chosen[repro.id].path}")
-        return list(chosen.values())
+        found = [repro for target in targets for repro in self._find(target)]
+        chosen = {repro.path: repro for repro in (found if targets else self.repros.values())}
+        return _with_distinct_ids(list(chosen.values()))
 
     def _find(self, target: str) -> list[Repro]:
         path, wanted = Path(target).resolve(), target.replace("_", "-")
@@ -42,9 +47,14 @@ class Catalogue:
         if path.is_file():
             return [read_script(path)]
         if path.is_dir():
-            if not (found := list(map(read_script, script_paths(path)))):
+            paths = [file for file in script_paths(path) if file.name not in _NOT_CHECKS]
+            if not (found := list(map(read_script, paths))):
                 raise InputError(f"{target}: holds no scripts")
-            return _without_helpers(found)
+            # One that others import may still have something of its own to run.
+            alone = _without_helpers(found)
+            return [
+                r for r in found if r in alone or r.runner is Runner.PYTEST or main_block(r.tree)
+            ]
         if path.suffix.lower() in SUFFIXES or "/" in target:
             beside = [file.name for suffix in SUFFIXES for file in path.parent.glob(f"*{suffix}")]
             advice = suggest(path.name, beside) if beside else "check the path"
@@ -75,12 +85,23 @@ def load_catalogue(folder: Path) -> Catalogue:
 
 def script_paths(folder: Path) -> list[Path]:
     """List the scripts and notebooks at any depth, without hidden and private ones."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        visible = [Path(parent, n) for n in (*folders, *names) if not n.startswith((".", "_"))]
+        folders[:] = [p.name for p in visible if p.name in folders and not files.is_environment(p)]
+        found += [p for p in visible if p.suffix.lower() in SUFFIXES and p.name != "conftest.py"]
+    return sorted(found)
+
+
+def _with_distinct_ids(repros: list[Repro]) -> list[Repro]:
+    """Files of one name, from outside the catalogue, go by as much of their path as differs."""
+    counts = Counter(repro.id for repro in repros)
+    if not (alike := [repro.path for repro in repros if counts[repro.id] > 1]):
+        return repros
+    shared = os.path.commonpath(alike)
     return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in SUFFIXES
-        and path.name != "conftest.py"
-        and not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts)
+        replace(r, id=str(r.path.relative_to(shared))) if r.path in alike and not r.library else r
+        for r in repros
     ]
 
 

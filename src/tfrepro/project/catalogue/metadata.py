@@ -169,5 +169,5 @@ class Block(Model):
     """A script's whole PEP 723 block: its dependencies, its Python and tfrepro's settings."""
 
     dependencies: tuple[RequirementText, ...] = ()
-    requires_python: str | None = Field(default=None, alias="requires-python")
+    requires_python: RangeText | None = Field(default=None, alias="requires-python")
     tool: _Tools = Field(default_factory=_Tools)

@@ -1,69 +1,114 @@
-"""Turning a Jupyter or Colab notebook into a script."""
+"""Reading cells that IPython will run."""
 
 import ast
 import re
+import shlex
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tfrepro.errors import InputError
 from tfrepro.project import notebooks
+from tfrepro.project.catalogue.code import Code, parse, try_parse
+from tfrepro.project.requirements import Wanted
+from tfrepro.worker.protocol import Runner
 
-_MAGIC = re.compile(r"(\s*)(?:[\w, ]+=\s*)?[!%]\s*[\w./]|(\s*)(?:\?+[\w.]+|[\w.]+\?+)\s*$")
-_BARE_PIP = re.compile(r"(\s*)(?:pip3?|conda) +(?:un)?install\b")
-_TIMED = re.compile(r"(\s*)%time\s+(.*)")
-# These only wrap Python; other cell magics hand the cell to another language.
-_PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun")
+# Jupyter takes these without their `%`.
+_BARE_MAGIC = re.compile(r"^( *)(?=(?:pip3?|conda) +\w|\A(?:cd|ls|cat|mkdir|rm) +[^=\n]+\Z)", re.M)
+_SHELL_LINE = re.compile(r"^[ \t]*(?:[!%]+|get_ipython\(\)\.\w+\()(.*)", re.MULTILINE)
+_PIP = re.compile(r"\bpip[\d.]*(?:['\"], *['\"]| +)(?:-\S+ +)*install +(.*)")
+_WRAPS_PYTHON = re.compile(r"%%(time|timeit|capture|prun|(writefile|file) .*\.py)\b.*\n")
 # The kernel provides `display` without an import.
 _DISPLAY = "display = print"
 
 
-def to_script(path: Path) -> tuple[str, list[str]]:
-    """The notebook's code, and the lines that were left out of it."""
-    parts, left_out = [], []
-    for number, cell in enumerate(notebooks.read_cells(path), start=1):
-        code, dropped = _convert(cell.source if cell.cell_type == "code" else "")
-        try:
-            ast.parse(code)
-        except SyntaxError as error:
-            place = f"{path}: cell {number}, line {error.lineno}"
-            raise InputError(f"{place}: syntax error: {error.msg}; mend the cell") from None
-        parts.append(code.strip("\n"))
-        left_out += dropped
-    if not any(parts):
+def read_notebook(path: Path) -> Code:
+    """Read a Jupyter or Colab notebook. Raises `InputError`."""
+    found = enumerate(notebooks.read_cells(path), start=1)
+    cells = [(f"{path}: cell {n}, line ", c.source) for n, c in found if c.cell_type == "code"]
+    return of_cells(cells, path)
+
+
+def of_cells(placed: Sequence[tuple[str, str]], path: Path) -> Code:
+    """Read cells, each with the words that name its place in an error."""
+    cells, body = [], []
+    for place, text in placed:
+        if cell := text.replace("\r\n", "\n").strip("\n"):
+            tree = try_parse(cell)
+            cells.append(cell if tree else _as_ipython_wants(cell))
+            body += (
+                tree or _parse_ipython(cells[-1], place, text[: text.index(cell[0])].count("\n"))
+            ).body
+    if not body:
         raise InputError(f"{path}: the notebook has no Python code to run")
-    if any(re.search(r"(?<![\w.])display\(", part) for part in parts):
-        parts.insert(0, _DISPLAY)
-    return "\n\n".join(filter(None, parts)) + "\n", left_out
+    displays = any(re.search(r"(?<![\w.])display\(", cell) for cell in cells)
+    source = "\n\n".join([_DISPLAY] * displays + cells) + "\n"
+    is_python = "get_ipython" not in source and _compiles(source)
+    tree = parse(source, f"{path}:") if is_python else ast.Module(body, [])
+    code = Code(source, tree, Runner.IPYTHON, tuple(cells), is_python)
+    return with_installs(code, (line for cell in cells for line in shell_lines(cell)), path)
 
 
-def _convert(cell: str) -> tuple[str, list[str]]:
-    lines = cell.replace("\r\n", "\n").strip("\n").split("\n")
-    dropped = []
-    if magic := re.match(r"%%(\w+)", lines[0]):
-        if magic[1] not in _PYTHON_CELL_MAGICS:
-            return "", [lines[0]]
-        dropped.append(lines[0])
-        lines[0] = ""
-    # Only a line that the parser rejects is a magic: `% 2` may well continue an expression.
-    while (index := _first_error(lines)) is not None:
-        line = lines[index]
-        if timed := _TIMED.match(line):
-            lines[index] = timed[1] + timed[2]
-            dropped.append("%time")
-        elif _MAGIC.match(line) or _BARE_PIP.match(line):
-            dropped.append(line.strip())
-            indent = line[: len(line) - len(line.lstrip())]
-            lines[index] = f"{indent}pass" if indent else ""
-            while line.endswith("\\") and index + 1 < len(lines):
-                index += 1
-                line, lines[index] = lines[index], ""
-        else:
-            break
-    return "\n".join(lines), dropped
+def shell_lines(cell: str) -> Iterator[str]:
+    """Yield the lines of a cell that are for a shell or a magic, without their `!` or `%`."""
+    cell = cell.replace("\\\n", " ")
+    if re.match(r"%%(script +)?(bash|sh|shell)\b", cell):
+        yield from cell.split("\n")[1:]
+    elif not cell.startswith(("%%writefile", "%%file")):
+        for line in _SHELL_LINE.finditer(cell):
+            yield line[1].rstrip("'\")") if "get_ipython" in line[0] else line[1]
 
 
-def _first_error(lines: list[str]) -> int | None:
+def with_installs(code: Code, lines: Iterable[str], path: Path) -> Code:
+    """Add what the `pip install` commands among some shell lines ask for."""
+    wanted, others = Wanted(), []
+    for command in (part for line in lines for part in re.split(r"&&|\|\||; ", line)):
+        command = re.split(r"(?:^|\s)(?:\d?>|[|&#])", command)[0].strip()
+        if found := _PIP.search(command):
+            try:
+                wanted.add_arguments(shlex.split(found[1]), path.parent)
+            except (ValueError, InputError):
+                wanted.left_out.append(found[1])
+        elif re.search(r"\b(apt|apt-get|conda|mamba|pip[\d.]*) .*install\b", command):
+            others.append(f"{path.name}: `{command}` does nothing here")
+    return replace(
+        code,
+        installs=(*code.installs, *wanted.requirements),
+        not_installed=(*code.not_installed, *wanted.left_out),
+        notices=(*code.notices, *wanted.notices(path.name), *others),
+    )
+
+
+def _as_ipython_wants(cell: str) -> str:
+    # Colab allows comments, such as a title, above a cell magic, and has `%%shell`.
+    cell = re.sub(r"\A(?:[ \t]*(?:#.*)?\n)+(?=%%)", "", cell)
+    if cell.startswith("%%"):
+        return re.sub(r"\A%%shell\b", "%%bash", cell)
+    return _BARE_MAGIC.sub(r"\1%", cell).replace("%pip3 ", "%pip ")
+
+
+def _parse_ipython(cell: str, place: str, lines_above: int) -> ast.Module:
+    from IPython.core.inputtransformer2 import TransformerManager  # Slow to import.
+
+    transform = TransformerManager().transform_cell
+    tree = parse("\n" * lines_above + transform(cell), place)
+    wrapped = _WRAPS_PYTHON.match(cell)
+    # Its imports and paths count, too.
+    inner = try_parse(transform(cell[wrapped.end() :])) if wrapped else None
+    return ast.Module([*(inner.body if inner else ()), *tree.body], [])
+
+
+def _compiles(source: str) -> bool:
     try:
-        ast.parse("\n".join(lines))
-    except SyntaxError as error:
-        return min(error.lineno or 1, len(lines)) - 1
-    return None
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(source, "", "exec", dont_inherit=True)
+    except SyntaxError:
+        return False
+    return True
+
+
+def has_ipython_syntax(lines: Sequence[str]) -> bool:
+    """Say whether some line is a magic or a shell line."""
+    return any(re.match(r"\s*(\w+ *= *)?[!%]+ ?[\w./{]|pip3? install ", line) for line in lines)

@@ -1,15 +1,17 @@
 """A script, and all that is known of it before it runs."""
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from tfrepro.hashing import digest
 from tfrepro.project.catalogue.forking import why_fresh
 from tfrepro.project.catalogue.metadata import Kind, Settings, Signature, Variant
+from tfrepro.worker.protocol import Runner
 
 PIN_WORKAROUND = "pin"
+_TOOLS = {Runner.PYTEST: ("pytest",), Runner.IPYTHON: ("ipython",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,18 @@ class Repro:
     entry: str | None = None
     # The name of each workaround, and its advice.
     workarounds: dict[str, str] = field(default_factory=dict)
+    runner: Runner = Runner.PYTHON
+    cells: tuple[str, ...] = ()
+    is_python: bool = True
+    # Why plain `python` would check nothing by running it.
+    idle: str | None = None
     dependencies: tuple[str, ...] = ()
+    # Of a notebook's `pip install` lines: the versions that they force, and what they cannot have.
+    forced: tuple[str, ...] = ()
+    not_installed: tuple[str, ...] = ()
+    requires_python: str | None = None
+    # The top-level modules that it, or one of its helpers, imports.
+    imports: frozenset[str] = frozenset()
     helpers: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
@@ -45,7 +58,28 @@ class Repro:
     @cached_property
     def needs_fresh(self) -> str | None:
         """Why a forked process might not behave as a fresh one does; None when it will."""
+        if self.tools:
+            return f"it runs under {self.tools[0]}"
         return "it has helper modules" if self.helpers else why_fresh(self.tree, self.settings)
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        """The packages that it takes to run the script at all."""
+        return _TOOLS.get(self.runner, ())
+
+    @property
+    def unchecked(self) -> str | None:
+        """Why a run that reaches its end is still no pass."""
+        if self.not_installed:
+            return f"it ran without {self.not_installed[0]}, which is not on the package index"
+        return None if self.runner is Runner.PYTEST else self.idle
+
+    def without_tools(self) -> "Repro | None":
+        """Make the script one for plain `python`, if that would check the same."""
+        needs_pytest = self.runner is Runner.PYTEST and (self.idle or "pytest" in self.imports)
+        if needs_pytest or not self.is_python:
+            return None
+        return replace(self, runner=Runner.PYTHON) if self.tools else self
 
     @property
     def is_plain(self) -> bool:

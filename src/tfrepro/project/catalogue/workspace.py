@@ -1,21 +1,202 @@
-"""The files that go into a trial with a script."""
+"""Choosing the part of the user's tree that a trial gets a copy of.
 
-from functools import cache
+What the script names must fit. What merely lies around it comes along as far as there is room.
+"""
+
+import glob
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
 
 from tfrepro import files
 from tfrepro.errors import InputError
+from tfrepro.project.catalogue import mentions
+from tfrepro.project.catalogue.code import try_parse
+from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED, module_files
 from tfrepro.project.catalogue.repro import Repro
+from tfrepro.worker.protocol import Runner
 
-LIMIT = 500 * files.MEGABYTE
+NAMED_FILES, NAMED_MB = 20_000, 500
+NEARBY_FILES, NEARBY_MB = 2_000, 50
+_MAX_LOOKED_AT = 50_000
+_MAX_HELPERS_READ = 30
+_PYTEST_SETTINGS = (
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+)
 
 
-@cache
-def files_of(repro: Repro) -> dict[str, bytes]:
-    """Read the script's helper modules, and its whole folder if they find it by `__file__`."""
-    found, size = {name: text.encode() for name, text in repro.helpers.items()}, 0
-    if any("__file__" in source for source in (repro.source, *repro.helpers.values())):
-        for path in filter(lambda path: path.is_file(), repro.path.parent.rglob("*")):
-            if (size := size + path.stat().st_size) > LIMIT:
-                raise InputError(f"{repro.path}: has over 500 MB beside it; move it elsewhere")
-            found.setdefault(str(path.relative_to(repro.path.parent)), path.read_bytes())
-    return dict(sorted(found.items()))
+@dataclass(frozen=True)
+class Workspace:
+    """A script's place in the user's tree. The other paths are relative to `root`."""
+
+    root: Path
+    script: Path
+    cwd: Path
+    paths: tuple[Path, ...] = ()
+    # What lies near the script, and did not fit.
+    left_out: tuple[Path, ...] = ()
+
+    def read(self, repro: Repro) -> dict[str, bytes]:
+        """Read the files as they are now, in the form that a trial takes."""
+        found = {str(self.script.parent / n): text.encode() for n, text in repro.helpers.items()}
+        for path in self.paths:
+            # What cannot be read at home cannot be read in the copy either.
+            with suppress(OSError):
+                if (self.root / path).is_dir():
+                    found[f"{path}/"] = b""
+                elif str(path) not in found:
+                    found[str(path)] = (self.root / path).read_bytes()
+        return dict(sorted(found.items()))
+
+
+@lru_cache(maxsize=256)
+def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> Workspace:
+    """Place a script that was given the words `typed` in the folder `here`.
+
+    Raises `InputError` if what it names is too much to copy.
+    """
+    folder = repro.path.parent
+    sources = [repro.source, *islice(repro.helpers.values(), _MAX_HELPERS_READ)]
+    trees = filter(None, [repro.tree, *map(try_parse, sources[1:])])
+    written = {text for tree in trees for text in mentions.paths_in(tree)}
+    given = {p for word in typed for p in re.split("[=:,]", word) if p and not p.startswith("/")}
+    cwd = _working_directory(repro, written, given, here)
+    height = max(mentions.climb(source, written | given) for source in sources)
+    above = [*folder.parents[:height], *cwd.parents[:height]]
+    for_pytest = _pytest_files(folder) if repro.runner is Runner.PYTEST else []
+    near = [f for f in (*above, *(p.parent for p in for_pytest)) if f != f.parent]
+    near = list(dict.fromkeys([folder, cwd, *near]))
+
+    named = {path for base in near for text in written | given for path in _find(base, text)}
+    named = {path for path in named if not any(f.is_relative_to(path) for f in near)}
+    root = Path(os.path.commonpath([*near, *above, *named]))
+    script, relative_cwd = repro.path.relative_to(root), cwd.relative_to(root)
+    if in_place:
+        return Workspace(root, script, relative_cwd)
+    # A catalogue's repros lie among many others, and a record must not depend on those.
+    is_alone = repro.library is not None and not any("__file__" in source for source in sources)
+    wanted = [*for_pytest, *sorted(named), *([] if is_alone else _imported(repro, near))]
+    nearby, left_out = _nearby([] if is_alone else near, copied := _whole(wanted, repro))
+    paths = sorted(path.relative_to(root) for path in {*copied, *nearby} - {repro.path})
+    return Workspace(root, script, relative_cwd, tuple(paths), tuple(left_out))
+
+
+def _working_directory(repro: Repro, written: set[str], given: set[str], here: Path) -> Path:
+    """The script's folder, unless its paths make more sense from where the command was typed."""
+    folder = repro.path.parent
+    if any(_find(here, text) for text in given):
+        return here
+    if repro.library is not None:
+        return folder
+    ours, theirs = (sum(bool(_find(f, text)) for text in written) for f in (folder, here))
+    is_a_project_s_test = repro.runner is Runner.PYTEST and folder.is_relative_to(here)
+    return here if theirs + is_a_project_s_test > ours else folder
+
+
+def _find(base: Path, text: str) -> list[Path]:
+    """What a piece of text names, as seen from `base`."""
+    # A leading slash is what is left of `folder + "/data.csv"`.
+    text = (text.lstrip("/") if "." in text else text).partition("**")[0]
+    if not text or text.startswith(("/", "~")) or "\0" in text:
+        return []
+    if os.path.exists(base / text):
+        return [Path(os.path.normpath(base / text))]
+    if "*" not in text or not re.search(r"\w", text):
+        return []
+    matches = islice(glob.iglob(text, root_dir=base), NAMED_FILES + 1)
+    return [Path(os.path.normpath(base / match)) for match in matches]
+
+
+def _pytest_files(folder: Path) -> list[Path]:
+    """The settings, `conftest.py` files and packages that pytest finds above a test."""
+    found = []
+    for above in (folder, *folder.parents):
+        found += [p for name in ("conftest.py", "__init__.py") if (p := above / name).is_file()]
+        settings = [path for name in _PYTEST_SETTINGS if (path := above / name).is_file()]
+        if settings or (above / ".git").exists():
+            return found + settings
+    return [path for path in found if path.parent != path.parent.parent]
+
+
+def _imported(repro: Repro, near: Sequence[Path]) -> Iterator[Path]:
+    for folder in (*near, *(folder / "src" for folder in near)):
+        for module in sorted(repro.imports - set(ALWAYS_INSTALLED)):
+            yield from islice(module_files(folder, module), NAMED_FILES + 1)
+
+
+def _whole(named: Iterable[Path], repro: Repro) -> set[Path]:
+    """The named paths, with all that is in those that are folders."""
+    found: set[Path] = set()
+    size = 0
+    for top in named:
+        waiting, visited = [top], set()
+        while waiting:
+            if (path := waiting.pop()) in found or _is_machinery(path):
+                continue
+            if path.is_file():
+                found.add(path)
+                size += path.stat().st_size
+            elif path.is_dir() and path.resolve() not in visited:
+                found.add(path)
+                visited.add(path.resolve())
+                waiting += _entries(path, NAMED_FILES + 1)
+            if len(found) + len(waiting) > NAMED_FILES or size > NAMED_MB * files.MEGABYTE:
+                raise InputError(
+                    f"{repro.path}: with {os.path.relpath(top)}, the files that it names are over"
+                    f" {NAMED_MB} MB or {NAMED_FILES:,} in number, too much to copy for each trial",
+                    "add --in-place to run it in your own folder",
+                )
+    return found
+
+
+def _nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[Path]]:
+    """As much of the folders as there is room for, nearest first; and what is left out."""
+    found: set[Path] = set()
+    left_out, visited, waiting = [], set(), deque[Path]()
+    room, looked_at = NEARBY_MB * files.MEGABYTE, 0
+    for top in folders:
+        waiting.append(top)
+        while waiting:
+            if (folder := waiting.popleft()).resolve() in visited:
+                continue
+            visited.add(folder.resolve())
+            most = NEARBY_FILES - len(found)
+            entries = _entries(folder, most + 1) if looked_at < _MAX_LOOKED_AT else None
+            looked_at += len(entries or ()) + 1
+            # Half a folder could pass for the whole of it.
+            if entries is None or len(entries) > most:
+                left_out.append(folder)
+                continue
+            found.add(folder)
+            for path in sorted(entries):
+                if path in copied or path.name.startswith(".") or _is_machinery(path):
+                    continue
+                if path.is_dir():
+                    waiting.append(path)
+                elif path.is_file() and path.stat().st_size > room:
+                    left_out.append(path)
+                elif path.is_file():
+                    found.add(path)
+                    room -= path.stat().st_size
+    return found, left_out
+
+
+def _entries(folder: Path, most: int) -> list[Path]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return [Path(entry.path) for entry in islice(entries, most)]
+    return []
+
+
+def _is_machinery(path: Path) -> bool:
+    return path.name in ("__pycache__", "node_modules", ".git") or files.is_environment(path)

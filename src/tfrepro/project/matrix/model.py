@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timezone
+from functools import cached_property
 from typing import Annotated, Literal
 
 from packaging.version import Version
@@ -9,9 +10,11 @@ from pydantic import AfterValidator, Field, model_validator
 
 from tfrepro import versions
 from tfrepro.errors import suggest
-from tfrepro.formats import Model, PythonText, RequirementText
+from tfrepro.formats import Model, PythonText, RequirementText, package_name
 
 FORMAT = 1
+# For the releases before each of these, the newest Python that they have wheels for.
+_NEWEST_PYTHON = (("2.2a0", "3.7"), ("2.5a0", "3.8"), ("2.6a0", "3.9"))
 EXACT_RELEASE = re.compile(r"\d+\.\d+\.\d+(rc\d+|\.post\d+|\.dev\d+)?")
 
 
@@ -105,6 +108,13 @@ class Matrix(Model):
         """The packages that any release lists under `stacks`."""
         return {name for release in self.releases for name in release.stacks}
 
+    @cached_property
+    def pinned_names(self) -> set[str]:
+        """The packages whose version the matrix chooses for some release, stacks included."""
+        return {
+            package_name(p) for release in self.releases for p in release.pins
+        } | self.stack_names
+
     def exact_python(self, python: str) -> str:
         """Expand a minor version of Python to the patch in `pythons`, if one is listed there."""
         return next((exact for exact in self.pythons if versions.minor(exact) == python), python)
@@ -117,4 +127,5 @@ class Matrix(Model):
             entry = same_minor[0]
             return entry if entry.tf == tf else entry.model_copy(update={"tf": tf, "cutoff": None})
         nearest = older[-1] if older else self.releases[0]
-        return Release(tf=tf, python=nearest.python, cuda=nearest.cuda)
+        newest = (python for end, python in _NEWEST_PYTHON if Version(tf) < Version(end))
+        return Release(tf=tf, python=next(newest, nearest.python), cuda=nearest.cuda)

@@ -8,6 +8,12 @@ from tfrepro import versions
 from tfrepro.errors import InputError, suggest
 from tfrepro.project.matrix.model import EXACT_RELEASE, Matrix
 
+# The last patch of each minor from before the bundled matrix begins.
+_OLDER = {
+    versions.minor(tf): tf
+    for tf in ("1.13.2", "1.14.0", "1.15.5", "2.0.4", "2.1.4", "2.2.3", "2.3.4", "2.4.4", "2.5.3")
+}
+
 
 def expand(matrix: Matrix, spec: str | None) -> list[str]:
     """The exact versions that `spec` names, oldest first, and `nightly` last if it is named."""
@@ -56,6 +62,10 @@ def _expand_part(matrix: Matrix, part: str) -> list[str]:
         if first > last:
             raise InputError(f"'{part}' runs backwards; did you mean '{span[2]}-{span[1]}'?")
         return matrix.columns[first : last + 1]
+    # 2.1 is what YAML and arithmetic make of 2.10, so it is not taken for 2.1.4.
+    minors = set(map(versions.minor, matrix.columns))
+    if part in _OLDER and not minors & {part, f"{part}0"}:
+        return [_OLDER[part]]
     return [_column(matrix, part)]
 
 
@@ -66,7 +76,8 @@ def _column(matrix: Matrix, name: str) -> str:
     if name in by_minor:
         return by_minor[name]
     if f"{name}0" in by_minor:
-        advice = f"did you mean '{name}0'?"
+        older = f", or '{_OLDER[name]}'" if name in _OLDER else ""
+        advice = f"did you mean '{name}0'{older}?"
     elif re.fullmatch(r"\d+\.\d+(\.\d+)?", name):
         advice = f"did you mean '{versions.minor(nearest_release(name, matrix.columns))}'?"
     else:

@@ -15,7 +15,6 @@ from tfrepro.project.catalogue.repro import Repro
 from tfrepro.render.ranges import ranges_seen
 from tfrepro.results.model import CellRecord, EnvironmentRecord
 from tfrepro.results.table import Entry, Table, TableRow
-from tfrepro.verdicts.evidence import fingerprint
 from tfrepro.verdicts.judge import Verdict
 
 # Each state of a cell: its mark, which is readable without colour, and its meaning.
@@ -106,7 +105,7 @@ class Failure:
                 for tf, verdict in row.verdicts.items():
                     if verdict.shows_bug or verdict is Verdict.OTHER:
                         kind = Verdict.FAIL if verdict.shows_bug else verdict
-                        releases[kind, fingerprint(row.cells[tf].detail)].append(tf)
+                        releases[kind, row.cells[tf].detail].append(tf)
                 variant = f" with {row.variant.name}" if row.variant else ""
                 for key, found in releases.items():
                     places[key].append(row.span(found) + variant + " on a GPU" * (device == "gpu"))

@@ -1,55 +1,24 @@
 """A whole search for one row: sweep, narrow, blame, and repeat trials until the answer holds."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from itertools import chain, pairwise
 
 from packaging.version import Version
 
-from tfrepro.environments.request import distribution
-from tfrepro.planning.cells import Cell, Options, plan_cell
+from tfrepro import versions
+from tfrepro.errors import HarnessError
+from tfrepro.planning.cells import Cell, plan_cell
+from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Matrix
-from tfrepro.results.model import Cause, Edge
+from tfrepro.results.model import Cause
 from tfrepro.verdicts.judge import Verdict
-from tfrepro.workflows.bisect import search
+from tfrepro.workflows.bisect import between, search
 from tfrepro.workflows.bisect.blame import Blame, blame
+from tfrepro.workflows.bisect.findings import FoundEdge, RowReport, Untried
 from tfrepro.workflows.bisect.probes import PASSES, Probe, Prober
-
-
-@dataclass(frozen=True)
-class FoundEdge:
-    """An edge, with what the script did on each side of it."""
-
-    edge: Edge
-    before: Probe
-    after: Probe
-
-    @property
-    def failing(self) -> Probe:
-        """The side of the edge on which the script fails."""
-        return self.after if self.before.state == PASSES else self.before
-
-
-@dataclass(frozen=True)
-class RowReport:
-    """What a search found for one row: the result on each release asked for, and the edges."""
-
-    variant: Variant | None
-    sweep: Sequence[Probe]
-    findings: Sequence[FoundEdge]
-
-    @property
-    def name(self) -> str | None:
-        """The variant's name; None for the default row."""
-        return self.variant.name if self.variant else None
-
-    @property
-    def failing(self) -> list[Probe]:
-        """The results in the sweep that show the bug."""
-        return [probe for probe in self.sweep if probe.judgement.verdict.shows_bug]
 
 
 class _Overturned(Exception):
@@ -66,12 +35,15 @@ class Investigation:
         matrix: Matrix,
         options: Options,
         prober: Prober,
+        *,
+        every: bool = False,
     ) -> None:
         self._repro = repro
         self._releases = releases
         self._matrix = matrix
         self._options = options
         self._prober = prober
+        self._every = every
 
     def row(self, variant: Variant | None) -> RowReport:
         """Search one row, starting again whenever more trials overturn an earlier result."""
@@ -86,25 +58,77 @@ class Investigation:
         def probe(tf: str, trials: int = 1) -> Probe:
             return self._prober.release(self._cell(variant, tf), trials)
 
-        sweep = self._prober.session.map(probe, self._releases)
+        session, releases = self._prober.session, self._releases
+        sweep = session.map(probe, releases)
+        if self._every:
+            inside = [between.patches(*pair, session.platform) for pair in _agreeing(sweep)]
+            releases = sorted({*releases, *chain(*inside)}, key=versions.order)
+        columns, sweep = sweep, session.map(probe, releases)
         self._allow_for_intermittence(sweep)
         findings = []
-        for gap in search.transitions(self._releases, lambda tf: probe(tf).state):
-            if PASSES not in (probe(gap.before).state, probe(gap.after).state):
+        for gap in search.transitions(releases, lambda tf: probe(tf).state):
+            if not _is_an_edge(low := probe(gap.before), high := probe(gap.after)):
                 continue
             # Narrowing an edge that was only luck would waste many environments. A catalogue
             # repro says whether it is intermittent.
             if self._repro.library is None or self._repro.settings.trials > 1:
                 self._repeat_trials(partial(probe, gap.before), partial(probe, gap.after))
-            patches, likely = self._patches(probe(gap.before).cell, gap.before, gap.after)
-            exact = search.narrow(patches, lambda tf: probe(tf).state, first=likely)
+            patches = between.patches(low, high, session.platform)
+            likely = between.likeliest(low, patches, session.platform)
+            exact = search.narrow(
+                [gap.before, *patches, gap.after], lambda tf: probe(tf).state, first=likely
+            )
             before, after = self._repeat_trials(
                 partial(probe, exact.before), partial(probe, exact.after)
             )
-            findings.append(_finding(before, after, self._blame(before, after), exact.unjudged))
+            found = self._blame(before, after)
+            findings.append(FoundEdge.between(before, after, found, exact.unjudged))
         if variant and (variant.forced or variant.python):
             findings += self._against_default(sweep)
-        return RowReport(variant, self._prober.session.map(probe, self._releases), findings)
+        keras_sweep = []
+        for low, high in _agreeing(columns) if self._every else ():
+            tried, edges = self._each_keras(low, high)
+            keras_sweep += tried
+            findings += [e for e in edges if all(e.edge.cause != f.edge.cause for f in findings)]
+        sweep = session.map(probe, releases)
+        return RowReport(variant, sweep, findings, keras_sweep, self._untried(sweep))
+
+    def _each_keras(self, low: Probe, high: Probe) -> tuple[list[Probe], list[FoundEdge]]:
+        """Try the Keras releases between those of two columns, on the later column."""
+        inside = between.keras_releases(low, high)
+        first, last = (side.hybrid.versions.get("keras", "") for side in (low, high))
+        ends = [first] * first.startswith("3.") + inside + [last] if inside else []
+
+        def probe(keras: str, trials: int = 1) -> Probe:
+            if keras == last:
+                return self._prober.release(high.cell, trials)
+            return self._prober.with_keras(high.cell, keras, trials)
+
+        self._allow_for_intermittence(tried := self._prober.session.map(probe, ends[:-1]))
+        edges = []
+        for gap in search.transitions(ends, lambda keras: probe(keras).state):
+            if _is_an_edge(probe(gap.before), probe(gap.after)):
+                sides = self._repeat_trials(partial(probe, gap.before), partial(probe, gap.after))
+                cause = Cause(package="keras", **vars(gap))
+                edges.append(FoundEdge.between(sides[0], sides[1], Blame(cause)))
+        return tried, edges
+
+    def _untried(self, sweep: Sequence[Probe]) -> Untried:
+        low, high = (versions.order(probe.cell.tf) for probe in (sweep[0], sweep[-1]))
+        tried = {probe.cell.tf for probe in sweep}
+        others = [tf for tf in self._matrix.columns if tf not in tried]
+        earlier = [tf for tf in others if versions.order(tf) < low]
+        later = [tf for tf in others if versions.order(tf) > high]
+        if self._every:
+            return Untried(earlier, later)
+        pairs, platform = _agreeing(sweep), self._prober.session.platform
+        try:
+            patches = [tf for pair in pairs for tf in between.patches(*pair, platform)]
+            keras = [version for pair in pairs for version in between.keras_releases(*pair)]
+        except HarnessError:
+            # The record alone may have answered, with no network.
+            return Untried(earlier, later, None)
+        return Untried(earlier, later, patches, keras)
 
     def _against_default(self, sweep: Sequence[Probe]) -> list[FoundEdge]:
         """The edge between a failing variant and the default row, on the first release with one."""
@@ -115,8 +139,8 @@ class Investigation:
                 found = self._blame(bad, good)
                 if found.cause and _runs_backwards(found.cause):
                     cause = _reversed(found.cause)
-                    return [_finding(good, bad, Blame(cause, found.note))]
-                return [_finding(bad, good, found)]
+                    return [FoundEdge.between(good, bad, Blame(cause, found.note))]
+                return [FoundEdge.between(bad, good, found)]
         return []
 
     def _blame(self, old: Probe, new: Probe) -> Blame:
@@ -151,44 +175,20 @@ class Investigation:
             self._prober.trials_for_a_pass = needed
             raise _Overturned
 
-    def _patches(self, cell: Cell, low: str, high: str) -> tuple[list[str], list[int]]:
-        """Every release from `low` to `high`, and the positions of those to try first.
-
-        Minors overlap in time: 2.7.0 is older than 2.6.5, and so are its companions. Starting
-        with the first patch that is no older than `low` finds the change that lasted, rather
-        than a step back to before a companion's bug.
-        """
-        from tfrepro.environments import index  # Slow to import.
-
-        name = distribution(cell.spec, self._prober.session.platform)
-        between = [
-            v for v in index.final_releases(name) if Version(low) < Version(v) < Version(high)
-        ]
-        if not between:
-            return [low, high], []
-        start = index.cutoff_for(name, low)
-        later = [i for i, v in enumerate(between, start=1) if index.cutoff_for(name, v) >= start]
-        return [low, *between, high], later[:1]
-
     def _cell(self, variant: Variant | None, tf: str) -> Cell:
         release = self._matrix.release(tf)
         return plan_cell(self._repro, variant, release, self._matrix, self._options)
 
 
-def _finding(before: Probe, after: Probe, found: Blame, unjudged: Sequence[str] = ()) -> FoundEdge:
-    kind: Literal["appeared", "fixed"] = "appeared" if before.state == PASSES else "fixed"
-    good, bad = (before, after) if kind == "appeared" else (after, before)
-    sure = search.certainty(bad.judgement.failed, bad.judgement.trials, good.judgement.trials)
-    edge = Edge(
-        kind=kind,
-        before=before.cell.tf,
-        after=after.cell.tf,
-        unjudged=tuple(unjudged),
-        against_default=before.cell.row != after.cell.row,
-        cause=found.cause,
-        note=f"{sure} {found.note}".strip(),
-    )
-    return FoundEdge(edge, before, after)
+def _agreeing(sweep: Sequence[Probe]) -> list[tuple[Probe, Probe]]:
+    """The neighbours, among those that could be judged, that have no edge to narrow."""
+    known = [probe for probe in sweep if probe.state]
+    return [(low, high) for low, high in pairwise(known) if not _is_an_edge(low, high)]
+
+
+def _is_an_edge(low: Probe, high: Probe) -> bool:
+    """One error turning into another is no edge, unless it is the output that is compared."""
+    return low.state != high.state and (low.group is not None or PASSES in (low.state, high.state))
 
 
 def _runs_backwards(cause: Cause) -> bool:

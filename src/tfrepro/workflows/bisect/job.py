@@ -1,39 +1,38 @@
 """`tfrepro bisect` as a whole: search a script's rows, and record their edges."""
 
-import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from tfrepro.environments.releases import find_releases
 from tfrepro.errors import InputError
 from tfrepro.planning.cells import select_rows
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
-from tfrepro.workflows.bisect.investigation import Investigation, RowReport
+from tfrepro.workflows.bisect.findings import RowReport
+from tfrepro.workflows.bisect.investigation import Investigation
 from tfrepro.workflows.bisect.probes import Prober
 from tfrepro.workflows.bisect.recording import record_edges
 from tfrepro.workflows.request import Request
-
-log = logging.getLogger(__name__)
 
 
 def bisect(
     suite: Suite, asked: Request, recording: Callable[[Suite], AbstractContextManager[None]]
 ) -> list[RowReport]:
     """Search the one script asked for. `recording` is entered around any change to the record."""
-    repro, *others = suite.catalogue.select(asked.targets)
+    if asked.options.own_python:
+        raise InputError("--python: bisect builds its own environments; give a version, like 3.10")
+    repro, *others = asked.repros(suite)
     if others:
         raise InputError(f"{asked.targets[0]} holds several scripts; bisect one at a time")
     first, *variants = (row for _, row in select_rows([repro], asked.options.variant))
-    for notice in repro.notices:
-        log.warning(notice)
     with asked.session(suite) as session:
-        releases = [release.tf for release in find_releases(suite, asked.tf, session.platform)]
+        releases = [release.tf for release in asked.releases(suite, [repro], session.platform)]
         prober = Prober(session, store := Store(suite, session.platform))
-        search = Investigation(repro, releases, suite.matrix, asked.options, prober)
+        search = Investigation(
+            repro, releases, suite.matrix, asked.options, prober, every=asked.every
+        )
         reports = [search.row(first)]
         # A default row that never fails may still have an edge: between it and a variant.
-        if not reports[0].failing:
+        if not (reports[0].failing or reports[0].findings):
             reports += map(search.row, variants)
 
     attempted = [probe for row in reports for probe in row.sweep if not probe.cell.skip]

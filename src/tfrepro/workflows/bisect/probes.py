@@ -1,6 +1,7 @@
 """Running the script for a search, and remembering every trial so that a search can resume."""
 
 import logging
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,9 +16,10 @@ from tfrepro.planning.cells import Cell
 from tfrepro.results.store import Store
 from tfrepro.verdicts.evidence import fingerprint
 from tfrepro.verdicts.judge import Judgement, Verdict, combine
+from tfrepro.verdicts.printed import Printed
 from tfrepro.worker.protocol import Observation
 from tfrepro.workflows.bisect.hybrids import HybridEnvironment, describe
-from tfrepro.workflows.trials import judge_trial, limits_decided, trial_of
+from tfrepro.workflows.trials import judge_trial, limits_decided, output_of, trial_of
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +36,17 @@ class Probe:
     lock: Lock | None = None
     is_hybrid: bool = False
     is_unresolvable: bool = False
+    # The Keras that was put into the release's environment, if one was.
+    keras: str | None = None
+    # When output is compared: that of each trial, and a number that equal outputs share.
+    outputs: tuple[str, ...] = ()
+    group: int | None = None
 
     @property
     def state(self) -> str | None:
         """Passing, failing in one particular way, or unknown."""
+        if self.group is not None:
+            return f"prints {self.group}"
         if not self.judgement.verdict.shows_bug:
             return PASSES if self.judgement.verdict is Verdict.PASS else None
         # With no signature to go by, a different error is a different bug.
@@ -60,6 +69,8 @@ class Prober:
         self.limits_decided = False
         self._store = store
         self._known: dict[Cell | HybridEnvironment, Probe] = {}
+        self._printed: list[Printed] = []
+        self._grouping = threading.Lock()
 
     def release(self, cell: Cell, trials: int = 1) -> Probe:
         """Find what the script does on a release, in at least this many trials."""
@@ -67,6 +78,14 @@ class Prober:
             return Probe(cell, Judgement(Verdict.SKIP, cell.skip))
         get_lock = partial(self.session.lock, cell.spec)
         return self._probe(cell, Probe(cell), get_lock, trials, cell.spec.label)
+
+    def with_keras(self, cell: Cell, version: str, trials: int = 1) -> Probe:
+        """Find what the script does on a release when it has another Keras."""
+        cell = replace(cell, spec=cell.spec.forcing((f"keras=={version}",)))
+        # As a hybrid it has a health check of its own, for the two may not work together.
+        probe = Probe(cell, is_hybrid=True, keras=version)
+        get_lock = partial(self.session.lock, cell.spec)
+        return self._probe(cell, probe, get_lock, trials, cell.spec.label)
 
     def hybrid(self, hybrid: HybridEnvironment, old: Probe, new: Probe, trials: int = 1) -> Probe:
         """Find what the script does in an environment between those of `old` and `new`."""
@@ -95,9 +114,20 @@ class Prober:
         except (Unresolvable, Unavailable, Unhealthy) as error:
             log.info("unknown %s", label)
             unknown = Judgement(Verdict.SKIP, explain(error))
-            probe = Probe(untried.cell, unknown, is_unresolvable=isinstance(error, Unresolvable))
-        self._known[key] = probe
+            is_unresolvable = isinstance(error, Unresolvable)
+            probe = replace(untried, judgement=unknown, is_unresolvable=is_unresolvable)
+        probe = self._known[key] = self._grouped(probe)
         return probe
+
+    def _grouped(self, probe: Probe) -> Probe:
+        if not probe.outputs or probe.group is not None:
+            return probe
+        printed = Printed.of(probe.outputs)
+        with self._grouping:
+            same = (n for n, known in enumerate(self._printed) if known.agrees_with(printed))
+            if (group := next(same, len(self._printed))) == len(self._printed):
+                self._printed.append(printed)
+        return replace(probe, group=group)
 
     def _needs_more(self, probe: Probe, trials: int) -> bool:
         for_a_pass = self.trials_for_a_pass if probe.judgement.verdict is Verdict.PASS else 0
@@ -111,7 +141,9 @@ class Prober:
         with self.session.environment(cell.spec, lock if probe.is_hybrid else None) as environment:
             while self._needs_more(probe, trials):
                 seen = environment.run(trial, cell.repro.id, checked=checked)
-                trial_cache.add(kept, seen)
+                # In place, nothing says which files went in.
+                if not trial.in_place:
+                    trial_cache.add(kept, seen)
                 probe = self._with(probe, seen)
         return probe
 
@@ -135,7 +167,10 @@ class Prober:
     def _with(self, probe: Probe, seen: Observation) -> Probe:
         self.limits_decided |= limits_decided(probe.cell, seen)
         before, found = probe.judgement, judge_trial(probe.cell, seen)
-        return replace(probe, judgement=combine([before, found]) if before.trials else found)
+        judgement = combine([before, found]) if before.trials else found
+        if (output := output_of(probe.cell, seen)) is not None:
+            probe = replace(probe, outputs=(*probe.outputs, output))
+        return replace(probe, judgement=judgement)
 
     def _mix(self, hybrid: HybridEnvironment, *ends: Probe) -> Lock:
         locks = [end.lock for end in ends if end.lock]

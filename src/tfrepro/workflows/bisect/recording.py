@@ -4,7 +4,7 @@ from tfrepro import versions
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.results.model import Edge, RowEdges, today
 from tfrepro.results.store import Store
-from tfrepro.workflows.bisect.investigation import RowReport
+from tfrepro.workflows.bisect.findings import RowReport
 
 
 def record_edges(store: Store, repro: Repro, report: RowReport) -> None:
@@ -12,7 +12,8 @@ def record_edges(store: Store, repro: Repro, report: RowReport) -> None:
     name = report.name
     rows = store.read_edges(repro.id).rows
     old = next((row for row in rows if (row.variant, row.script) == (name, repro.digest)), None)
-    found = [finding.edge for finding in report.findings]
+    # An edge between two releases of Keras alone has no place between the table's columns.
+    found = [f.edge for f in report.findings if not (f.before.keras or f.after.keras)]
     low, high = (versions.order(probe.cell.tf) for probe in (report.sweep[0], report.sweep[-1]))
 
     def is_covered(edge: Edge) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
-from tfrepro.environments.releases import find_releases
 from tfrepro.errors import Exit, InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.estimate import estimate
@@ -19,7 +18,9 @@ from tfrepro.results.table import Table
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.request import Request
 from tfrepro.workflows.run.loop import Run, Watcher
+from tfrepro.workflows.run.notices import with_python_changes
 from tfrepro.workflows.run.outcome import Outcome
+from tfrepro.workflows.run.outputs import OutputGroup, group_outputs
 from tfrepro.workflows.run.recorder import Recorder
 from tfrepro.workflows.run.unavailable import skip_unavailable
 
@@ -33,12 +34,18 @@ class RunReport:
     outcomes: Sequence[Outcome]
     table: Table
     logs: str
+    outputs: Sequence[OutputGroup] = ()
+
+    @property
+    def not_passed(self) -> list[Outcome]:
+        """The cells that have neither passed nor asked to be skipped."""
+        return [o for o in self.outcomes if o.verdict is not Verdict.PASS and not o.is_excused]
 
     def status(self, *, expect_pass: bool = False) -> Exit:
         """Work out the command's exit status."""
         if any(outcome.has_error for outcome in self.outcomes):
             return Exit.ERROR
-        unexpected = {outcome.verdict for outcome in self.outcomes} - {Verdict.PASS, Verdict.SKIP}
+        unexpected = self.not_passed or any(group.diff for group in self.outputs)
         changed = any(outcome.changes for outcome in self.outcomes)
         return Exit.CHANGED if changed or (expect_pass and unexpected) else Exit.OK
 
@@ -50,10 +57,8 @@ def run(
     watcher: Watcher | None = None,
 ) -> RunReport:
     """Run what was asked for. `recording` is entered around any change to the record."""
-    if not (repros := suite.catalogue.select(asked.targets)):
+    if not (repros := asked.repros(suite)):
         raise InputError(f"{suite.root}/repros holds no repros; start one with `tfrepro new ID`")
-    for notice in (notice for repro in repros for notice in repro.notices):
-        log.warning(notice)
     with asked.session(suite) as session:
         cells = _plan(suite, repros, asked, session)
         store = Store(suite, session.platform, session.device)
@@ -68,13 +73,13 @@ def run(
                 log.info("resuming after %d finished cells", loop.resume())
             if watcher:
                 watcher.starting(len(loop.to_run), estimate(loop.to_run, session))
-            outcomes = loop.execute(watcher)
+            outcomes = with_python_changes(loop.execute(watcher))
             if not suite.catalogue.broken:
                 # A run of everything leaves out those that need the CUDA build.
                 usual = [repro for repro in suite.repros if repro.settings.build != "cuda"]
                 recorder.mark_checked(row_keys(usual or suite.repros))
     table = run_table(suite, store, {outcome.cell: outcome.record for outcome in outcomes})
-    return RunReport(outcomes, table, str(session.logs.folder))
+    return RunReport(outcomes, table, str(session.logs.folder), group_outputs(outcomes))
 
 
 def _plan(suite: Suite, repros: Sequence[Repro], asked: Request, session: Session) -> list[Cell]:
@@ -82,7 +87,7 @@ def _plan(suite: Suite, repros: Sequence[Repro], asked: Request, session: Sessio
         planned = plan(repros, [own.release(suite.matrix)], suite.matrix, asked.options)
         cells = [adapted for cell in planned if (adapted := own.adapt(cell))]
     else:
-        releases = find_releases(suite, asked.tf, session.platform)
+        releases = asked.releases(suite, repros, session.platform)
         cells = plan(repros, releases, suite.matrix, asked.options)
     cells = shard(cells, asked.shard) if asked.shard else cells
     return skip_unavailable(cells, session, asked.targets)

@@ -18,6 +18,11 @@ class _Entry(Model):
     changes: tuple[Change, ...]
     is_new: bool
     forked: bool
+    seconds: float = 0
+    peak_mb: int = 0
+    log: str | None = None
+    notices: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
 
 
 class Journal:

@@ -11,7 +11,7 @@ from tfrepro.results.model import CellRecord, EnvironmentRecord
 from tfrepro.verdicts.judge import Judgement, Verdict
 from tfrepro.worker.protocol import Observation
 from tfrepro.workflows.run.outcome import Outcome, record_of
-from tfrepro.workflows.trials import Trials, limits_decided
+from tfrepro.workflows.trials import Trials, limits_decided, output_of
 
 
 def measure(
@@ -53,4 +53,9 @@ def measure(
         described,
         forked=any(each.forked for each in own.seen),
         unrecorded=any(limits_decided(cell, each) for each in seen),
+        seconds=round(max(each.seconds for each in own.seen), 3),
+        peak_mb=max(each.peak_mb for each in own.seen),
+        log=result.log,
+        notices=result.notices,
+        outputs=tuple(text for each in own.seen if (text := output_of(cell, each)) is not None),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tfrepro.environments.locks.format import Lock
-from tfrepro.errors import Unavailable, explain
+from tfrepro.errors import NoWheels, Unavailable, explain
 from tfrepro.planning.cells import Cell
 from tfrepro.results.model import CellRecord, Change, EnvironmentRecord, WorkaroundRecord, today
 from tfrepro.verdicts.judge import Judgement, Verdict
@@ -22,6 +22,15 @@ class Outcome:
     forked: bool = False
     # Not saved, because this machine or this run's limits decided it.
     unrecorded: bool = False
+    # Of the script's own trials: the longest, the largest, and the log behind the verdict.
+    seconds: float = 0
+    peak_mb: int = 0
+    log: str | None = None
+    notices: tuple[str, ...] = ()
+    # What each trial printed, if that is being compared.
+    outputs: tuple[str, ...] = ()
+    # Whether it was skipped because the script itself asked for that.
+    is_excused: bool = False
 
     @property
     def verdict(self) -> Verdict:
@@ -49,7 +58,11 @@ def record_of(
         repro=cell.row[0],
         variant=cell.row[1],
         tf=cell.tf,
-        **vars(judgement),
+        verdict=judgement.verdict,
+        detail=judgement.detail,
+        excerpt=judgement.excerpt,
+        failed=judgement.failed,
+        trials=judgement.trials,
         workarounds={
             name: WorkaroundRecord(verdict=result.verdict, detail=result.detail)
             for name, result in (workarounds or {}).items()
@@ -64,11 +77,12 @@ def record_of(
 def skipped(cell: Cell, backend: str) -> Outcome:
     """Make the outcome of a cell that the plan skips."""
     record = record_of(cell, Judgement(Verdict.SKIP, cell.skip or ""), backend)
-    return Outcome(cell, record, unrecorded=cell.is_unavailable)
+    return Outcome(cell, record, unrecorded=cell.is_unavailable, is_excused=cell.asked_to_skip)
 
 
 def not_run(cell: Cell, error: Exception, backend: str) -> Outcome:
     """Make an unrecorded outcome for an error: `skip` if it is `Unavailable`, or else `error`."""
     verdict = Verdict.SKIP if isinstance(error, Unavailable) else Verdict.ERROR
     record = record_of(cell, Judgement(verdict, explain(error)), backend)
-    return Outcome(cell, record, unrecorded=True)
+    is_excused = isinstance(error, NoWheels) and not cell.options.python
+    return Outcome(cell, record, unrecorded=True, is_excused=is_excused)

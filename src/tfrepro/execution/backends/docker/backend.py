@@ -13,7 +13,7 @@ from tfrepro.execution.backends.base import Installation
 from tfrepro.execution.backends.docker import builder, engine, gpus, images, layers
 from tfrepro.execution.backends.docker.channel import ContainerChannel, confinement
 from tfrepro.formats import Device
-from tfrepro.planning.cells import DEFAULT_MEMORY_MB
+from tfrepro.planning.options import DEFAULT_MEMORY_MB
 
 
 class DockerBackend:

@@ -1,0 +1,95 @@
+"""What a script needs installed on a release, and why it may not apply there."""
+
+import re
+from collections.abc import Iterable
+
+from packaging.requirements import Requirement
+
+from tfrepro import versions
+from tfrepro.formats import TENSORFLOW_NAMES, package_name
+from tfrepro.planning.options import Options
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.catalogue.metadata import Variant
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Matrix, Release
+
+_PYTHON_MINORS = range(7, 20)
+
+
+def environment(
+    repro: Repro, variant: Variant | None, release: Release, matrix: Matrix, options: Options
+) -> EnvironmentSpec:
+    """Describe the environment of one row on one release."""
+    declared = [*repro.dependencies, *options.requirements]
+    wanted = [*declared, *repro.tools, *options.forced]
+    stack = stack_for(repro, matrix, options)
+    spec = EnvironmentSpec(
+        release=release,
+        python=(variant and variant.python) or options.python or _python(repro, release, matrix),
+        build="cuda" if options.device == "gpu" else repro.settings.build,
+        stack=stack if stack in release.stacks else None,
+        extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
+    )
+    # The matrix pins these, so only forcing them gives a script the version that it asks for.
+    pinned = [r for r in declared if package_name(r) in matrix.pinned_names]
+    spec = spec.forcing(_versioned(pinned)).forcing(repro.forced)
+    return spec.forcing(variant.forced if variant else ()).forcing(_versioned(options.forced))
+
+
+def stack_for(repro: Repro, matrix: Matrix, options: Options) -> str | None:
+    """Name the heavy companion that the script needs, if it needs one."""
+    wanted = map(package_name, (*repro.dependencies, *options.requirements, *options.forced))
+    return next((name for name in wanted if name in matrix.stack_names), None)
+
+
+def tensorflow_wanted(repro: Repro) -> str | None:
+    """Find the releases that a script asks for, such as `>=2.16`. A repro says that in `only`."""
+    asked = (Requirement(r) for r in repro.dependencies if package_name(r) in TENSORFLOW_NAMES)
+    specifiers = ",".join(str(r.specifier) for r in asked if r.specifier and not r.marker)
+    return specifiers if specifiers and repro.library is None else None
+
+
+def why_declined(
+    repro: Repro, variant: Variant | None, spec: EnvironmentSpec, matrix: Matrix, options: Options
+) -> str | None:
+    """Give the script's own reason not to run in this environment, if it has one."""
+    tf = spec.release.tf
+    for only in repro.settings.only:
+        applies = versions.within(tf, only.tf) and versions.within(spec.python, only.python)
+        if not applies or only.device not in (None, options.device):
+            return only.reason
+    if variant and not versions.within(tf, variant.tf):
+        return variant.reason or f"the variant is for TensorFlow {variant.tf}"
+    if not versions.within(tf, wanted := tensorflow_wanted(repro)):
+        return f"its `dependencies` ask for tensorflow{wanted}"
+    if not _suits(spec.python, repro, matrix):
+        return f"its `requires-python` is {repro.requires_python}"
+    return None
+
+
+def _versioned(requirements: Iterable[str]) -> tuple[str, ...]:
+    """A name without a version is not forced: it is resolved as of the release's cutoff."""
+    return tuple(r for r in requirements if Requirement(r).specifier)
+
+
+def _python(repro: Repro, release: Release, matrix: Matrix) -> str:
+    """The release's usual Python, or else the nearest that the script accepts."""
+    if _suits(release.python, repro, matrix):
+        return release.python
+    usual = int(release.python.split(".")[1])
+    nearest = [f"3.{n}" for n in sorted(_PYTHON_MINORS, key=lambda n: abs(n - usual))]
+    named = re.findall(r"3\.\d+\.\d+", repro.requires_python or "")
+    return next((p for p in (*nearest, *named) if _suits(p, repro, matrix)), release.python)
+
+
+def _suits(python: str, repro: Repro, matrix: Matrix) -> bool:
+    # A minor that the matrix does not pin is installed at its latest patch.
+    exact = matrix.exact_python(python)
+    exact = f"{exact}.99" if exact == versions.minor(exact) else exact
+    return versions.within(exact, repro.requires_python)
+
+
+def _is_extra(requirement: str, matrix: Matrix) -> bool:
+    """Whether the matrix leaves this dependency for the script to bring."""
+    is_the_matrix_s = package_name(requirement) in TENSORFLOW_NAMES | matrix.pinned_names
+    return not is_the_matrix_s and requirement not in matrix.companions

@@ -1,0 +1,78 @@
+"""The flags that change how a script is run and judged."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from tfrepro.errors import InputError
+from tfrepro.formats import Device, check_forced, check_pattern
+from tfrepro.worker.output import as_shown
+
+DEFAULT_MEMORY_MB = 4096
+
+Isolation = Literal["auto", "fresh"]
+Comparison = Literal["output"]
+
+# Pasted text holds these as they were in one run: times, and addresses in memory.
+_PER_RUN = re.compile(
+    r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:[.,]\d+)?"
+    r"|(?<=[IWEF])\d{4} [\d:.]{8,} +\d+|0x[0-9a-f]{6,})"
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to run. Raises `InputError` for a value that cannot be used."""
+
+    device: Device = "cpu"
+    variant: str | None = None
+    forced: tuple[str, ...] = ()
+    match: str | None = None
+    isolation: Isolation = "auto"
+    trials: int | None = None
+    timeout: float | None = None
+    memory_mb: int = DEFAULT_MEMORY_MB
+    workarounds: bool = True
+    # The user's own interpreter, whose environment must be left as it is.
+    own_python: str | None = None
+    # A version of Python for each release's environment.
+    python: str | None = None
+    arguments: tuple[str, ...] = ()
+    env: tuple[tuple[str, str], ...] = ()
+    requirements: tuple[str, ...] = ()
+    in_place: bool = False
+    compare: Comparison | None = None
+    # What the user should know of how the flags were taken.
+    notices: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        flag = "--with"
+        try:
+            object.__setattr__(self, "forced", tuple(map(check_forced, self.forced)))
+            flag = "--match"
+            for pattern in self.patterns:
+                check_pattern(pattern)
+        except ValueError as error:
+            raise InputError(f"{flag}: {error}") from None
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        """`--match` as text that was pasted, and as a regular expression if it is one."""
+        if self.match is None:
+            return ()
+        pieces = _PER_RUN.split(as_shown(self.match).strip() or self.match)
+        pasted = r"[\w:., -]+?".join(
+            r"\s+".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces[::2]
+        )
+        pasted = pasted.removeprefix(r"[\w:., -]+?") or re.escape(self.match)
+        try:
+            re.compile(self.match)
+        except re.error:
+            return (pasted,)
+        return tuple(dict.fromkeys((pasted, self.match)))
+
+    @property
+    def alters_the_script(self) -> bool:
+        """Whether a result says something else than the record's cell of the same name."""
+        where = (self.own_python, self.python, self.forced, self.requirements, self.in_place)
+        return any((*where, self.match, self.arguments, self.env, self.compare))

@@ -1,0 +1,46 @@
+"""The code in a file, whatever form the file has."""
+
+import ast
+import warnings
+from dataclasses import dataclass
+
+from tfrepro.errors import InputError
+from tfrepro.worker.protocol import Runner
+
+
+@dataclass(frozen=True)
+class Code:
+    """What to run, and what it asks to have installed."""
+
+    source: str
+    # With IPython's own syntax turned into Python.
+    tree: ast.Module
+    runner: Runner = Runner.PYTHON
+    cells: tuple[str, ...] = ()
+    # Whether plain `python` can run the source.
+    is_python: bool = True
+    # From its `pip install` lines: what will be installed, and what cannot be.
+    installs: tuple[str, ...] = ()
+    not_installed: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+def try_parse(source: str) -> ast.Module | None:
+    """Parse Python source, or return None."""
+    try:
+        return parse(source, "")
+    except InputError:
+        return None
+
+
+def parse(source: str, place: str) -> ast.Module:
+    """Parse Python source. Raises `InputError`, in which the line's number follows `place`."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except SyntaxError as error:
+        problem = f"{place}{error.lineno}: syntax error: {error.msg}"
+        raise InputError(problem, "mend it and run again") from None
+    except (RecursionError, MemoryError, ValueError):
+        raise InputError(f"{place}1: nested too deeply for Python to read") from None

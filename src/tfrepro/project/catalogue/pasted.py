@@ -1,0 +1,117 @@
+"""Reading code as it is pasted into reports: prompts with their output, and Markdown."""
+
+import ast
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from tfrepro.errors import InputError
+from tfrepro.project.catalogue import notebook
+from tfrepro.project.catalogue.code import Code, parse, try_parse
+from tfrepro.worker.protocol import Runner
+
+_PROMPT = re.compile(r"^[ \t]*>>>[ \xa0]", re.MULTILINE)
+_IPYTHON_PROMPT = re.compile(r"^ *(In \[[\d ]*\]|\.{3,}): ?(.*)", re.MULTILINE)
+_PYTHON_TAG = re.compile(r"\{?\.?(i?py(thon)?\d?|pycon)\b", re.IGNORECASE)
+_OUTPUT = re.compile(
+    r"\s*(Traceback \(|File \"|[\w.]*(Error|Exception|Warning)\b[: ]|-{5}|WARNING|ERROR|INFO"
+    r"|\d|Epoch \d|Model: |tf\.Tensor\(|array\(|[<\[{]|\(\d|\(None)"
+)
+_CODE = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Call
+
+
+def read_text(text: str, path: Path) -> Code:
+    """Read a script that may have prompts or IPython's syntax in it. Raises `InputError`."""
+    tree = try_parse(text)
+    if tree and not re.search(r"^get_ipython\(\)\.", text, re.MULTILINE):
+        return Code(text, tree)
+    if not tree and re.search(r"^ *(```|~~~)", text, re.MULTILINE):
+        return read_markdown(text, path)
+    return _of_blocks({0: text}, path)
+
+
+def read_markdown(text: str, path: Path) -> Code:
+    """Read the code blocks of a Markdown file, in order. Raises `InputError`."""
+    from markdown_it import MarkdownIt  # Slow to import.
+
+    blocks, commands, notices = {}, [], []
+    # With HTML on, a block that directly follows `<details>` would be hidden.
+    for token in MarkdownIt(options_update={"html": False}).parse(text):
+        if token.type in ("fence", "code_block") and token.map and token.content.strip():
+            line = token.map[0] + (token.type == "fence")
+            if _is_code(block := token.content.replace("\xa0", " "), token.info.strip()):
+                blocks[line] = block
+            else:
+                lines = block.replace("\\\n", " ").split("\n")
+                commands += [x for x in lines if re.match(r"[\s$!%]*(python\S* -m |uv )?pip", x)]
+                notices.append(f"{path.name}:{line + 1}: this block is not Python, and is not run")
+    if not blocks:
+        raise InputError(f"{path}: has no Python code; put it in a ```python block")
+    code = _of_blocks(blocks, path)
+    return notebook.with_installs(replace(code, notices=(*notices, *code.notices)), commands, path)
+
+
+def _is_code(block: str, tag: str) -> bool:
+    if _has_prompts(block):
+        return True
+    if _OUTPUT.match(block):
+        return False
+    if _PYTHON_TAG.match(tag):
+        return True
+    # TensorFlow's own form for reports marks the code as `shell`.
+    if tag.lower() not in ("", "shell", "bash", "sh", "console", "text", "txt"):
+        return False
+    if tree := try_parse(block):
+        return " = " in block or any(isinstance(node, _CODE) for node in ast.walk(tree))
+    return bool(re.search(r"^(import \w|from [\w.]+ import )", block, re.MULTILINE))
+
+
+def _has_prompts(text: str) -> bool:
+    has_one = _PROMPT.search(text) or re.search(r"^ *In \[[\d ]*\]:", text, re.MULTILINE)
+    return bool(has_one) and not try_parse(text)
+
+
+def _of_blocks(blocks: dict[int, str], path: Path) -> Code:
+    """Join blocks, given by the number of lines above each, so that every line keeps its number."""
+    source, runner, cells = "", Runner.PYTHON, {}
+    for above, block in blocks.items():
+        parts = {above: block}
+        if _has_prompts(block) and _PROMPT.search(block):
+            parts, runner = {above: _typed_at_the_prompt(block, above, path)}, Runner.PROMPT
+        elif _has_prompts(block):
+            parts = _typed_into_ipython(block, above)
+        for start, part in parts.items():
+            source += "\n" * (start - source.count("\n")) + part
+            cells[start] = part
+    tree = try_parse(source)
+    was_ipython = any(_has_prompts(b) and not _PROMPT.search(b) for b in blocks.values())
+    has_magics = not tree and notebook.has_ipython_syntax(source.split("\n"))
+    if was_ipython or has_magics or re.search(r"^(get_ipython\(|await )", source, re.MULTILINE):
+        return notebook.of_cells([(f"{path}:", "\n" * n + c) for n, c in cells.items()], path)
+    return Code(source, tree or parse(source, f"{path}:"), runner)
+
+
+def _typed_at_the_prompt(text: str, above: int, path: Path) -> str:
+    import doctest  # Slow to import.
+
+    text = text.replace("\xa0", " ")
+    # Comments stay, for they may hold the script's metadata.
+    lines = [line if line.startswith("#") else "" for line in text.split("\n")]
+    try:
+        examples = doctest.DocTestParser().get_examples("\n" * above + text, path.name)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}", "mend it and run again") from None
+    for example in examples:
+        typed, start = example.source.splitlines(), example.lineno - above
+        lines[start : start + len(typed)] = typed
+    return "\n".join(lines)
+
+
+def _typed_into_ipython(text: str, above: int) -> dict[int, str]:
+    cells: dict[int, str] = {}
+    start = above
+    for number, line in enumerate(text.split("\n"), start=above):
+        if typed := _IPYTHON_PROMPT.match(line):
+            start = number if typed[1].startswith("In") else start
+            cells[start] = f"{cells.get(start, '')}{typed[2]}\n"
+    return cells

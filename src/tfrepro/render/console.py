@@ -1,0 +1,80 @@
+"""Printing lines, paragraphs and columns to a terminal, or to a pipe."""
+
+import logging
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TextIO
+
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+Part = str | tuple[str, str]
+
+
+class Terminal:
+    """Prints text as text: nothing in it is taken for markup or for a control sequence."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.console = Console(file=stream, soft_wrap=True, highlight=False, markup=False)
+
+    def say(self, *parts: Part) -> None:
+        """Print one line. A part is text, or text with its style."""
+        self.console.print(_text(*parts))
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[Part]]) -> None:
+        """Print columns. On a terminal the last one wraps; elsewhere nothing does."""
+        table = RichTable(box=None, pad_edge=False, show_header=any(header))
+        for index, name in enumerate(header, start=1):
+            table.add_column(_text(name), no_wrap=index < len(header), overflow="fold")
+        for row in rows:
+            table.add_row(*map(_text, row))
+        width = self.console.width if self.console.is_terminal else 10_000
+        for line in self.console.render_lines(
+            table, self.console.options.update_width(width), pad=False
+        ):
+            text = Text.assemble(*((part.text, part.style or "") for part in line))
+            text.rstrip()
+            self.console.print(text)
+
+    def heading(self, text: str) -> None:
+        """Print a blank line, and then the text in bold."""
+        self.say("\n", (text, "bold"))
+
+    def paragraph(self, text: str, indent: str = "  ") -> None:
+        """Print text indented, and wrapped to the terminal's width or 100 columns at most."""
+        width = min(self.console.width, 100)
+        for part in text.split("\n\n"):
+            self.say(
+                textwrap.fill(
+                    " ".join(part.split()),
+                    width,
+                    initial_indent=indent,
+                    subsequent_indent=indent,
+                    break_long_words=False,
+                    break_on_hyphens=False,
+                )
+            )
+
+
+class LogLines(logging.Handler):
+    """Prints what the package logs."""
+
+    def __init__(self, out: Terminal) -> None:
+        super().__init__()
+        self._out = out
+
+    def emit(self, record: logging.LogRecord) -> None:
+        """Print one logged line."""
+        self._out.say((record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim"))
+
+
+def count(number: int, noun: str) -> str:
+    """Write a number with its noun, as in `2 cells`."""
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _text(*parts: Part) -> Text:
+    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Text.assemble(*((re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", t), s) for t, s in pairs))

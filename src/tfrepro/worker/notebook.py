@@ -1,0 +1,100 @@
+"""Running a notebook's cells in IPython."""
+
+from __future__ import annotations
+
+import ast
+import importlib
+import os
+import subprocess
+import sys
+import types
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from .protocol import FailedCommand
+from .scratch import Scratch
+
+# The harness has installed what they ask for. They would write into a shared environment.
+_INSTALLERS = ("pip", "pip3", "conda", "mamba", "micromamba", "uv", "apt", "apt-get")
+_NOT_RUN = "tfrepro: installers do nothing in a trial"
+# Colab's way to choose a release, and the magics that would refuse to run outside conda.
+_IDLE_MAGICS = ("tensorflow_version", "conda", "mamba", "micromamba", "uv")
+
+
+def run_cells(
+    cells: list[str], module: types.ModuleType, rewriter: ast.NodeTransformer, scratch: Scratch
+) -> None:
+    """Run the cells in order, as "Run all" does. Raises the first exception that one shows."""
+    _disarm_installers(Path(scratch.root, "installers"))
+    shell = _Shell(module, scratch)
+    shell.ipython.ast_transformers.append(rewriter)
+    for cell in cells:
+        shell.run(cell)
+
+
+class _Shell:
+    """IPython, made to report the errors that it would only print."""
+
+    def __init__(self, module: types.ModuleType, scratch: Scratch) -> None:
+        config = importlib.import_module("traitlets.config").Config()
+        config.HistoryManager.enabled = False
+        kind = importlib.import_module("IPython.core.interactiveshell").InteractiveShell
+        self.ipython: Any = kind.instance(config=config, user_module=module)
+        self._scratch = scratch
+        self._shown: list[BaseException] = []
+        # `%run`, `%%time` and `%%capture` show an exception, and then go on.
+        self.ipython.showtraceback = self.ipython.showsyntaxerror = self._show
+        self.ipython.system = self._system
+        self.ipython.enable_gui = lambda *_, **__: None
+        for name in _IDLE_MAGICS:
+            self.ipython.register_magic_function(lambda line: None, magic_name=name)
+
+    def run(self, cell: str) -> None:
+        result = self.ipython.run_cell(cell, store_history=True)
+        error = self._shown[0] if self._shown else result.error_before_exec or result.error_in_exec
+        self._shown.clear()
+        if isinstance(error, subprocess.CalledProcessError) and cell.startswith("%%"):
+            said = (error.stderr or b"").decode(errors="replace")
+            self._failed(" ".join(cell.split("\n")), error.returncode, said)
+        elif error:
+            raise error
+
+    def _show(self, *arguments: Any, **_: object) -> None:
+        given = arguments and isinstance(arguments[0], tuple)
+        error = arguments[0][1] if given else sys.exc_info()[1]
+        if error:
+            self._shown.append(error)
+
+    def _system(self, command: str) -> None:
+        line = self.ipython.var_expand(command, depth=1)
+        last: deque[bytes] = deque(maxlen=200)
+        # One that is left running in the background would hold a pipe open.
+        output = None if line.rstrip().endswith("&") else subprocess.PIPE
+        words = ["/bin/bash", "-c", line]
+        with subprocess.Popen(words, stdout=output, stderr=subprocess.STDOUT) as process:
+            for printed in process.stdout or ():
+                sys.stdout.write(printed.decode(errors="replace"))
+                last.append(printed[-2000:])
+        self.ipython.user_ns["_exit_code"] = process.returncode
+        if process.returncode:
+            self._failed(line, process.returncode, b"".join(last).decode(errors="replace"))
+
+    def _failed(self, line: str, status: int, output: str) -> None:
+        self._scratch.note(failed_commands=[FailedCommand(line, status, output[-20_000:])])
+
+
+def _disarm_installers(folder: Path) -> None:
+    programs, package = folder / "bin", folder / "pip"
+    for made in (programs, package):
+        made.mkdir(parents=True)
+    scripts = dict.fromkeys(_INSTALLERS, f"echo '{_NOT_RUN}'")
+    # The real one would bring its own PATH, and the real installers with it.
+    scripts["sudo"] = 'while [ "${1#-}" != "$1" ]; do shift; done; exec env "$@"'
+    for name, text in scripts.items():
+        (programs / name).write_text(f"#!/bin/sh\n{text}\n")
+        (programs / name).chmod(0o755)
+    (package / "__init__.py").touch()
+    (package / "__main__.py").write_text(f"print({_NOT_RUN!r})\n")
+    for variable, first in (("PATH", programs), ("PYTHONPATH", folder)):
+        os.environ[variable] = os.pathsep.join(filter(None, (str(first), os.getenv(variable))))
