@@ -105,7 +105,7 @@ def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
 
         1. Then:
            ~~~Python
-           print(os.sep)
+           [print(c) for c in os.sep]
            ~~~
         ```python
         Traceback (most recent call last):
@@ -118,7 +118,10 @@ def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
         "report.md",
     )
     lines = enumerate(repro.source.split("\n"), start=1)
-    assert {n: line for n, line in lines if line} == {7: "import os", 13: "print(os.sep)"}
+    assert {n: line for n, line in lines if line} == {
+        7: "import os",
+        13: "[print(c) for c in os.sep]",
+    }
     assert repro.forced == ("pandas<2",)
 
 

@@ -54,16 +54,27 @@ def read_markdown(text: str, path: Path) -> Code:
 def _is_code(block: str, tag: str) -> bool:
     if _has_prompts(block):
         return True
-    if _OUTPUT.match(block):
+    tree = try_parse(block)
+    if _OUTPUT.match(block) and (not tree or all(map(_is_printed, tree.body))):
         return False
     if _PYTHON_TAG.match(tag):
         return True
     # TensorFlow's own form for reports marks the code as `shell`.
     if tag.lower() not in ("", "shell", "bash", "sh", "console", "text", "txt"):
         return False
-    if tree := try_parse(block):
+    if tree:
         return " = " in block or any(isinstance(node, _CODE) for node in ast.walk(tree))
     return bool(re.search(r"^(import \w|from [\w.]+ import )", block, re.MULTILINE))
+
+
+def _is_printed(statement: ast.stmt) -> bool:
+    """Whether this is a value or an error as it is printed, which only happens to be Python."""
+    if isinstance(statement, ast.Expr):
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        return names <= {"nan", "inf"} or ast.unparse(statement).startswith(
+            ("tf.Tensor(", "array(")
+        )
+    return isinstance(statement, ast.AnnAssign)
 
 
 def _has_prompts(text: str) -> bool:
