@@ -22,7 +22,10 @@ def test_each_returns_what_its_command_prints_and_prints_nothing(tfrepro, suite,
     assert capfd.readouterr() == ("", "")
     for command, result in results.items():
         printed = tfrepro(*command.split(), "--json", stdin="ValueError: boom").json
-        assert json.loads(result.model_dump_json()) == printed
+        returned = json.loads(result.model_dump_json())
+        for cell in (*returned.get("results", ()), *printed.get("results", ())):
+            cell.update(seconds=0, peak_mb=0, log=None)
+        assert returned == printed
         assert any(printed.values())
 
 

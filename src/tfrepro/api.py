@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import PositiveFloat, PositiveInt, validate_call
+from pydantic import Field, PositiveInt, validate_call
 
 from tfrepro.answers import upgrade
 from tfrepro.answers.diagnose import findings
@@ -18,6 +18,11 @@ from tfrepro.workflows.bisect import job as bisect_job
 from tfrepro.workflows.request import Request, with_set_up
 from tfrepro.workflows.run import job as run_job
 
+# The limits that the flags have.
+_Seconds = Annotated[float, Field(ge=0.1, le=1e6)]
+_Megabytes = Annotated[int, Field(ge=64)]
+_Name = Annotated[str, Field(pattern=r"^\w+$")]
+
 
 @validate_call
 def run(
@@ -26,7 +31,7 @@ def run(
     python: str | os.PathLike[str] | None = None,
     with_packages: Sequence[str] = (),
     requirements: Sequence[str | os.PathLike[str]] = (),
-    env: Mapping[str, str] | None = None,
+    env: Mapping[_Name, str] | None = None,
     args: Sequence[str] = (),
     in_place: bool = False,
     compare: Literal["output"] | None = None,
@@ -36,8 +41,8 @@ def run(
     device: Device = "cpu",
     isolation: Literal["auto", "fresh"] = "auto",
     trials: PositiveInt | None = None,
-    timeout: PositiveFloat | None = None,
-    memory: PositiveInt = DEFAULT_MEMORY_MB,
+    timeout: _Seconds | None = None,
+    memory: _Megabytes = DEFAULT_MEMORY_MB,
     jobs: PositiveInt | None = None,
     workarounds: bool = True,
     check: bool = False,
@@ -74,7 +79,7 @@ def bisect(
     python: str | None = None,
     with_packages: Sequence[str] = (),
     requirements: Sequence[str | os.PathLike[str]] = (),
-    env: Mapping[str, str] | None = None,
+    env: Mapping[_Name, str] | None = None,
     args: Sequence[str] = (),
     in_place: bool = False,
     compare: Literal["output"] | None = None,
@@ -82,8 +87,8 @@ def bisect(
     variant: str | None = None,
     backend: BackendName = "local",
     trials: PositiveInt | None = None,
-    timeout: PositiveFloat | None = None,
-    memory: PositiveInt = DEFAULT_MEMORY_MB,
+    timeout: _Seconds | None = None,
+    memory: _Megabytes = DEFAULT_MEMORY_MB,
     jobs: PositiveInt | None = None,
     check: bool = False,
 ) -> BisectResult:

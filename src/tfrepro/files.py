@@ -83,6 +83,8 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, and only if its content differs."""
+    # Through a link, and not over it.
+    path = path.resolve() if path.is_symlink() else path
     partial = path.with_name(f".{path.name}.partial")
     with write_lock(path):
         try:

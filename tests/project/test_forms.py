@@ -35,10 +35,17 @@ def notebook(*cells):
         (CASE, "mine.py", "pytest"),
         (f"{CASE}{MAIN}    unittest.main()", "mine.py", "pytest"),
         (f"def test_a(): pass\n{MAIN}    import pytest; pytest.main([__file__])", "m.py", "pytest"),
+        ("if True:\n    def test_a(): pass\nprint()", "test_a.py", "pytest"),
+        ("if True:\n    class Checks(Base):\n        def test_a(self): pass", "mine.py", "pytest"),
+        ("from cases import *", "test_a.py", "pytest"),
+        ("test_two = make(2)", "test_a.py", "pytest"),
+        ("class TestTwo(Common): n = 2", "mine.py", "pytest"),
         # pytest would leave out the set-up, and would trip over a launch at import.
         (f"{CASE}{MAIN}    disable_eager_execution()\n    unittest.main()", "mine.py", "python"),
         (f"{CASE}unittest.main()", "mine.py", "python"),
         ("def test(model): pass\ntest(1)", "test.py", "python"),
+        ("from os import sep\nimport sys\nprint(sys.argv)", "test_model.py", "python"),
+        ("import test\ntest.evaluate()", "main_test.py", "python"),
         ("def test_later(model): pass\nprint()", "train.py", "python"),
         ("class TestNet(Model):\n    def test_step(self): pass\nTestNet()", "mine.py", "python"),
     ],
@@ -65,7 +72,7 @@ def test_tests_go_to_pytest_and_programs_to_python(read, text, name, runner):
     ],
 )
 def test_a_file_that_calls_nothing_is_known_for_one(read, text, reason):
-    found = read(text).unchecked
+    found = read(text).idle
     assert found is None if reason is None else reason in found
 
 
@@ -88,6 +95,7 @@ def test_a_session_keeps_what_was_typed_on_the_lines_where_it_was(read):
 def test_an_ipython_session_becomes_its_cells(read):
     repro = read("In [1]: for n in (1, 2):\n   ...:     print(n)\n1\n2\n\nIn [2]: n\nOut[2]: 2")
     assert repro.cells == ("for n in (1, 2):\n    print(n)", "n")
+    assert read("In [1]: x = 1\nIn [2]: print(x)\n1").cells == ("x = 1", "print(x)")
 
 
 def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
@@ -130,6 +138,8 @@ def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
     [
         ("Words.\n```python\nx = (\n```", "r.md", r"r.md:3: syntax error"),
         ("Words.\n```\nimport os\nx = (\n```", "r.md", r"r.md:4: syntax error"),
+        ("```\nimport os\n```\n```\nos.getcwd(\n```", "r.md", r"r.md:5: syntax error"),
+        ("`net.py`:\n```py\nX = 1\n```\n```py\nimport net\n```", "r.md", "several files"),
         ("Only words.", "r.md", "has no Python code"),
         (">>> x = 1\n>>>y", "p.py", "lacks blank"),
         (notebook("!ls", "\nx = 1\ndef ("), "n.ipynb", "cell 2, line 3: syntax error"),
@@ -162,7 +172,7 @@ def test_pip_lines_become_requirements(read, cell, installs):
 
 def test_a_notebook_that_lacks_what_it_installs_cannot_pass(read):
     repro = read(notebook("!pip install git+https://example.invalid/keras"), "n.ipynb")
-    assert "git+https://example.invalid/keras" in repro.unchecked
+    assert "git+https://example.invalid/keras" in repro.incomplete[0]
 
 
 def test_a_catalogue_s_repro_needs_a_tool_only_if_python_would_check_less(read):

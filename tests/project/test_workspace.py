@@ -71,6 +71,8 @@ def test_a_large_file_is_left_out_unless_named_and_refused_if_too_large(tree, ch
         ("open('beside.txt')", (), "scripts"),
         ("open('data/a.txt')", (), "."),
         ("print()", ("data/a.txt",), "."),
+        ("print()", ("--out=data/new.txt",), "."),
+        ("print()", ("--rate=0.1",), "scripts"),
         ("open('../data/a.txt')", (), "scripts"),
     ],
 )
@@ -78,6 +80,13 @@ def test_it_starts_where_its_paths_make_sense(tree, choose, tmp_path, source, ty
     tree("data/a.txt", "scripts/beside.txt")
     place = choose(source, *typed, name="scripts/run.py")
     assert place.root / place.cwd == tmp_path / cwd
+
+
+def test_what_its_settings_name_comes_along(tree, choose, tmp_path):
+    tree("shared/d.csv", "app/.images/a.png")
+    (tmp_path / "app/c.yaml").write_text("table: ../shared/d.csv\nimage_dir: '.images'")
+    place = choose("load('c.yaml')", name="app/run.py")
+    assert copied(place) == {"shared/d.csv", "app/.images/a.png", "app/c.yaml"}
 
 
 def test_a_test_gets_its_project_s_settings(tree, choose):

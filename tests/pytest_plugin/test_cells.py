@@ -41,6 +41,14 @@ def test_an_unknown_release_is_one_line(tfrepro, run_pytest):
     tfrepro.add("a_bug", "pass")
     result = run_pytest("repros/", "--tf", "2.1")
     assert (result.status, "did you mean '2.10'?" in result.stdout) == (2, True)
+    assert "Traceback" not in result.stdout and "InputError" not in result.stdout
+
+
+def test_a_broken_repro_stops_only_a_run_that_wants_it(tfrepro, run_pytest):
+    good, bad = tfrepro.add("good", "pass"), tfrepro.write("repros/core/bad.py", "def (:")
+    assert "1 passed" in run_pytest(good, "--tf", "2.8").stdout
+    result = run_pytest(bad, "--tf", "2.8")
+    assert (result.status, "bad.py:1: syntax error" in result.stdout) == (2, True)
 
 
 def test_a_project_that_does_not_ask_is_left_alone(tfrepro, run_pytest):

@@ -28,6 +28,8 @@ TESTS = {
         "T::test_a: AssertionError: 1 != 2",
     ),
     "skips": (TF_TEST, "other", "every test was skipped (needs a GPU)"),
+    "test_imported": ("from no_main import T", "fail", "T::test_a"),
+    "test_imports": ("from os import sep", "pass", ""),
     "test_moved": ("import json.gone\ndef test_a(): pass", "fail", "No module named 'json.gone'"),
     "test_lacks": ("import pandas\ndef test_a(): pass", "other", "add --with pandas"),
     "test_plugin": ("def test_a(mocker): pass", "other", "the plugin that has this fixture"),
@@ -38,7 +40,7 @@ BOOM = "def train(): raise ValueError('boom')"
 NOTEBOOKS = {
     "works": (
         [
-            "%env FLAG=1\n%tensorflow_version 2.x\n!nvidia-smi-free-line || true",
+            "%env FLAG=1\n%tensorflow_version 2.x\n!nvidia-smi",
             "from __future__ import annotations\nimport asyncio, os",
             "%%writefile mine.py\nX = 1",
             "await asyncio.sleep(0)\nimport mine\ndisplay(mine.X)",
@@ -52,6 +54,10 @@ NOTEBOOKS = {
     "captured": ([BOOM, "%%capture\ntrain()"], "fail", "ValueError: boom"),
     "run": ([f"%%writefile t.py\n{BOOM}\ntrain()", "%run t.py"], "fail", "ValueError: boom"),
     "shell": ([f"%%writefile t.py\n{BOOM}\ntrain()", "!python t.py", "1"], "fail", "`python t.py`"),
+    "piped": (["!python -c '1/0' 2>&1 | tail -5; echo done"], "fail", "ZeroDivisionError"),
+    "kept": (["said = !python -c '1/0'"], "fail", "ZeroDivisionError"),
+    "leaves": (["exit()", "%time 1/0"], "other", "exited before its end"),
+    "ends": (["!yes | head -1", "exit"], "pass", ""),
     "bash": (["%%bash\nno-such-program"], "other", "no-such-program"),
     "colab": (["from google.colab import drive"], "other", "needs Colab"),
     "unknown": (["%no_such_magic"], "other", "IPython cannot run this line"),

@@ -15,7 +15,7 @@ from tfrepro.errors import HarnessError
 from tfrepro.execution.backends.client import Worker
 from tfrepro.execution.backends.process import ProcessChannel, clean_environment
 from tfrepro.project.catalogue.metadata import Signature
-from tfrepro.verdicts.judge import judge, output_patterns
+from tfrepro.verdicts.judge import judge
 from tfrepro.worker.protocol import Script, Trial
 
 BOOM = Signature(raises="ValueError", match="boom")
@@ -43,7 +43,9 @@ def trial(worker, request):
     def trial(body, signature=BOOM, filename="script.py", **limits):
         source = "import os, signal, subprocess, sys, time\nimport tensorflow\ndef reproduce():\n"
         source += indent(dedent(body), "    ")
-        patterns = output_patterns([signature])
+        patterns = (
+            [signature.pattern] if signature.pattern and signature.kind != "exception" else []
+        )
         seen = worker.run(
             Trial(Script(filename, source, "reproduce"), patterns=patterns, fork=fork, **limits)
         )
@@ -145,7 +147,7 @@ def test_runaway_memory_is_stopped_at_the_limit(trial):
 def test_a_signature_is_found_in_the_middle_of_a_flood(worker):
     flood = "for _ in range(100): os.write(1, b'hay ' * 250_000)\n"
     source = f"import os\n{flood}print('\\nthe needle')\n{flood}"
-    seen = worker.run(Trial(Script("flood.py", source), patterns=output_patterns([NEEDLE])))
+    seen = worker.run(Trial(Script("flood.py", source), patterns=[NEEDLE.output]))
     assert judge(seen, [NEEDLE], plain=True).detail == "the needle"
     assert len(seen.output) < 300_000
 
@@ -156,7 +158,7 @@ def test_an_echoed_source_line_is_not_the_signature(trial):
 
 def test_an_error_logged_at_shutdown_is_seen(worker):
     source = "import atexit; atexit.register(print, 'the needle')"
-    seen = worker.run(Trial(Script("late.py", source), patterns=output_patterns([NEEDLE])))
+    seen = worker.run(Trial(Script("late.py", source), patterns=[NEEDLE.output]))
     assert judge(seen, [NEEDLE], plain=True).verdict == "fail"
 
 

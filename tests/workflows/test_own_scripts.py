@@ -62,6 +62,9 @@ def test_trouble_with_the_set_up_says_what_to_supply(tfrepro):
             "usage": ("print('Usage: python usage.py FILE'); exit()", "other", "after --"),
             "prompt": ("input()", "other", "no input"),
             "variable": ("import os; os.environ['DATA']", "other", "--env DATA=VALUE"),
+            "unset": ("import os; os.getenv('DATA') + '/a'", "other", "--env DATA=VALUE"),
+            "asks": ("raise SystemExit('Please install pandas')", "other", "with --with"),
+            "program": ("import subprocess; subprocess.run('no-such')", "other", "a program"),
             "file": ("open('absent.csv')", "other", "put it beside the script"),
             "network": (f"from urllib.request import urlopen; {fetch}", "other", "the network"),
             "colab": ("from google.colab import drive", "other", "needs Colab"),
@@ -148,6 +151,16 @@ def test_each_trial_has_its_own_copy_of_the_script_s_home(tfrepro):
     assert (result.verdicts, tfrepro.snapshot()) == (["pass", "pass"], before)
 
 
+def test_listing_a_folder_that_was_left_out_gives_no_verdict(tfrepro):
+    for number in range(2001):
+        tfrepro.write(f"mine/images/{number}.txt", "")
+    cases = {
+        "lists": ("import glob; glob.glob(str.lower('IMAGES/*'))", "other", "--in-place"),
+        "ignores": ("import glob; glob.glob('*.txt')", "pass", ""),
+    }
+    assert "its trials lack" in verdicts(tfrepro, cases)["ignores"]["notices"][0]
+
+
 def test_in_place_it_runs_in_the_user_s_folder(tfrepro):
     path = write_project(tfrepro)
     assert tfrepro("run", path, "--tf", "2.8", "--in-place", *AT_HOME_FLAGS).verdicts == ["pass"]
@@ -204,6 +217,13 @@ def test_match_finds_what_the_user_saw(tfrepro, match, source):
 def test_match_does_not_find_the_source_that_a_warning_quotes(tfrepro):
     path = tfrepro.write("a.py", "import warnings; warnings.warn('a\\nb')  # secret")
     assert tfrepro.run(path, "--tf", "2.8", "--match", "secret").verdicts == ["pass"]
+
+
+def test_a_pasted_list_is_no_set_of_characters(tfrepro):
+    path = tfrepro.write("a.py", "print('loss: 0.1 and all is well')")
+    assert tfrepro.run(path, "--tf", "2.8", "--match", "[nan nan]").verdicts == ["pass"]
+    (cell,) = tfrepro.run(path, "--tf", "2.8", "--match", "nan|[a-z0-9 ]well").cells
+    assert (cell["verdict"], "as a regular expression" in cell["notices"][0]) == ("fail", True)
 
 
 def test_a_pattern_that_never_ends_is_stopped_and_gives_no_verdict(tfrepro):

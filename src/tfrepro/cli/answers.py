@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 @commands.command(rich_help_panel=options.ASK)
 def diagnose(
-    file: Annotated[str, Argument(metavar="[FILE | -]", help="A log or a notebook.")] = "-",
+    file: Annotated[str, Argument(metavar="FILE | -", help="A log or a notebook.")] = "-",
     json: options.Json = False,
 ) -> None:
     """Find the known failures in a log or a traceback."""

@@ -24,7 +24,7 @@ Gpu = Annotated[bool, Option("--gpu", help="The night has a GPU job for each rel
 def merge(
     places: Annotated[
         list[Path],
-        Argument(metavar="PART...", help="Other jobs' results: folders, or single files."),
+        Argument(metavar="PART", help="Other jobs' results: folders, or single files."),
     ],
 ) -> None:
     """Join the results of parallel jobs into this suite's record.

@@ -24,7 +24,7 @@ def run(
     context: typer.Context,
     targets: Annotated[
         list[str] | None,
-        Argument(metavar="[ID | PATH]...", help="Repros, scripts or folders; by default, all."),
+        Argument(metavar="ID | PATH", help="Repros, scripts or folders; by default, all."),
     ] = None,
     match: options.Match = None,
     compare: options.Compare = None,
@@ -71,7 +71,6 @@ def run(
     Exits 0 when nothing contradicts the record, 1 when a verdict changed, 2 on bad input, and 3
     when a cell could not be run.
     """
-    from tfrepro import files
     from tfrepro.project.suite import Suite
     from tfrepro.render import generated, junit, objects, summary
     from tfrepro.render.progress import Progress
@@ -103,7 +102,8 @@ def run(
     else:
         summary.show(options.OUT, report, expect_pass=expect_pass)
     if junitxml:
-        files.write_text(junitxml, junit.as_xml(report, expect_pass=expect_pass))
+        junitxml.parent.mkdir(parents=True, exist_ok=True)
+        junitxml.write_text(junit.as_xml(report, expect_pass=expect_pass), encoding="utf-8")
     raise typer.Exit(report.status(expect_pass=expect_pass))
 
 

@@ -116,9 +116,9 @@ class Session:
             installed = stack.enter_context(self.backend.install(lock, similar))
             yield stack.enter_context(closing(Environment(spec, lock, installed, self.logs, check)))
 
-    def cached_trials(self, lock: Lock, trial: Trial) -> Path:
+    def cached_trials(self, lock: Lock, trial: Trial, outside: str = "") -> Path:
         """Name the place in the trial cache for this trial in this environment."""
-        return trial_cache.path_for(self.backend.name, lock, trial)
+        return trial_cache.path_for(self.backend.name, lock, trial, outside)
 
     def map(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Do `work` for several items side by side. An error or an interrupt stops them all."""

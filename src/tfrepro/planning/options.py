@@ -1,7 +1,9 @@
 """The flags that change how a script is run and judged."""
 
 import re
+import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from tfrepro.errors import InputError
@@ -55,7 +57,7 @@ class Options:
         except ValueError as error:
             raise InputError(f"{flag}: {error}") from None
 
-    @property
+    @cached_property
     def patterns(self) -> tuple[str, ...]:
         """`--match` as text that was pasted, and as a regular expression if it is one."""
         if self.match is None:
@@ -65,14 +67,27 @@ class Options:
             r"\s+".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces[::2]
         )
         pasted = pasted.removeprefix(r"[\w:., -]+?") or re.escape(self.match)
-        try:
-            re.compile(self.match)
-        except re.error:
-            return (pasted,)
-        return tuple(dict.fromkeys((pasted, self.match)))
+        return tuple(dict.fromkeys((pasted, self.match) if _is_a_pattern(self.match) else [pasted]))
 
     @property
     def alters_the_script(self) -> bool:
         """Whether a result says something else than the record's cell of the same name."""
         where = (self.own_python, self.python, self.forced, self.requirements, self.in_place)
         return any((*where, self.match, self.arguments, self.env, self.compare))
+
+
+def _is_a_pattern(text: str) -> bool:
+    # `[None, 10]` and `[nan nan]` are printed lists: read as sets, they would match anything.
+    for inside in re.findall(r"(?<!\\)\[([^]\\^]+)\]", text):
+        letters = re.findall(r"\w", re.sub(r".-.", "", inside))
+        if re.search(r"\w(, ?| +)\w", re.sub(r"\w-\w", "-", inside)) or len(letters) > len(
+            set(letters)
+        ):
+            return False
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            re.compile(text)
+    except (re.error, FutureWarning):
+        return False
+    return True

@@ -1,7 +1,8 @@
 """Cells as pytest items. They are compared with the record, and never written to it."""
 
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,7 @@ class CellPlugin:
     def __init__(self, tf: str) -> None:
         self._tf = tf
         self._runners: dict[Suite, SuiteRunner] = {}
+        self._errors: list[TfreproError] = []
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
@@ -76,7 +78,7 @@ class CellPlugin:
         suite, path = Suite.find(file_path.parent), file_path.resolve()
         if suite.root / "repros" not in path.parents:
             return others
-        with _as_usage_errors():
+        try:
             if suite not in self._runners:
                 self._runners[suite] = SuiteRunner(suite, self._tf)
             runner = self._runners[suite]
@@ -85,12 +87,18 @@ class CellPlugin:
             named = [argument.partition("::")[0] for argument in parent.config.args]
             repros = [r for r in runner.suite.catalogue.repros.values() if r.path == path]
             found = [runner.plan(repro, named) for repro in repros]
+        except TfreproError as error:
+            # pytest also asks about the neighbours of the files that it was given.
+            wanted = partial(self._errors.append, error)
+            return [Unusable.from_parent(parent, path=file_path, wanted=wanted)]
         return [
             ReproFile.from_parent(parent, path=file_path, cells=c, runner=runner) for c in found
         ]
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         """Put the cells of each environment together, so that it imports TensorFlow once."""
+        for error in self._errors:
+            pytest.exit(f"tfrepro: {explain(error)}", returncode=error.status)
         places = [index for index, item in enumerate(items) if isinstance(item, CellItem)]
         cells = sorted((i for i in items if isinstance(i, CellItem)), key=lambda i: i.place)
         for index, item in zip(places, cells, strict=True):
@@ -100,6 +108,19 @@ class CellPlugin:
         """Stop the workers."""
         for runner in self._runners.values():
             runner.close()
+
+
+class Unusable(pytest.File):
+    """A repro that cannot be read or planned. That matters only if it is collected."""
+
+    def __init__(self, *, wanted: Callable[[], None], **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self._wanted = wanted
+
+    def collect(self) -> list[pytest.Item]:
+        """Report the error, and give no tests."""
+        self._wanted()
+        return []
 
 
 class ReproFile(pytest.File):
@@ -156,11 +177,3 @@ class CellItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         """Name the test in pytest's reports."""
         return self.path, 0, self.name
-
-
-@contextmanager
-def _as_usage_errors() -> Iterator[None]:
-    try:
-        yield
-    except TfreproError as error:
-        pytest.exit(f"tfrepro: {explain(error)}", returncode=error.status)

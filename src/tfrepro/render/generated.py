@@ -17,8 +17,15 @@ from tfrepro.results.sources import recorded_table, table_platform
 log = logging.getLogger(__name__)
 
 # In a README: `<!-- tfrepro table: ID ID ... -->`, the generated rows, `<!-- end of table -->`.
-_START, _END = "<!-- tfrepro table:", "<!-- end of table -->"
-_EXCERPT = re.compile(rf"({_START}([^>]*)-->)[ \t]*\n(?:(?!{_START}).)*?{_END}|{_START}", re.DOTALL)
+_END = "<!-- end of table -->"
+_START = r"<!--\s*tfrepro table:"
+# Code comes first, so that a marker which is only quoted is stepped over.
+_EXCERPT = re.compile(
+    r"^ *(?P<fence>`{3,}|~{3,}).*?^ *(?P=fence)|`[^`\n]+`"
+    rf"|(?P<start>{_START}(?P<ids>[^>]*)-->)(?:(?:(?!{_START}).)*?\n)??[ \t]*{_END}[ \t]*$"
+    rf"|(?P<unclosed>{_START})",
+    re.DOTALL | re.MULTILINE,
+)
 # A schema that only describes its keys in other words is still the same schema.
 _WORDING = re.compile(r'^ *"description": .*\n', re.MULTILINE)
 
@@ -33,16 +40,18 @@ def expected_files(suite: Suite) -> dict[Path, str]:
         expected[suite.results / "schema" / f"{name}.schema.json"] = schema
 
     def excerpt(block: re.Match[str]) -> str:
-        if not block[1]:
+        if block["unclosed"]:
             line = block.string.count("\n", 0, block.start()) + 1
             raise InputError(f"{readme}:{line}: this table is never closed; add '{_END}' below it")
+        if not block["start"]:
+            return block[0]
         by_repro = {entry.repro: entry for entry in cpu.entries}
-        entries = [by_repro[repro] for repro in suite.catalogue.select(block[2].split())]
+        entries = [by_repro[repro] for repro in suite.catalogue.select(block["ids"].split())]
         rows = markdown.verdict_grid(cpu, entries, suite.root)
-        return f"{block[1]}\n\n{rows}\n\n{markdown.LEGEND}\n\n{_END}"
+        return f"{block['start']}\n\n{rows}\n\n{markdown.LEGEND}\n\n{_END}"
 
     readme = suite.root / "README.md"
-    if readme.is_file() and _START.encode() in readme.read_bytes():
+    if readme.is_file() and b"tfrepro table:" in readme.read_bytes():
         expected[readme] = _EXCERPT.sub(excerpt, files.read_text(readme))
     return expected
 
@@ -63,7 +72,8 @@ def refresh(suite: Suite) -> None:
     # Held while reading too, or the slower of two runs would write a table without the other's.
     with files.write_lock(suite.results / "README.md"):
         for path, text in expected_files(suite).items():
-            files.write_text(path, text)
+            has_crlf = path.is_file() and b"\r\n" in path.read_bytes()
+            files.write_text(path, text.replace("\n", "\r\n") if has_crlf else text)
 
 
 @contextmanager

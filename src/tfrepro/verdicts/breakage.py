@@ -36,9 +36,7 @@ def find(seen: Observation, under_pytest: bool, find_own: setup.FindOwn) -> Brea
         return of_ending(seen, under_pytest, find_own)
     if tests and all(test.outcome == "skip" for test in tests):
         reason = evidence.of_line(tests[0].reason.removeprefix("Skipped: ")).detail
-        return _because(f"nothing was called: every test was skipped ({reason})")
-    if under_pytest and not tests:
-        return _because("nothing was called: pytest found no tests to run")
+        return _because(f"no check ran: nothing was called, as every test was skipped ({reason})")
     if usage := re.search(r"^usage: .*(\.py|python).*", seen.output[-8000:], re.I | re.M):
         return _advising(evidence.of_line(usage[0]), setup.NEEDS_ARGUMENTS)
     return None
@@ -57,7 +55,7 @@ def of_ending(seen: Observation, under_pytest: bool, find_own: setup.FindOwn) ->
         said = re.findall(r"^.*\berror: .*", seen.output, re.IGNORECASE | re.MULTILINE)
         advice = "check pytest's arguments, and add the plugins that they need with --with"
         return _advising(evidence.of_ending(seen, said[-1] if said else ""), advice)
-    return _advising(ending, setup.NEEDS_ARGUMENTS if setup.shows_usage(seen.output) else None)
+    return _advising(ending, setup.advice_for_exit(seen.output))
 
 
 def notices(seen: Observation) -> list[str]:

@@ -62,12 +62,13 @@ def judge(
     plain: bool,
     clues: Sequence[str] = (),
     under_pytest: bool = False,
-    unchecked: str | None = None,
+    idle: str | None = None,
+    incomplete: Sequence[str] = (),
     find_own: setup.FindOwn = lambda _: None,
 ) -> Judgement:
     """Judge one trial. With no signatures, whatever breaks after a sound set-up is the failure.
 
-    `unchecked` is why reaching the end would prove nothing.
+    `idle` and `incomplete` are a `Repro`'s reasons why reaching the end would prove nothing.
     """
 
     def judged(verdict: Verdict, shown: tuple[str, str] = ("", "")) -> Judgement:
@@ -80,11 +81,16 @@ def judge(
     for signature in () if _never_started(seen, plain) else signatures:
         if occurrence := _occurrence(signature, seen, clues):
             return judged(Verdict.FAIL, occurrence)
+    if seen.listed_hollow:
+        problem = f"it lists the folder '{seen.listed_hollow}', which is too full to copy unasked"
+        return judged(Verdict.OTHER, (f"{problem}; run it with --in-place", ""))
     if broke := breakage.find(seen, under_pytest, find_own):
         is_the_failure = broke.is_failure and not signatures
         return judged(Verdict.FAIL if is_the_failure else Verdict.OTHER, broke.evidence)
-    if unchecked:
-        return judged(Verdict.OTHER, (f"no check ran: {unchecked}", ""))
+    if idle and not seen.tests:
+        return judged(Verdict.OTHER, (f"no check ran: {idle}", ""))
+    if incomplete:
+        return judged(Verdict.OTHER, (f"it ended well, but {incomplete[0]}", ""))
     if seen.in_threads:
         detail, excerpt = evidence.of_exception(seen.in_threads[0])
         # Python exits with 0 all the same, but the work that a signature waits for was cut short.

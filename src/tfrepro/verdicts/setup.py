@@ -42,8 +42,11 @@ _NO_FILE = re.compile(
 )
 # A missing library, or a file that TensorFlow should have made, is not the user's to supply.
 _NOT_INPUT = re.compile(r"site-packages|\.so\b|/trial/tmp/|libdevice|\bcreate\b")
+_READS_A_VARIABLE = re.compile(r"""(?:getenv|environ\.get)\(["'](\w+)["']\)""")
 _USAGE = re.compile(r"^(ERROR: )?usage:|^FATAL Flags parsing error", re.IGNORECASE | re.MULTILINE)
 _ERROR_LINE = re.compile(r"^(?:E +)?([\w.]*(?:Error|Exception|gaierror)): (.*)", re.MULTILINE)
+_ASKS_TO_INSTALL = re.compile(r"\b(pip|please|must) install", re.IGNORECASE)
+_NEEDS_A_PACKAGE = "add what it asks for with --with"
 NEEDS_ARGUMENTS = "give the script its arguments after --"
 
 
@@ -54,10 +57,10 @@ def advice_for(chain: Sequence[Raised], created: Sequence[str], find_own: FindOw
         return _how_to_get(module, find_own)
     if is_syntax_error(raised):
         return "this Python cannot read it; choose another with --python"
-    if _is_a(raised, "ImportError") and re.search(
-        r"\b(pip|please|must) install", raised.message, re.I
-    ):
-        return "add what it asks for with --with"
+    if _is_a(raised, "ImportError") and _ASKS_TO_INSTALL.search(raised.message):
+        return _NEEDS_A_PACKAGE
+    if raised.in_script and "relative import with no known parent" in raised.message:
+        return "it is a module of a package; run a script that imports it"
     if any(_NO_NETWORK.search(each.message) for each in chain):
         return "it needs the network; download what it fetches, and put that beside it"
     if _is_a(raised, "FlagValueError", "IllegalFlagValueError", "UnrecognizedFlagError") or (
@@ -67,6 +70,14 @@ def advice_for(chain: Sequence[Raised], created: Sequence[str], find_own: FindOw
     last = raised.frames[-1] if raised.frames else ""
     if _is_a(raised, "KeyError") and re.search(r'(/os\.py|<frozen os>)".*__getitem__', last):
         return f"set it with --env {raised.message.strip(chr(39))}=VALUE"
+    if "NoneType" in raised.message and (name := _READS_A_VARIABLE.search(raised.line)):
+        return f"set it with --env {name[1]}=VALUE"
+    if _is_a(raised, "KeyError", "NoSectionError") and "/configparser.py" in last:
+        return "put its settings beside the script"
+    if _is_a(raised, "FileNotFoundError") and "_execute_child" in last:
+        return "it starts a program that a trial does not have"
+    if _is_a(raised, "CalledProcessError") and re.match(r"Command '(\[')?git\b", raised.message):
+        return "the copy that it runs in is no git repository; try --in-place"
     if _is_a(raised, "EOFError") and ("reading a line" in raised.message or "getpass" in last):
         return "it waits for someone to type, and a trial has no input; take the prompt out"
     if _is_a(raised, "FixtureLookupError"):
@@ -74,7 +85,7 @@ def advice_for(chain: Sequence[Raised], created: Sequence[str], find_own: FindOw
     if "IPython.core.error.UsageError" in raised.types:
         return "IPython cannot run this line; take it out"
     if _lacks_a_file(raised, created):
-        return "put it beside the script, or run with --in-place"
+        return "put it beside the script; if it is there already, try --in-place"
     return None
 
 
@@ -98,9 +109,12 @@ def is_syntax_error(raised: Raised) -> bool:
     return raised.in_script and _is_a(raised, "SyntaxError")
 
 
-def shows_usage(output: str) -> bool:
-    """Say whether a program has ended by explaining its arguments."""
-    return bool(_USAGE.search(as_shown(output[-8000:])))
+def advice_for_exit(output: str) -> str | None:
+    """Say what to supply, if a program has ended by asking for arguments or a package."""
+    shown = as_shown(output[-8000:]).strip()
+    if _USAGE.search(shown):
+        return NEEDS_ARGUMENTS
+    return _NEEDS_A_PACKAGE if _ASKS_TO_INSTALL.search(shown.rpartition("\n")[2]) else None
 
 
 def raised_in(output: str) -> list[Raised]:

@@ -43,7 +43,12 @@ def run(scratch: Scratch) -> int:
         finished = True
     except SystemExit as leaving:
         status = _exit_status(leaving)
-        finished = status == 0 and (running.entry.returned or running.script.entry is None)
+        is_early = isinstance(leaving, notebook.CellsLeft)
+        finished = (
+            status == 0
+            and not is_early
+            and (running.entry.returned or running.script.entry is None)
+        )
     except BaseException as raised:
         status, finished, error = 1, False, raised
         # The script may have closed its output.
@@ -69,6 +74,7 @@ class _Running:
         self._folder = scratch.folder(trial)
         self._path = os.path.join(self._folder, self.script.name)
         self._module = types.ModuleType("__main__")
+        self._hollow = {os.path.normpath(f"{self._folder}/{name}"): name for name in trial.hollow}
         self._noted: Counter[str] = Counter()
         self.entry = Entry(
             self.script.entry,
@@ -81,6 +87,8 @@ class _Running:
         script = self.script
         sys.argv = [self._path, *script.arguments]
         self._watch_threads()
+        if self._hollow and hasattr(sys, "addaudithook"):
+            sys.addaudithook(self._watch_listings)
         if script.runner == Runner.PYTEST:
             testing.run_pytest(self._scratch, self._folder)
             return
@@ -125,6 +133,19 @@ class _Running:
             return usual(*arguments)
 
         setattr(threading, name, hook)
+
+    def _watch_listings(self, event: str, arguments: tuple[object, ...]) -> None:
+        if event in ("os.listdir", "os.scandir") and not isinstance(arguments[0], (int, bytes)):
+            path = os.path.abspath(str(arguments[0] or "."))
+            # Importing and collecting look into folders, too.
+            if not re.search(
+                r"importlib|_pytest|pkg_resources", sys._getframe(1).f_code.co_filename
+            ):
+                for folder, name in self._hollow.items():
+                    if path == folder or (
+                        path.startswith(f"{folder}/") and not os.path.exists(path)
+                    ):
+                        self._scratch.note(listed_hollow=name)
 
     def _note(self, kind: str, error: BaseException) -> None:
         self._noted[kind] += 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import importlib
 import os
+import re
 import subprocess
 import sys
 import types
@@ -20,6 +21,13 @@ _INSTALLERS = ("pip", "pip3", "conda", "mamba", "micromamba", "uv", "apt", "apt-
 _NOT_RUN = "tfrepro: installers do nothing in a trial"
 # Colab's way to choose a release, and the magics that would refuse to run outside conda.
 _IDLE_MAGICS = ("tensorflow_version", "conda", "mamba", "micromamba", "uv")
+_TRACEBACK = re.compile(r"^Traceback .*\n( .*\n)+[\w.]*Error\b.*(\n.*){0,8}\Z", re.MULTILINE)
+# What `yes | install` and `cat log | head` end with.
+_CLOSED_PIPE = 141
+
+
+class CellsLeft(SystemExit):
+    """A cell before the last has asked to exit."""
 
 
 def run_cells(
@@ -29,8 +37,11 @@ def run_cells(
     _disarm_installers(Path(scratch.root, "installers"))
     shell = _Shell(module, scratch)
     shell.ipython.ast_transformers.append(rewriter)
-    for cell in cells:
-        shell.run(cell)
+    for number, cell in enumerate(cells, start=1):
+        try:
+            shell.run(cell)
+        except SystemExit as leaving:
+            raise leaving if number == len(cells) else CellsLeft(leaving.code) from None
 
 
 class _Shell:
@@ -46,6 +57,8 @@ class _Shell:
         # `%run`, `%%time` and `%%capture` show an exception, and then go on.
         self.ipython.showtraceback = self.ipython.showsyntaxerror = self._show
         self.ipython.system = self._system
+        self._get_output, self.ipython.getoutput = self.ipython.getoutput, self._captured
+        self.ipython.ask_exit = sys.exit
         self.ipython.enable_gui = lambda *_, **__: None
         for name in _IDLE_MAGICS:
             self.ipython.register_magic_function(lambda line: None, magic_name=name)
@@ -71,14 +84,24 @@ class _Shell:
         last: deque[bytes] = deque(maxlen=200)
         # One that is left running in the background would hold a pipe open.
         output = None if line.rstrip().endswith("&") else subprocess.PIPE
-        words = ["/bin/bash", "-c", line]
+        words = ["/bin/bash", "-o", "pipefail", "-c", line]
         with subprocess.Popen(words, stdout=output, stderr=subprocess.STDOUT) as process:
             for printed in process.stdout or ():
                 sys.stdout.write(printed.decode(errors="replace"))
                 last.append(printed[-2000:])
         self.ipython.user_ns["_exit_code"] = process.returncode
-        if process.returncode:
-            self._failed(line, process.returncode, b"".join(last).decode(errors="replace"))
+        self._check(line, process.returncode, b"".join(last).decode(errors="replace"))
+
+    def _captured(self, command: str, split: bool = True, depth: int = 0) -> object:
+        output = self._get_output(command, split, depth + 1)
+        self._check(command, 0, "\n".join(output) if split else output)
+        return output
+
+    def _check(self, line: str, status: int, output: str) -> None:
+        # The status is that of the line's last command, and is not known of one that is captured.
+        has_raised = "python" in line and "||" not in line and _TRACEBACK.search(output[-20_000:])
+        if has_raised or status not in (0, _CLOSED_PIPE):
+            self._failed(line, status or 1, output)
 
     def _failed(self, line: str, status: int, output: str) -> None:
         self._scratch.note(failed_commands=[FailedCommand(line, status, output[-20_000:])])

@@ -62,6 +62,8 @@ class Trial:
     cwd: str = "."
     # A folder of this machine to run in as it is, instead of a new one.
     in_place: str | None = None
+    # Folders of the user's that the copy lacks, or has only in part.
+    hollow: list[str] = field(default_factory=list)
     # Regular expressions to watch the output for.
     patterns: list[str] = field(default_factory=list)
     # Those that the harness will look for in exceptions. They are only timed here.
@@ -130,6 +132,8 @@ class Observation:
     in_threads: list[Raised] = field(default_factory=list)
     tests: list[Tested] = field(default_factory=list)
     failed_commands: list[FailedCommand] = field(default_factory=list)
+    # One of the trial's hollow folders, if the script has listed it.
+    listed_hollow: str | None = None
     # The first of the files and folders that the program made in the trial's folder.
     created: list[str] = field(default_factory=list)
     # The first line of output that matched, for each of the trial's patterns.

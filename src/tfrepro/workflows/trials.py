@@ -1,6 +1,7 @@
 """From a cell to its trials, and from their observations to judgements."""
 
 import os
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,7 @@ TRIALS_TO_CLEAR_FLAKY = 30
 def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
     """Describe one run of the cell's script, or of one of its functions."""
     repro, options = cell.repro, cell.options
-    place = _workspace(repro, options)
+    place = workspace_of(repro, options)
     name = place.script.with_suffix(".py") if repro.cells else place.script
     # Under its own name, too, a script must not hide the module that it is about.
     installed = [*helpers.ALWAYS_INSTALLED, name.stem]
@@ -34,9 +35,10 @@ def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
             str(name), repro.source, entry, [*options.arguments], repro.runner, cells, installed
         ),
         {} if options.in_place else place.read(repro),
-        env=cell.env,
+        env=_variables(cell, place) | cell.env,
         cwd=str(place.cwd),
         in_place=str(place.root) if options.in_place else None,
+        hollow=list(place.hollow),
         patterns=[pattern for pattern, in_message in patterns if not in_message],
         message_patterns=[pattern for pattern, in_message in patterns if in_message],
         keep_stdout=options.compare == "output",
@@ -47,10 +49,21 @@ def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
     )
 
 
+def _variables(cell: Cell, place: workspace.Workspace) -> dict[str, str]:
+    variables = {}
+    if cell.options.in_place or (not cell.is_recordable and any(map(os.path.isdir, place.outside))):
+        # It may import from the user's real folders.
+        variables["PYTHONDONTWRITEBYTECODE"] = "1"
+    if cell.options.compare:
+        # The order of a set must be seen to vary, for it differs between Pythons.
+        variables["PYTHONHASHSEED"] = "random"
+    return variables
+
+
 def notices_before(repro: Repro, options: Options) -> list[str]:
     """List what to know before a script runs. Raises `InputError` if it cannot be copied."""
     notices = [*options.notices, *repro.notices]
-    if left_out := _workspace(repro, options).left_out:
+    if left_out := workspace_of(repro, options).left_out:
         more = f" and {len(left_out) - 1} more" * (len(left_out) > 1)
         notices.append(
             f"{repro.path.name}: too much lies near it to copy, so its trials lack"
@@ -60,7 +73,8 @@ def notices_before(repro: Repro, options: Options) -> list[str]:
     return notices
 
 
-def _workspace(repro: Repro, options: Options) -> workspace.Workspace:
+def workspace_of(repro: Repro, options: Options) -> workspace.Workspace:
+    """Place a script in the user's tree, as seen from the working directory."""
     typed = (*options.arguments, *(value for _, value in options.env))
     return workspace.choose(repro, typed, Path.cwd(), options.in_place)
 
@@ -76,9 +90,14 @@ def judge_trial(cell: Cell, seen: Observation) -> Judgement:
         plain=repro.is_plain,
         clues=repro.settings.diagnose.clues,
         under_pytest=repro.runner is Runner.PYTEST,
-        unchecked=repro.unchecked,
+        idle=repro.idle,
+        incomplete=repro.incomplete,
         find_own=partial(helpers.find_own, script=repro.path),
     )
+    match = cell.options.match or ""
+    if re.search(r"[|[]", match) and list(seen.matches) == [match] != [cell.options.patterns[0]]:
+        notice = "--match was found as a regular expression, and not as it is written"
+        found = replace(found, notices=(*found.notices, notice))
     if len(seen.stdout.encode()) > 2 * KEEP:
         notice = f"only the first and the last {KEEP // 1024} KB of its output are compared"
         return replace(found, notices=(*found.notices, notice))

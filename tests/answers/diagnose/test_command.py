@@ -58,7 +58,7 @@ def test_a_notebook_is_searched_in_its_outputs_and_not_in_its_source(tfrepro):
     cell = {
         "cell_type": "code",
         "source": [read("untracked-2.6")],
-        "outputs": [{"traceback": read("notebook-2.13").split("\n")}, {"text": ["done\n"]}],
+        "outputs": [{"traceback": read("notebook-2.13").split("\n")}, {"text": None}],
     }
     path = tfrepro.write("a.ipynb", json.dumps({"cells": [cell]}))
     assert ids(tfrepro("diagnose", path, "--json")) == ["optimizer-partial-shape"]

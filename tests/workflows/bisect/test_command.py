@@ -112,6 +112,15 @@ def test_kept_trials_are_of_one_content_of_the_data_files(tfrepro):
     assert found == ["pass", "fail"]
 
 
+def test_kept_trials_are_of_one_content_of_a_file_outside_the_copy(tfrepro, tmp_path):
+    path, found = tfrepro.write("mine.py", "import sys; int(open(sys.argv[1]).read())"), []
+    for text in ("1", "one"):
+        (data := tmp_path / "data").write_text(text)
+        result = tfrepro("bisect", path, "--tf", "2.8", "--json", "--", data)
+        found.append(result.json["sweep"][0]["verdict"])
+    assert found == ["pass", "fail"]
+
+
 @pytest.mark.parametrize("chosen", [["--all"], ["--tf", "2.8"]])
 def test_kept_trials_go_with_their_environments(cold, tmp_path, chosen):
     path = cold.write("mine.py", f"open({str(tmp_path / 'runs')!r}, 'a').write('x')")

@@ -1,9 +1,10 @@
 """A log of any length, as pieces of text."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 from tfrepro import files
 from tfrepro.errors import InputError
@@ -16,10 +17,7 @@ def read_log(name: str) -> Iterator[str]:
     """Read a file, or standard input for `-`. Of a notebook, only the cells' outputs are read."""
     if name.endswith(".ipynb"):
         for cell in notebooks.read_cells(Path(name)):
-            for output in cell.get("outputs", ()):
-                yield "".join(output.get("text", "")) + "\n".join(
-                    [*output.get("traceback", ()), ""]
-                )
+            yield from map(_text_of, cell.get("outputs", ()))
         return
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
@@ -29,3 +27,9 @@ def read_log(name: str) -> Iterator[str]:
         raise InputError(
             f"{shown}: cannot be read: {error.strerror}; name a log file, or pipe the text in"
         ) from None
+
+
+def _text_of(output: Mapping[str, Any]) -> str:
+    error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
+    shown = output.get("text") or (output.get("data") or {}).get("text/plain") or ""
+    return "".join(shown) + "\n".join([*(output.get("traceback") or [error]), ""])

@@ -19,9 +19,9 @@ class Code:
     cells: tuple[str, ...] = ()
     # Whether plain `python` can run the source.
     is_python: bool = True
-    # From its `pip install` lines: what will be installed, and what cannot be.
     installs: tuple[str, ...] = ()
-    not_installed: tuple[str, ...] = ()
+    # What it cannot be given or cannot run.
+    incomplete: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
 
 

@@ -47,14 +47,9 @@ class Catalogue:
         if path.is_file():
             return [read_script(path)]
         if path.is_dir():
-            paths = [file for file in script_paths(path) if file.name not in _NOT_CHECKS]
-            if not (found := list(map(read_script, paths))):
+            if not (found := _checks_in(path)):
                 raise InputError(f"{target}: holds no scripts")
-            # One that others import may still have something of its own to run.
-            alone = _without_helpers(found)
-            return [
-                r for r in found if r in alone or r.runner is Runner.PYTEST or main_block(r.tree)
-            ]
+            return found
         if path.suffix.lower() in SUFFIXES or "/" in target:
             beside = [file.name for suffix in SUFFIXES for file in path.parent.glob(f"*{suffix}")]
             advice = suggest(path.name, beside) if beside else "check the path"
@@ -83,14 +78,27 @@ def load_catalogue(folder: Path) -> Catalogue:
     return Catalogue(repros, broken)
 
 
-def script_paths(folder: Path) -> list[Path]:
+def script_paths(folder: Path, hidden: str = r"[._]") -> list[Path]:
     """List the scripts and notebooks at any depth, without hidden and private ones."""
     found = []
     for parent, folders, names in os.walk(folder):
-        visible = [Path(parent, n) for n in (*folders, *names) if not n.startswith((".", "_"))]
+        visible = [Path(parent, n) for n in (*folders, *names) if not re.match(hidden, n)]
         folders[:] = [p.name for p in visible if p.name in folders and not files.is_environment(p)]
         found += [p for p in visible if p.suffix.lower() in SUFFIXES and p.name != "conftest.py"]
     return sorted(found)
+
+
+def _checks_in(folder: Path) -> list[Repro]:
+    """A folder's scripts, without the modules that only serve the others."""
+    # pytest collects `_a_test.py`.
+    paths = script_paths(folder, hidden=r"\.|_(?!.*_test\.py$)")
+    found = [read_script(path) for path in paths if path.name not in _NOT_CHECKS]
+    lines = (
+        line for repro in found for line in re.findall(r"(?m)^\s*(?:from|import) .*", repro.source)
+    )
+    imported = {word for line in lines for word in re.findall(r"\w+", line)}
+    alone = [r for r in _without_helpers(found) if not (r.idle and r.path.stem in imported)]
+    return [r for r in found if r in alone or r.runner is Runner.PYTEST or main_block(r.tree)]
 
 
 def _with_distinct_ids(repros: list[Repro]) -> list[Repro]:

@@ -16,6 +16,13 @@ def paths_in(tree: ast.AST) -> set[str]:
     return {text for text in found if 0 < len(text) < 256 and "\n" not in text}
 
 
+def paths_in_settings(text: str) -> set[str]:
+    """Collect the values in a file of settings, in whatever format, that may be paths."""
+    pairs = re.findall(r"""(\w*)["']? *[:=] *["']?([\w./*-]+)""", text)
+    is_about_a_path = re.compile(r"dir|path|file|folder|root|data", re.IGNORECASE).search
+    return {value for key, value in pairs if re.search("[./]", value) or is_about_a_path(key)}
+
+
 def climb(source: str, paths: set[str]) -> int:
     """Guess how many folders above its own a script may reach. Too many does no harm."""
     by_dots = max((path.split("/").count("..") for path in paths), default=0)

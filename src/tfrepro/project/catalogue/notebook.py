@@ -70,12 +70,14 @@ def with_installs(code: Code, lines: Iterable[str], path: Path) -> Code:
                 wanted.add_arguments(shlex.split(found[1]), path.parent)
             except (ValueError, InputError):
                 wanted.left_out.append(found[1])
+        elif re.match(r"(\S*python\S* -m )?pytest\b", command):
+            wanted.named.append("pytest")
         elif re.search(r"\b(apt|apt-get|conda|mamba|pip[\d.]*) .*install\b", command):
             others.append(f"{path.name}: `{command}` does nothing here")
     return replace(
         code,
         installs=(*code.installs, *wanted.requirements),
-        not_installed=(*code.not_installed, *wanted.left_out),
+        incomplete=(*code.incomplete, *(f"{each} is not installed" for each in wanted.left_out)),
         notices=(*code.notices, *wanted.notices(path.name), *others),
     )
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue import notebook
 from tfrepro.project.catalogue.code import Code, parse, try_parse
+from tfrepro.project.catalogue.forking import imported_modules
+from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED
 from tfrepro.worker.protocol import Runner
 
 _PROMPT = re.compile(r"^[ \t]*>>>[ \xa0]", re.MULTILINE)
@@ -23,7 +25,7 @@ _CODE = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Call
 def read_text(text: str, path: Path) -> Code:
     """Read a script that may have prompts or IPython's syntax in it. Raises `InputError`."""
     tree = try_parse(text)
-    if tree and not re.search(r"^get_ipython\(\)\.", text, re.MULTILINE):
+    if tree and not (_has_prompts(text) or re.search(r"^get_ipython\(\)\.", text, re.MULTILINE)):
         return Code(text, tree)
     if not tree and re.search(r"^ *(```|~~~)", text, re.MULTILINE):
         return read_markdown(text, path)
@@ -34,7 +36,7 @@ def read_markdown(text: str, path: Path) -> Code:
     """Read the code blocks of a Markdown file, in order. Raises `InputError`."""
     from markdown_it import MarkdownIt  # Slow to import.
 
-    blocks, commands, notices = {}, [], []
+    blocks, commands, notices, incomplete = {}, [], [], []
     # With HTML on, a block that directly follows `<details>` would be hidden.
     for token in MarkdownIt(options_update={"html": False}).parse(text):
         if token.type in ("fence", "code_block") and token.map and token.content.strip():
@@ -45,10 +47,20 @@ def read_markdown(text: str, path: Path) -> Code:
                 lines = block.replace("\\\n", " ").split("\n")
                 commands += [x for x in lines if re.match(r"[\s$!%]*(python\S* -m |uv )?pip", x)]
                 notices.append(f"{path.name}:{line + 1}: this block is not Python, and is not run")
+                if re.search(r"^[\s$]*python\S* -(c|m (?!pip|venv))", block, re.MULTILINE):
+                    incomplete.append(f"the command at line {line + 1} is not run")
     if not blocks:
         raise InputError(f"{path}: has no Python code; put it in a ```python block")
     code = _of_blocks(blocks, path)
-    return notebook.with_installs(replace(code, notices=(*notices, *code.notices)), commands, path)
+    for module in sorted(imported_modules(code.tree) - set(ALWAYS_INSTALLED)):
+        is_labelled = re.search(rf"(?m)^[\W ]*(\w+:? )?\W*{module}\.py\W*$", text)
+        if is_labelled and not path.with_name(f"{module}.py").exists():
+            problem = f"{path}: its blocks are several files, {module}.py among them"
+            raise InputError(problem, "save each under its name, and run the main one")
+    code = replace(
+        code, notices=(*notices, *code.notices), incomplete=(*incomplete, *code.incomplete)
+    )
+    return notebook.with_installs(code, commands, path)
 
 
 def _is_code(block: str, tag: str) -> bool:
@@ -64,7 +76,7 @@ def _is_code(block: str, tag: str) -> bool:
         return False
     if tree:
         return " = " in block or any(isinstance(node, _CODE) for node in ast.walk(tree))
-    return bool(re.search(r"^(import \w|from [\w.]+ import )", block, re.MULTILINE))
+    return bool(re.search(r"\A[\w.]+(\(| = )|^(import \w|from [\w.]+ import )", block, re.M))
 
 
 def _is_printed(statement: ast.stmt) -> bool:
@@ -79,7 +91,8 @@ def _is_printed(statement: ast.stmt) -> bool:
 
 def _has_prompts(text: str) -> bool:
     has_one = _PROMPT.search(text) or re.search(r"^ *In \[[\d ]*\]:", text, re.MULTILINE)
-    return bool(has_one) and not try_parse(text)
+    # `In [1]: x = 1` happens to be Python, too.
+    return bool(re.match(r"(\s|#.*)*In \[\d+\]:", text) or (has_one and not try_parse(text)))
 
 
 def _of_blocks(blocks: dict[int, str], path: Path) -> Code:

@@ -8,6 +8,7 @@ from tfrepro.project.catalogue.forking import imported_modules
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Definition = _Function | ast.ClassDef
+_Block = ast.If | ast.Try | ast.For | ast.With
 # Keras's, and no tests.
 _MODEL_METHODS = ("test_step", "test_on_batch", "test_function")
 
@@ -23,24 +24,37 @@ def main_block(tree: ast.Module) -> list[ast.stmt]:
 
 
 def is_tests(tree: ast.Module, name: str) -> bool:
-    """Say whether the file called `name` holds tests that it leaves to a test runner."""
+    """Say whether the file called `name` may hold tests that it leaves to a test runner."""
     top, everywhere = _top_level(tree), _mentions(tree.body)
-    tests = [node for node in tree.body if isinstance(node, _Definition) and _is_test(node)]
+    statements = list(_at_module_level(tree.body))
+    tests = [node for node in statements if isinstance(node, _Definition) and _is_test(node)]
     cases = [node for node in tests if getattr(node, "bases", None)]
     loose = [node for node in tests if node not in cases and node.name not in everywhere]
     launchers = {name for name in _called(top) if name.endswith(".main")}
     if "pytest.main" in launchers:
-        return bool(tests)
+        return True
     if launchers:
         # Under pytest, whatever else the main block does would be lost.
         block = [s for s in main_block(tree) if not isinstance(s, ast.Import | ast.ImportFrom)]
         only_launches = len(block) == 1 and isinstance(block[0], ast.Expr)
         return bool(cases or loose) and only_launches and launchers <= set(_called(block))
-    if any(case.name not in _mentions(top) for case in cases):
+    used = _mentions([s for s in statements if not isinstance(s, _Definition | _Block)])
+    if any(case.name not in used for case in cases):
         return True
-    is_named_so = bool(re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", name))
-    says_so = is_named_so or "pytest" in imported_modules(tree)
-    return bool(loose) and (says_so or why_idle(tree) is not None)
+    if not re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", name):
+        return bool(loose) and ("pytest" in imported_modules(tree) or why_idle(tree) is not None)
+    # Tests may also be imported, inherited or made. A program of such a name has other marks.
+    calls_its_own = any(test.name in used for test in tests)
+    takes_arguments = re.search(r"\bargv\b|parse_(known_)?args|FLAGS", ast.unparse(tree))
+    is_a_program = main_block(tree) or calls_its_own or takes_arguments
+    unused = set(_names_that_may_be_tests(statements)) - everywhere
+    return bool(loose or ((unused or "globals" in everywhere) and not is_a_program))
+
+
+def launches_tests(tree: ast.Module) -> bool:
+    """Say whether plain `python` would run the file's tests."""
+    launchers = [name for name in _called(_top_level(tree)) if name.endswith(".main")]
+    return bool(launchers) and "pytest" not in imported_modules(tree)
 
 
 def why_idle(tree: ast.Module) -> str | None:
@@ -48,7 +62,7 @@ def why_idle(tree: ast.Module) -> str | None:
     top = _top_level(tree)
     defined = [
         node
-        for node in tree.body
+        for node in _at_module_level(tree.body)
         if isinstance(node, _Definition) and not node.name.startswith("workaround")
     ]
     never_true = next((node for node in tree.body if _is_never_true(node)), None)
@@ -68,7 +82,7 @@ def why_idle(tree: ast.Module) -> str | None:
         return f"nothing calls `{entries[0]}`"
     if any(node.name in used for node in defined):
         return None
-    last = [node for node in tree.body if not _is_inert(node)][-1]
+    last = [node for node in _at_module_level(tree.body) if not _is_inert(node)][-1]
     if entries or isinstance(last, _Definition) or not any(_called(top)):
         return f"nothing calls `{(entries or uncalled or [defined[-1].name])[-1]}`"
     return None
@@ -99,13 +113,33 @@ def _is_inert(node: ast.stmt) -> bool:
     return isinstance(node, ast.Pass) or isinstance(value, ast.Constant)
 
 
+def _at_module_level(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
+    for statement in statements:
+        yield statement
+        if isinstance(statement, _Block):
+            for part in (statement, *getattr(statement, "handlers", ())):
+                yield from _at_module_level([*part.body, *getattr(part, "orelse", ())])
+
+
+def _names_that_may_be_tests(statements: Iterable[ast.stmt]) -> Iterator[str]:
+    for statement in statements:
+        match statement:
+            case ast.ImportFrom(_, names):
+                yield from (alias.asname or alias.name for alias in names)
+            case ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+                if isinstance(statement, ast.ClassDef) or name.lower().startswith("test"):
+                    yield name
+
+
 def _is_test(node: _Definition) -> bool:
     if not isinstance(node, ast.ClassDef):
         return node.name.startswith("test") and node.name not in _MODEL_METHODS
-    bases = [ast.unparse(base) for base in node.bases]
-    is_case = node.name.startswith("Test") or any(re.search(r"Test|TestCase", b) for b in bases)
-    is_case |= bool(bases) and node.name.endswith(("Test", "Tests"))
-    return is_case and any(isinstance(m, _Function) and _is_test(m) for m in node.body)
+    bases = " ".join(map(ast.unparse, node.bases))
+    if re.search(r"(Model|Layer|Module|Callback|Dataset|Sequence)\b", bases):
+        return False
+    has_tests = any(isinstance(member, _Function) and _is_test(member) for member in node.body)
+    is_named_so = node.name.startswith("Test")
+    return (has_tests and is_named_so) or (bool(bases) and (has_tests or is_named_so))
 
 
 def _name(node: ast.AST) -> str:
@@ -121,7 +155,7 @@ def _mentions(statements: Sequence[ast.stmt]) -> set[str]:
     """The names that are read, and those that are called inside text, as in `%time train()`."""
     names = set()
     for node in (node for statement in statements for node in ast.walk(statement)):
-        if isinstance(node, ast.Name):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             names.add(node.id)
         elif isinstance(node, ast.Call):
             texts = [a.value for a in node.args if isinstance(a, ast.Constant)]

@@ -8,6 +8,7 @@ from pathlib import Path
 from tfrepro.hashing import digest
 from tfrepro.project.catalogue.forking import why_fresh
 from tfrepro.project.catalogue.metadata import Kind, Settings, Signature, Variant
+from tfrepro.project.catalogue.purpose import launches_tests
 from tfrepro.worker.protocol import Runner
 
 PIN_WORKAROUND = "pin"
@@ -33,12 +34,13 @@ class Repro:
     runner: Runner = Runner.PYTHON
     cells: tuple[str, ...] = ()
     is_python: bool = True
-    # Why plain `python` would check nothing by running it.
+    # Why running it checks nothing, unless tests are found in it.
     idle: str | None = None
     dependencies: tuple[str, ...] = ()
-    # Of a notebook's `pip install` lines: the versions that they force, and what they cannot have.
+    # The versions that its `pip install` lines name.
     forced: tuple[str, ...] = ()
-    not_installed: tuple[str, ...] = ()
+    # What it cannot be given or cannot run, so that reaching its end is no pass.
+    incomplete: tuple[str, ...] = ()
     requires_python: str | None = None
     # The top-level modules that it, or one of its helpers, imports.
     imports: frozenset[str] = frozenset()
@@ -67,16 +69,9 @@ class Repro:
         """The packages that it takes to run the script at all."""
         return _TOOLS.get(self.runner, ())
 
-    @property
-    def unchecked(self) -> str | None:
-        """Why a run that reaches its end is still no pass."""
-        if self.not_installed:
-            return f"it ran without {self.not_installed[0]}, which is not on the package index"
-        return None if self.runner is Runner.PYTEST else self.idle
-
     def without_tools(self) -> "Repro | None":
         """Make the script one for plain `python`, if that would check the same."""
-        needs_pytest = self.runner is Runner.PYTEST and (self.idle or "pytest" in self.imports)
+        needs_pytest = self.runner is Runner.PYTEST and not launches_tests(self.tree)
         if needs_pytest or not self.is_python:
             return None
         return replace(self, runner=Runner.PYTHON) if self.tools else self

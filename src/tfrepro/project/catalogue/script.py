@@ -42,7 +42,10 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         workarounds[PIN_WORKAROUND] = f"Install {' and '.join(f'`{r}`' for r in settings.pin)}."
     runner = code.runner if has_entry else _runner(code, path)
     idle = None if has_entry else purpose.why_idle(tree)
-    if idle and settings.all_signatures and runner is not Runner.PYTEST:
+    if runner is Runner.PYTEST:
+        # Importing a file does all that `python` would, apart from its main block.
+        idle = "pytest found no tests" if idle or purpose.main_block(tree) else None
+    elif idle and settings.all_signatures:
         _check_does_something(tree, path)
     # As with pip, a version that a notebook names overrules what is installed.
     forced = tuple(r for r in code.installs if Requirement(r).specifier)
@@ -64,7 +67,7 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         idle=idle,
         dependencies=(*(block.dependencies if block else ()), *code.installs, *inferred),
         forced=forced,
-        not_installed=code.not_installed,
+        incomplete=code.incomplete,
         requires_python=block.requires_python if block else None,
         imports=frozenset(imports),
         helpers=helpers,

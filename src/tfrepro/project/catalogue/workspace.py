@@ -26,6 +26,8 @@ NAMED_FILES, NAMED_MB = 20_000, 500
 NEARBY_FILES, NEARBY_MB = 2_000, 50
 _MAX_LOOKED_AT = 50_000
 _MAX_HELPERS_READ = 30
+_SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".gin")
+_MAX_SETTINGS_BYTES = 20_000
 _PYTEST_SETTINGS = (
     "pytest.ini",
     ".pytest.ini",
@@ -46,6 +48,10 @@ class Workspace:
     paths: tuple[Path, ...] = ()
     # What lies near the script, and did not fit.
     left_out: tuple[Path, ...] = ()
+    # What it names by an absolute path, and so reaches outside the copy.
+    outside: tuple[Path, ...] = ()
+    # The folders that would look emptier than they are, if the script listed them.
+    hollow: tuple[str, ...] = ()
 
     def read(self, repro: Repro) -> dict[str, bytes]:
         """Read the files as they are now, in the form that a trial takes."""
@@ -70,8 +76,13 @@ def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> 
     sources = [repro.source, *islice(repro.helpers.values(), _MAX_HELPERS_READ)]
     trees = filter(None, [repro.tree, *map(try_parse, sources[1:])])
     written = {text for tree in trees for text in mentions.paths_in(tree)}
-    given = {p for word in typed for p in re.split("[=:,]", word) if p and not p.startswith("/")}
+    pieces = {piece for word in typed for piece in re.split("[=:,]", word) if piece}
+    given = {piece for piece in pieces if not piece.startswith("/")}
     cwd = _working_directory(repro, written, given, here)
+    settings = (
+        path for base in {folder, cwd} for text in written | given for path in _find(base, text)
+    )
+    written |= {text for path in set(settings) for text in _named_in_settings(path)}
     height = max(mentions.climb(source, written | given) for source in sources)
     above = [*folder.parents[:height], *cwd.parents[:height]]
     for_pytest = _pytest_files(folder) if repro.runner is Runner.PYTEST else []
@@ -88,14 +99,33 @@ def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> 
     is_alone = repro.library is not None and not any("__file__" in source for source in sources)
     wanted = [*for_pytest, *sorted(named), *([] if is_alone else _imported(repro, near))]
     nearby, left_out = _nearby([] if is_alone else near, copied := _whole(wanted, repro))
+    searched = {p.parent for b in near for t in written | given if "*" in t for p in _find(b, t)}
+    hollow = [str(p.relative_to(root)) for p in left_out if p.is_dir() and p not in searched]
     paths = sorted(path.relative_to(root) for path in {*copied, *nearby} - {repro.path})
-    return Workspace(root, script, relative_cwd, tuple(paths), tuple(left_out))
+    return Workspace(
+        root,
+        script,
+        relative_cwd,
+        tuple(paths),
+        tuple(left_out),
+        _absolute(written | pieces),
+        tuple(hollow),
+    )
+
+
+def _named_in_settings(path: Path) -> set[str]:
+    with suppress(InputError):
+        if path.suffix in _SETTINGS_SUFFIXES:
+            return mentions.paths_in_settings(files.read_text(path, limit=_MAX_SETTINGS_BYTES))
+    return set()
 
 
 def _working_directory(repro: Repro, written: set[str], given: set[str], here: Path) -> Path:
     """The script's folder, unless its paths make more sense from where the command was typed."""
     folder = repro.path.parent
-    if any(_find(here, text) for text in given):
+    # A path that was typed, and is nowhere yet, is where something will be written.
+    is_for_output = any(re.search(r"/|\.[A-Za-z]", t) and not _find(folder, t) for t in given)
+    if is_for_output or any(_find(here, text) for text in given):
         return here
     if repro.library is not None:
         return folder
@@ -116,6 +146,12 @@ def _find(base: Path, text: str) -> list[Path]:
         return []
     matches = islice(glob.iglob(text, root_dir=base), NAMED_FILES + 1)
     return [Path(os.path.normpath(base / match)) for match in matches]
+
+
+def _absolute(texts: set[str]) -> tuple[Path, ...]:
+    paths = (text for text in texts if re.match(r"/(?!dev/|proc/|sys/)\w", text))
+    # Of a pattern, the folder that it searches.
+    return tuple(sorted({Path(re.sub(r"[^/]*\*.*", "", path)) for path in paths}))
 
 
 def _pytest_files(folder: Path) -> list[Path]:

@@ -18,7 +18,8 @@ _OLDER = {
 def expand(matrix: Matrix, spec: str | None) -> list[str]:
     """The exact versions that `spec` names, oldest first, and `nightly` last if it is named."""
     chosen: set[str] = set()
-    parts = [part.strip() for part in (matrix.default if spec is None else spec).split(",")]
+    text = (matrix.default if spec is None else spec).lower()
+    parts = [part.strip() for part in text.strip(", ").split(",")]
     # As in pip, specifiers hold together: `>=2.10,<2.16` is one range.
     if bounds := [part for part in parts if part.startswith(tuple("<>=!~"))]:
         chosen.update(_within(matrix, bounds))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from tfrepro.errors import InputError
+from tfrepro.execution import trial_cache
 from tfrepro.planning.cells import select_rows
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
@@ -12,6 +13,7 @@ from tfrepro.workflows.bisect.investigation import Investigation
 from tfrepro.workflows.bisect.probes import Prober
 from tfrepro.workflows.bisect.recording import record_edges
 from tfrepro.workflows.request import Request
+from tfrepro.workflows.trials import workspace_of
 
 
 def bisect(
@@ -24,9 +26,10 @@ def bisect(
     if others:
         raise InputError(f"{asked.targets[0]} holds several scripts; bisect one at a time")
     first, *variants = (row for _, row in select_rows([repro], asked.options.variant))
-    with asked.session(suite) as session:
+    outside = trial_cache.watching(workspace_of(repro, asked.options).outside)
+    with asked.session(suite) as session, outside as key:
         releases = [release.tf for release in asked.releases(suite, [repro], session.platform)]
-        prober = Prober(session, store := Store(suite, session.platform))
+        prober = Prober(session, store := Store(suite, session.platform), key)
         search = Investigation(
             repro, releases, suite.matrix, asked.options, prober, every=asked.every
         )

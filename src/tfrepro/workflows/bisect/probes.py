@@ -1,6 +1,7 @@
 """Running the script for a search, and remembering every trial so that a search can resume."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from tfrepro.verdicts.judge import Judgement, Verdict, combine
 from tfrepro.verdicts.printed import Printed
 from tfrepro.worker.protocol import Observation
 from tfrepro.workflows.bisect.hybrids import HybridEnvironment, describe
-from tfrepro.workflows.trials import judge_trial, limits_decided, output_of, trial_of
+from tfrepro.workflows.trials import judge_trial, limits_decided, output_of, trial_of, workspace_of
 
 log = logging.getLogger(__name__)
 
@@ -62,12 +63,14 @@ class Probe:
 class Prober:
     """Answers a search's questions, from the record and the trial cache where it can."""
 
-    def __init__(self, session: Session, store: Store) -> None:
+    def __init__(self, session: Session, store: Store, outside: str) -> None:
         self.session = session
         # Raised once the bug proves intermittent: how many trials it takes to believe a pass.
         self.trials_for_a_pass = 1
         self.limits_decided = False
         self._store = store
+        # From `trial_cache.watching`.
+        self._outside = outside
         self._known: dict[Cell | HybridEnvironment, Probe] = {}
         self._printed: list[Printed] = []
         self._grouping = threading.Lock()
@@ -137,7 +140,7 @@ class Prober:
         cell, trial = probe.cell, trial_of(probe.cell, probe.cell.repro.entry)
         # A conflict breaks the import on purpose, so in a hybrid the check would hide the bug.
         checked = not (probe.is_hybrid and cell.repro.kind == "conflict")
-        kept = self.session.cached_trials(lock, trial)
+        kept = self.session.cached_trials(lock, trial, self._outside)
         with self.session.environment(cell.spec, lock if probe.is_hybrid else None) as environment:
             while self._needs_more(probe, trials):
                 seen = environment.run(trial, cell.repro.id, checked=checked)
@@ -153,14 +156,17 @@ class Prober:
         assert probe.lock
         inputs = (cell.row, cell.repro.digest, probe.lock.digest)
         # The record does not say which data files went in.
-        has_data = trial.files.keys() - cell.repro.helpers.keys()
+        outside = workspace_of(cell.repro, cell.options).outside
+        has_data = trial.files.keys() - cell.repro.helpers.keys() or any(
+            map(os.path.isfile, outside)
+        )
         if cell.is_recordable and not probe.is_hybrid and not has_data:
             for old in self._store.read(cell.tf).cells:
                 if (old.row, old.script, old.lock) == inputs:
                     found = Judgement(old.verdict, old.detail, old.excerpt, old.failed, old.trials)
                     probe = replace(probe, judgement=found)
         assert probe.lock
-        for seen in trial_cache.read(self.session.cached_trials(probe.lock, trial)):
+        for seen in trial_cache.read(self.session.cached_trials(probe.lock, trial, self._outside)):
             probe = self._with(probe, seen)
         return probe
 
