@@ -177,7 +177,8 @@ def test_a_notebook_that_lacks_what_it_installs_cannot_pass(read):
 
 def test_a_catalogue_s_repro_needs_a_tool_only_if_python_would_check_less(read):
     assert read(notebook("print(1)"), "n.ipynb", "core").tools == ()
-    assert read(notebook("%time print(1)"), "n.ipynb", "core").tools == ("ipython",)
+    assert read(notebook("%matplotlib inline\n%time f()"), "n.ipynb", "core").source == "f()\n"
+    assert read(notebook("print(1)\n%timeit f()"), "n.ipynb", "core").tools == ("ipython",)
     assert read(f"{CASE}{MAIN}    unittest.main()", "a.py", "core").tools == ()
     assert read(CASE, "a.py", "core").tools == ("pytest",)
 

@@ -51,7 +51,8 @@ def contents(installation):
 
 def test_it_carries_the_suite_and_writes_nothing_into_itself(installation, real, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
-    tfrepro = Sandbox(elsewhere, real.env)
+    # Measuring a well-filled cache takes a minute.
+    tfrepro = Sandbox(elsewhere, real.env | {"TFREPRO_CACHE": str(tmp_path / "cache")})
     tfrepro.command = [installation / "bin/tfrepro"]
     before = contents(installation)
 

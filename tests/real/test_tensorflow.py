@@ -6,6 +6,10 @@ import subprocess
 import pytest
 
 from tests.support.sandbox import BOOM, CHECKOUT
+from tfrepro.environments import installer
+from tfrepro.environments.locks.store import Locks
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.suite import Suite
 
 pytestmark = pytest.mark.tensorflow
 EMPTY_DATASET = CHECKOUT / "repros/keras2/empty_dataset_empty_logs.py"
@@ -41,8 +45,9 @@ def test_forked_trials_do_not_share_random_state(real, tmp_path):
 def test_a_repro_runs_under_plain_python(real):
     real.add("anything", "pass")
     real.run("--tf", "2.7")
-    environments = real("envs", "--json").json["environments"]
-    (folder,) = (env["path"] for env in environments if env["label"] == "2.7.4")
+    suite = Suite.find(real.root)
+    lock = Locks(suite).get(EnvironmentSpec.plain(suite.matrix.release("2.7.4")))
+    folder = installer.folder_for(lock)
     done = subprocess.run([f"{folder}/bin/python", EMPTY_DATASET], capture_output=True, text=True)
     assert (done.returncode, "Empty logs" in done.stderr) == (1, True)
 

@@ -29,7 +29,8 @@ def as_markdown(reports: Sequence[RowReport], command: str) -> str:
     failing = [probe for report in reports for probe in report.failing]
     if failing and not any(report.findings for report in reports):
         parts += ["## The error", fenced(failing[-1].judgement.excerpt)]
-    parts += ["## The script", fenced(re.sub(r"\n{4,}", "\n\n\n", repro.source), "python")]
+    source = "\n\n".join(repro.cells) or repro.source
+    parts += ["## The script", fenced(re.sub(r"\n{4,}", "\n\n\n", source), "python")]
     for name, source in islice(repro.helpers.items(), MAX_LISTED):
         parts += [f"{escape(name)}:", fenced(source, "python")]
     return "\n\n".join(filter(None, [*parts, "## To repeat this", fenced(command, "sh")]))

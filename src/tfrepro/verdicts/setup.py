@@ -63,8 +63,9 @@ def advice_for(chain: Sequence[Raised], created: Sequence[str], find_own: FindOw
         return "it is a module of a package; run a script that imports it"
     if any(_NO_NETWORK.search(each.message) for each in chain):
         return "it needs the network; download what it fetches, and put that beside it"
+    is_short = re.match(r"list index out of range|not enough values", raised.message)
     if _is_a(raised, "FlagValueError", "IllegalFlagValueError", "UnrecognizedFlagError") or (
-        _is_a(raised, "IndexError", "ValueError") and raised.in_script and "argv" in raised.line
+        is_short and raised.in_script and "argv" in raised.line
     ):
         return NEEDS_ARGUMENTS
     last = raised.frames[-1] if raised.frames else ""

@@ -36,7 +36,7 @@ def run(scratch: Scratch) -> int:
         trial = read_trial(file)
     os.chdir(scratch.cwd(trial))
     running = _Running(trial, scratch)
-    pid, status = os.getpid(), 0
+    status = 0
     error: BaseException | None = None
     try:
         running.execute()
@@ -55,7 +55,7 @@ def run(scratch: Scratch) -> int:
         with suppress(OSError, ValueError):
             traceback.print_exception(type(error), error, user_frames(error), file=sys.__stderr__)
     # A process that the script forked comes through here as well.
-    if os.getpid() == pid:
+    if os.getpid() == running.pid:
         scratch.note(
             finished=finished,
             # The entry has not worked, even if the code around its call has hidden that.
@@ -70,6 +70,7 @@ class _Running:
     def __init__(self, trial: Trial, scratch: Scratch) -> None:
         assert isinstance(trial.program, Script)
         self.script = trial.program
+        self.pid = os.getpid()
         self._scratch = scratch
         self._folder = scratch.folder(trial)
         self._path = os.path.join(self._folder, self.script.name)
@@ -118,8 +119,9 @@ class _Running:
         sys.modules["__main__"] = self._module
         beside = os.path.dirname(self._path)
         sys.path.insert(0, beside)
-        if self.script.installed:
-            sys.meta_path.insert(0, _InstalledFirst(self.script.installed, beside))
+        # Nor must the script hide the module that it is named after.
+        own_name = os.path.splitext(os.path.basename(self._path))[0]
+        sys.meta_path.insert(0, _InstalledFirst([*self.script.installed, own_name], beside))
 
     def _watch_threads(self) -> None:
         # Python 3.7 has no hook, but calls this while it handles the exception.
@@ -149,7 +151,8 @@ class _Running:
 
     def _note(self, kind: str, error: BaseException) -> None:
         self._noted[kind] += 1
-        if self._noted[kind] <= MAX_NOTED:
+        # A process that the script has forked answers to the script.
+        if self._noted[kind] <= MAX_NOTED and os.getpid() == self.pid:
             self._scratch.note(**{kind: describe(error, self._folder)})
 
 

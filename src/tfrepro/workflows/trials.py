@@ -24,8 +24,7 @@ def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
     repro, options = cell.repro, cell.options
     place = workspace_of(repro, options)
     name = place.script.with_suffix(".py") if repro.cells else place.script
-    # Under its own name, too, a script must not hide the module that it is about.
-    installed = [*helpers.ALWAYS_INSTALLED, name.stem]
+    installed = list(helpers.ALWAYS_INSTALLED)
     cells = list(repro.cells) if repro.runner is Runner.IPYTHON else []
     if cells:
         name = place.script.with_name(f".{name.name}")

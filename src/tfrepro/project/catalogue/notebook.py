@@ -19,6 +19,8 @@ _BARE_MAGIC = re.compile(r"^( *)(?=(?:pip3?|conda) +\w|\A(?:cd|ls|cat|mkdir|rm) 
 _SHELL_LINE = re.compile(r"^[ \t]*(?:[!%]+|get_ipython\(\)\.\w+\()(.*)", re.MULTILINE)
 _PIP = re.compile(r"\bpip[\d.]*(?:['\"], *['\"]| +)(?:-\S+ +)*install +(.*)")
 _WRAPS_PYTHON = re.compile(r"%%(time|timeit|capture|prun|(writefile|file) .*\.py)\b.*\n")
+# Lines that neither check nor change anything, once their requirements are installed.
+_INERT = r"(pip3? +install|matplotlib|tensorflow_version|echo|nvidia-smi)\b[^;&|>\n]*"
 # The kernel provides `display` without an import.
 _DISPLAY = "display = print"
 
@@ -42,11 +44,10 @@ def of_cells(placed: Sequence[tuple[str, str]], path: Path) -> Code:
             ).body
     if not body:
         raise InputError(f"{path}: the notebook has no Python code to run")
-    displays = any(re.search(r"(?<![\w.])display\(", cell) for cell in cells)
-    source = "\n\n".join([_DISPLAY] * displays + cells) + "\n"
-    is_python = "get_ipython" not in source and _compiles(source)
-    tree = parse(source, f"{path}:") if is_python else ast.Module(body, [])
-    code = Code(source, tree, Runner.IPYTHON, tuple(cells), is_python)
+    plain = _as_script(cells)
+    source = plain or "\n\n".join(cells) + "\n"
+    tree = parse(plain, f"{path}:") if plain else ast.Module(body, [])
+    code = Code(source, tree, Runner.IPYTHON, tuple(cells), is_python=bool(plain))
     return with_installs(code, (line for cell in cells for line in shell_lines(cell)), path)
 
 
@@ -101,14 +102,25 @@ def _parse_ipython(cell: str, place: str, lines_above: int) -> ast.Module:
     return ast.Module([*(inner.body if inner else ()), *tree.body], [])
 
 
-def _compiles(source: str) -> bool:
+def _as_script(cells: Sequence[str]) -> str | None:
+    """The cells as a script for plain `python`, if that would check the same."""
+    parts = [cell if try_parse(cell) else _without_inert_lines(cell).strip("\n") for cell in cells]
+    displays = any(re.search(r"(?<![\w.])display\(", part) for part in parts)
+    source = "\n\n".join(filter(None, [_DISPLAY] * displays + parts)) + "\n"
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile(source, "", "exec", dont_inherit=True)
+            has_code = ast.parse(source).body and compile(source, "", "exec", dont_inherit=True)
     except SyntaxError:
-        return False
-    return True
+        return None
+    return source if has_code and "get_ipython" not in source else None
+
+
+def _without_inert_lines(cell: str) -> str:
+    if re.fullmatch(rf"%%bash(\n{_INERT})*", cell):
+        return ""
+    cell = re.sub(r"(?m)\A%%time$|^( *)%time +", r"\1", cell)
+    return re.sub(rf"(?m)^( *)[!%] ?{_INERT}$", lambda line: line[1] and f"{line[1]}pass", cell)
 
 
 def has_ipython_syntax(lines: Sequence[str]) -> bool:

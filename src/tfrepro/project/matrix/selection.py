@@ -77,8 +77,8 @@ def _column(matrix: Matrix, name: str) -> str:
     if name in by_minor:
         return by_minor[name]
     if f"{name}0" in by_minor:
-        older = f", or '{_OLDER[name]}'" if name in _OLDER else ""
-        advice = f"did you mean '{name}0'{older}?"
+        older = f" For the older one, write {_OLDER[name]}." if name in _OLDER else ""
+        advice = f"did you mean '{name}0'?{older}"
     elif re.fullmatch(r"\d+\.\d+(\.\d+)?", name):
         advice = f"did you mean '{versions.minor(nearest_release(name, matrix.columns))}'?"
     else:
