@@ -95,7 +95,10 @@ def test_a_session_keeps_what_was_typed_on_the_lines_where_it_was(read):
 def test_an_ipython_session_becomes_its_cells(read):
     repro = read("In [1]: for n in (1, 2):\n   ...:     print(n)\n1\n2\n\nIn [2]: n\nOut[2]: 2")
     assert repro.cells == ("for n in (1, 2):\n    print(n)", "n")
-    assert read("In [1]: x = 1\nIn [2]: print(x)\n1").cells == ("x = 1", "print(x)")
+    assert read("\x1b[32mIn\xa0[1]:\x1b[0m x = 1\nIn [2]: print(x)\n1").cells == (
+        "x = 1",
+        "print(x)",
+    )
 
 
 def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
@@ -140,6 +143,7 @@ def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
         ("Words.\n```\nimport os\nx = (\n```", "r.md", r"r.md:4: syntax error"),
         ("```\nimport os\n```\n```\nos.getcwd(\n```", "r.md", r"r.md:5: syntax error"),
         ("`net.py`:\n```py\nX = 1\n```\n```py\nimport net\n```", "r.md", "several files"),
+        (notebook("1", "2").replace('"code"', '"Code"', 1), "n.ipynb", "cell 1 is of no known"),
         ("Only words.", "r.md", "has no Python code"),
         (">>> x = 1\n>>>y", "p.py", "lacks blank"),
         (notebook("!ls", "\nx = 1\ndef ("), "n.ipynb", "cell 2, line 3: syntax error"),
@@ -154,7 +158,7 @@ def test_code_that_cannot_be_read_is_never_left_out(read, text, name, message):
     ("cell", "installs"),
     [
         ("!pip install -qU a \\\n  'b>=1' > /dev/null 2>&1", ["a", "b>=1"]),
-        ("%pip install a  # why", ["a"]),
+        ("%pip\xa0install a  # why", ["a"]),
         ("pip install a", ["a"]),
         ("!{sys.executable} -m pip -q install a && pip3 install b", ["a", "b"]),
         ("#@title Set up\n%%capture\n!pip install -i https://mirror.invalid/simple a", ["a"]),

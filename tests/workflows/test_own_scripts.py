@@ -251,6 +251,12 @@ def test_different_failures_stay_different_and_reach_every_report(tfrepro):
     assert suite[2].find("failure").get("message") == "AssertionError: 10 <failed>"
 
 
+def test_an_error_is_shown_on_a_terminal_that_lacks_its_characters(tfrepro):
+    tfrepro.env["PYTHONIOENCODING"] = "ascii"
+    path = tfrepro.write("a.py", "raise ValueError('größe')")
+    assert r"ValueError: gr\xf6\xdfe" in tfrepro("run", path, "--tf", "2.8").stdout
+
+
 def test_releases_are_grouped_by_what_the_script_printed(tfrepro):
     source = f"""{MINOR}import sys
 print(tensorflow.__version__, object())

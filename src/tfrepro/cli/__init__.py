@@ -3,6 +3,7 @@
 A command imports what it needs as it runs, so that a quick one does not wait for all the others.
 """
 
+import io
 import logging
 import os
 import signal
@@ -46,6 +47,9 @@ def main() -> None:
     """Run the command line, and turn our errors into one line and an exit status."""
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A user's error may hold characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     options.log.setLevel(logging.INFO)
     options.log.addHandler(LogLines(options.ERRORS))
     try:

@@ -32,4 +32,8 @@ def read_cells(path: Path) -> list[Any]:
         raise InputError(f"{path}: a cell holds half of a character; retype it") from None
     except Exception:  # What nbformat raises depends on where the structure is wrong.
         raise InputError(f"{path}: not a notebook; save it again from Jupyter") from None
+    for number, cell in enumerate(notebook.cells, start=1):
+        # It may be the code that matters.
+        if cell.get("cell_type") not in ("code", "markdown", "raw"):
+            raise InputError(f"{path}: cell {number} is of no known type; save it from Jupyter")
     return list(notebook.cells)

@@ -40,7 +40,7 @@ def parse(source: str, place: str) -> ast.Module:
             warnings.simplefilter("ignore")
             return ast.parse(source)
     except SyntaxError as error:
-        problem = f"{place}{error.lineno}: syntax error: {error.msg}"
+        problem = f"{place}{error.lineno or 1}: syntax error: {error.msg}"
         raise InputError(problem, "mend it and run again") from None
     except (RecursionError, MemoryError, ValueError):
         raise InputError(f"{place}1: nested too deeply for Python to read") from None

@@ -85,7 +85,7 @@ def with_installs(code: Code, lines: Iterable[str], path: Path) -> Code:
 
 def _as_ipython_wants(cell: str) -> str:
     # Colab allows comments, such as a title, above a cell magic, and has `%%shell`.
-    cell = re.sub(r"\A(?:[ \t]*(?:#.*)?\n)+(?=%%)", "", cell)
+    cell = re.sub(r"\A(?:[ \t]*(?:#.*)?\n)+(?=%%)", "", cell.replace("\xa0", " "))
     if cell.startswith("%%"):
         return re.sub(r"\A%%shell\b", "%%bash", cell)
     return _BARE_MAGIC.sub(r"\1%", cell).replace("%pip3 ", "%pip ")

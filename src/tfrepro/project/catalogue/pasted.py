@@ -10,9 +10,10 @@ from tfrepro.project.catalogue import notebook
 from tfrepro.project.catalogue.code import Code, parse, try_parse
 from tfrepro.project.catalogue.forking import imported_modules
 from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED
+from tfrepro.worker.output import as_shown
 from tfrepro.worker.protocol import Runner
 
-_PROMPT = re.compile(r"^[ \t]*>>>[ \xa0]", re.MULTILINE)
+_PROMPT = re.compile(r"^[ \t]*>>> ", re.MULTILINE)
 _IPYTHON_PROMPT = re.compile(r"^ *(In \[[\d ]*\]|\.{3,}): ?(.*)", re.MULTILINE)
 _PYTHON_TAG = re.compile(r"\{?\.?(i?py(thon)?\d?|pycon)\b", re.IGNORECASE)
 _OUTPUT = re.compile(
@@ -27,6 +28,7 @@ def read_text(text: str, path: Path) -> Code:
     tree = try_parse(text)
     if tree and not (_has_prompts(text) or re.search(r"^get_ipython\(\)\.", text, re.MULTILINE)):
         return Code(text, tree)
+    text = as_shown(text).replace("\xa0", " ")
     if not tree and re.search(r"^ *(```|~~~)", text, re.MULTILINE):
         return read_markdown(text, path)
     return _of_blocks({0: text}, path)
@@ -92,7 +94,7 @@ def _is_printed(statement: ast.stmt) -> bool:
 def _has_prompts(text: str) -> bool:
     has_one = _PROMPT.search(text) or re.search(r"^ *In \[[\d ]*\]:", text, re.MULTILINE)
     # `In [1]: x = 1` happens to be Python, too.
-    return bool(re.match(r"(\s|#.*)*In \[\d+\]:", text) or (has_one and not try_parse(text)))
+    return bool(re.match(r"(\s|#.*\n)*In\s\[\d+\]:", text) or (has_one and not try_parse(text)))
 
 
 def _of_blocks(blocks: dict[int, str], path: Path) -> Code:
@@ -118,7 +120,6 @@ def _of_blocks(blocks: dict[int, str], path: Path) -> Code:
 def _typed_at_the_prompt(text: str, above: int, path: Path) -> str:
     import doctest  # Slow to import.
 
-    text = text.replace("\xa0", " ")
     # Comments stay, for they may hold the script's metadata.
     lines = [line if line.startswith("#") else "" for line in text.split("\n")]
     try:
