@@ -3,7 +3,7 @@
 import pytest
 
 from tfrepro.errors import InputError
-from tfrepro.project.catalogue import workspace
+from tfrepro.project.catalogue import copying, workspace
 from tfrepro.project.catalogue.script import read_script
 
 
@@ -49,7 +49,7 @@ def test_hidden_files_and_environments_come_only_when_they_are_named(tree, choos
     ],
 )
 def test_a_crowded_folder_gives_only_what_is_named(tree, choose, monkeypatch, source):
-    monkeypatch.setattr(workspace, "NEARBY_FILES", 10)
+    monkeypatch.setattr(copying, "NEARBY_FILES", 10)
     tree(*(f"data/{n}.txt" for n in range(20)))
     place = choose(source)
     assert copied(place) == {"data/7.txt"}
@@ -57,8 +57,8 @@ def test_a_crowded_folder_gives_only_what_is_named(tree, choose, monkeypatch, so
 
 
 def test_a_large_file_is_left_out_unless_named_and_refused_if_too_large(tree, choose):
-    tree("large.bin", megabytes=workspace.NEARBY_MB + 1)
-    tree("huge/a.bin", megabytes=workspace.NAMED_MB + 1)
+    tree("large.bin", megabytes=copying.NEARBY_MB + 1)
+    tree("huge/a.bin", megabytes=copying.NAMED_MB + 1)
     assert copied(choose("print()")) == set()
     assert copied(choose("print()", "--data=large.bin")) == {"large.bin"}
     with pytest.raises(InputError, match=r"huge.*--in-place"):

@@ -23,7 +23,7 @@ _HARNESS = (
     ),
     *(
         f"src/tfrepro/project/catalogue/{part}"
-        for part in ("workspace", "mentions", "forking", "purpose")
+        for part in ("workspace", "copying", "mentions", "forking", "purpose")
     ),
 )
 

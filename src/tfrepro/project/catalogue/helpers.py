@@ -47,7 +47,8 @@ def module_files(folder: Path, module: str) -> Iterator[Path]:
     if (single := folder / f"{module}.py").is_file():
         yield single
     elif (package := folder / module).is_dir():
-        yield from package.rglob("*.py")
+        # It may be a folder of data that only shares the name.
+        yield from (path for path in islice(package.rglob("*"), 20_000) if path.suffix == ".py")
 
 
 def find_own(module: str, script: Path) -> str | None:

@@ -6,8 +6,7 @@ What the script names must fit. What merely lies around it comes along as far as
 import glob
 import os
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,15 +15,12 @@ from pathlib import Path
 
 from tfrepro import files
 from tfrepro.errors import InputError
-from tfrepro.project.catalogue import mentions
+from tfrepro.project.catalogue import copying, mentions
 from tfrepro.project.catalogue.code import try_parse
 from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED, module_files
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.worker.protocol import Runner
 
-NAMED_FILES, NAMED_MB = 20_000, 500
-NEARBY_FILES, NEARBY_MB = 2_000, 50
-_MAX_LOOKED_AT = 50_000
 _MAX_HELPERS_READ = 30
 _SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".gin")
 _MAX_SETTINGS_BYTES = 20_000
@@ -98,7 +94,9 @@ def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> 
     # A catalogue's repros lie among many others, and a record must not depend on those.
     is_alone = repro.library is not None and not any("__file__" in source for source in sources)
     wanted = [*for_pytest, *sorted(named), *([] if is_alone else _imported(repro, near))]
-    nearby, left_out = _nearby([] if is_alone else near, copied := _whole(wanted, repro))
+    nearby, left_out = copying.nearby(
+        [] if is_alone else near, copied := copying.whole(wanted, repro.path)
+    )
     searched = {p.parent for b in near for t in written | given if "*" in t for p in _find(b, t)}
     hollow = [str(p.relative_to(root)) for p in left_out if p.is_dir() and p not in searched]
     paths = sorted(path.relative_to(root) for path in {*copied, *nearby} - {repro.path})
@@ -144,7 +142,7 @@ def _find(base: Path, text: str) -> list[Path]:
         return [Path(os.path.normpath(base / text))]
     if "*" not in text or not re.search(r"\w", text):
         return []
-    matches = islice(glob.iglob(text, root_dir=base), NAMED_FILES + 1)
+    matches = islice(glob.iglob(text, root_dir=base), copying.NAMED_FILES + 1)
     return [Path(os.path.normpath(base / match)) for match in matches]
 
 
@@ -168,71 +166,4 @@ def _pytest_files(folder: Path) -> list[Path]:
 def _imported(repro: Repro, near: Sequence[Path]) -> Iterator[Path]:
     for folder in (*near, *(folder / "src" for folder in near)):
         for module in sorted(repro.imports - set(ALWAYS_INSTALLED)):
-            yield from islice(module_files(folder, module), NAMED_FILES + 1)
-
-
-def _whole(named: Iterable[Path], repro: Repro) -> set[Path]:
-    """The named paths, with all that is in those that are folders."""
-    found: set[Path] = set()
-    size = 0
-    for top in named:
-        waiting, visited = [top], set()
-        while waiting:
-            if (path := waiting.pop()) in found or _is_machinery(path):
-                continue
-            if path.is_file():
-                found.add(path)
-                size += path.stat().st_size
-            elif path.is_dir() and path.resolve() not in visited:
-                found.add(path)
-                visited.add(path.resolve())
-                waiting += _entries(path, NAMED_FILES + 1)
-            if len(found) + len(waiting) > NAMED_FILES or size > NAMED_MB * files.MEGABYTE:
-                raise InputError(
-                    f"{repro.path}: with {os.path.relpath(top)}, the files that it names are over"
-                    f" {NAMED_MB} MB or {NAMED_FILES:,} in number, too much to copy for each trial",
-                    "add --in-place to run it in your own folder",
-                )
-    return found
-
-
-def _nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[Path]]:
-    """As much of the folders as there is room for, nearest first; and what is left out."""
-    found: set[Path] = set()
-    left_out, visited, waiting = [], set(), deque[Path]()
-    room, looked_at = NEARBY_MB * files.MEGABYTE, 0
-    for top in folders:
-        waiting.append(top)
-        while waiting:
-            if (folder := waiting.popleft()).resolve() in visited:
-                continue
-            visited.add(folder.resolve())
-            most = NEARBY_FILES - len(found)
-            entries = _entries(folder, most + 1) if looked_at < _MAX_LOOKED_AT else None
-            looked_at += len(entries or ()) + 1
-            # Half a folder could pass for the whole of it.
-            if entries is None or len(entries) > most:
-                left_out.append(folder)
-                continue
-            found.add(folder)
-            for path in sorted(entries):
-                if path in copied or path.name.startswith(".") or _is_machinery(path):
-                    continue
-                if path.is_dir():
-                    waiting.append(path)
-                elif path.is_file() and path.stat().st_size > room:
-                    left_out.append(path)
-                elif path.is_file():
-                    found.add(path)
-                    room -= path.stat().st_size
-    return found, left_out
-
-
-def _entries(folder: Path, most: int) -> list[Path]:
-    with suppress(OSError), os.scandir(folder) as entries:
-        return [Path(entry.path) for entry in islice(entries, most)]
-    return []
-
-
-def _is_machinery(path: Path) -> bool:
-    return path.name in ("__pycache__", "node_modules", ".git") or files.is_environment(path)
+            yield from islice(module_files(folder, module), copying.NAMED_FILES + 1)
