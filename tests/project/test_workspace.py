@@ -72,6 +72,7 @@ def test_a_large_file_is_left_out_unless_named_and_refused_if_too_large(tree, ch
         ("open('data/a.txt')", (), "."),
         ("print()", ("data/a.txt",), "."),
         ("print()", ("--out=data/new.txt",), "."),
+        ("open('beside.txt')", ("--model=google/bert",), "scripts"),
         ("print()", ("--rate=0.1",), "scripts"),
         ("open('../data/a.txt')", (), "scripts"),
     ],

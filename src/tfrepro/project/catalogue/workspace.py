@@ -121,15 +121,15 @@ def _named_in_settings(path: Path) -> set[str]:
 def _working_directory(repro: Repro, written: set[str], given: set[str], here: Path) -> Path:
     """The script's folder, unless its paths make more sense from where the command was typed."""
     folder = repro.path.parent
-    # A path that was typed, and is nowhere yet, is where something will be written.
-    is_for_output = any(re.search(r"/|\.[A-Za-z]", t) and not _find(folder, t) for t in given)
-    if is_for_output or any(_find(here, text) for text in given):
+    if any(_find(here, text) for text in given):
         return here
     if repro.library is not None:
         return folder
-    ours, theirs = (sum(bool(_find(f, text)) for text in written) for f in (folder, here))
+    ours, theirs = (sum(bool(_find(f, text)) for text in written | given) for f in (folder, here))
+    # A path that was typed, and is nowhere yet, is where something will be written.
+    is_for_output = any(re.search(r"/|\.[A-Za-z]", text) for text in given)
     is_a_project_s_test = repro.runner is Runner.PYTEST and folder.is_relative_to(here)
-    return here if theirs + is_a_project_s_test > ours else folder
+    return here if theirs + (is_for_output or is_a_project_s_test) > ours else folder
 
 
 def _find(base: Path, text: str) -> list[Path]:
