@@ -99,6 +99,7 @@ def test_a_session_prints_its_values_and_markdown_keeps_its_line_numbers(real):
     assert 'File "b.md", line 8' in second["excerpt"]
 
 
+@pytest.mark.slow
 def test_a_change_of_python_beside_an_edge_is_named(real):
     releases = "- {tf: 2.7.4, python: 3.7}\n- {tf: 2.13.1, python: 3.9}"
     pinned = "pythons: [3.7.12, 3.9.23]\ncompanions: [keras-tuner, tensorflow-hub]"
@@ -108,6 +109,7 @@ def test_a_change_of_python_beside_an_edge_is_named(real):
     assert "Python changes as well between 2.7.4 and 2.13.1, from 3.7 to 3.9" in new["notices"][0]
 
 
+@pytest.mark.slow
 def test_another_python_is_used_where_it_has_wheels(real):
     block = "# /// script\n# requires-python = '<3.8'\n# ///\n"
     path = real.write("old.py", f"{block}import sys\nassert sys.version_info[:2] == (3, 7)")

@@ -52,6 +52,7 @@ def test_a_repro_runs_under_plain_python(real):
     assert (done.returncode, "Empty logs" in done.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_bisect_blames_the_tuner_for_what_looks_like_a_change_in_tensorflow(real):
     source = """
     import keras_tuner

@@ -257,6 +257,7 @@ def test_settings_are_in_neither_an_image_nor_its_tag(tfrepro, client):
     assert_has_no_settings(client, tag)
 
 
+@pytest.mark.slow
 def test_docker_build_by_hand_gives_the_same_environment(tfrepro, client, tmp_path):
     by_harness = tfrepro("image", "build", "--tf", "2.8").stdout.strip()
     folder = tmp_path / "a context"
