@@ -27,7 +27,7 @@ class Breakage:
 def find(seen: Observation, under_pytest: bool, find_own: setup.FindOwn) -> Breakage | None:
     """Find the first thing that went wrong, if any did."""
     for command in seen.failed_commands:
-        if not _HARMLESS.match(f"{command.line} "):
+        if not _is_harmless(command):
             return _of_command(command, seen, find_own)
     tests = _results(seen)
     if seen.ending in (Ending.FINISHED, Ending.EXITED) and (failed := _failed(tests)):
@@ -63,13 +63,17 @@ def notices(seen: Observation) -> list[str]:
     found = [
         f"`{evidence.of_line(command.line).detail}` failed with status {command.status}"
         for command in seen.failed_commands
-        if _HARMLESS.match(f"{command.line} ")
+        if _is_harmless(command)
     ]
     found += [f"a thread died of {evidence.of_exception(r).detail}" for r in seen.in_threads[:1]]
     counts = Counter(test.outcome for test in _results(seen))
     if 0 < counts["skip"] < counts.total():
         found.append(f"{counts['skip']} of {counts.total()} tests skipped")
     return found
+
+
+def _is_harmless(command: FailedCommand) -> bool:
+    return bool(_HARMLESS.match(f"{command.line} "))
 
 
 def _results(seen: Observation) -> list[Tested]:

@@ -99,18 +99,18 @@ def _has_prompts(text: str) -> bool:
 
 def _of_blocks(blocks: dict[int, str], path: Path) -> Code:
     """Join blocks, given by the number of lines above each, so that every line keeps its number."""
-    source, runner, cells = "", Runner.PYTHON, {}
+    source, runner, cells, was_ipython = "", Runner.PYTHON, {}, False
     for above, block in blocks.items():
-        parts = {above: block}
-        if _has_prompts(block) and _PROMPT.search(block):
+        if not _has_prompts(block):
+            parts = {above: block}
+        elif _PROMPT.search(block):
             parts, runner = {above: _typed_at_the_prompt(block, above, path)}, Runner.PROMPT
-        elif _has_prompts(block):
-            parts = _typed_into_ipython(block, above)
+        else:
+            parts, was_ipython = _typed_into_ipython(block, above), True
         for start, part in parts.items():
             source += "\n" * (start - source.count("\n")) + part
             cells[start] = part
     tree = try_parse(source)
-    was_ipython = any(_has_prompts(b) and not _PROMPT.search(b) for b in blocks.values())
     has_magics = not tree and notebook.has_ipython_syntax(source.split("\n"))
     if was_ipython or has_magics or re.search(r"^(get_ipython\(|await )", source, re.MULTILINE):
         return notebook.of_cells([(f"{path}:", "\n" * n + c) for n, c in cells.items()], path)

@@ -25,12 +25,12 @@ def main_block(tree: ast.Module) -> list[ast.stmt]:
 
 def is_tests(tree: ast.Module, name: str) -> bool:
     """Say whether the file called `name` may hold tests that it leaves to a test runner."""
-    top, everywhere = _top_level(tree), _mentions(tree.body)
+    everywhere = _mentions(tree.body)
     statements = list(_at_module_level(tree.body))
     tests = [node for node in statements if isinstance(node, _Definition) and _is_test(node)]
     cases = [node for node in tests if getattr(node, "bases", None)]
     loose = [node for node in tests if node not in cases and node.name not in everywhere]
-    launchers = {name for name in _called(top) if name.endswith(".main")}
+    launchers = _launchers(tree)
     if "pytest.main" in launchers:
         return True
     if launchers:
@@ -53,8 +53,7 @@ def is_tests(tree: ast.Module, name: str) -> bool:
 
 def launches_tests(tree: ast.Module) -> bool:
     """Say whether plain `python` would run the file's tests."""
-    launchers = [name for name in _called(_top_level(tree)) if name.endswith(".main")]
-    return bool(launchers) and "pytest" not in imported_modules(tree)
+    return bool(_launchers(tree)) and "pytest" not in imported_modules(tree)
 
 
 def why_idle(tree: ast.Module) -> str | None:
@@ -86,6 +85,11 @@ def why_idle(tree: ast.Module) -> str | None:
     if entries or isinstance(last, _Definition) or not any(_called(top)):
         return f"nothing calls `{(entries or uncalled or [defined[-1].name])[-1]}`"
     return None
+
+
+def _launchers(tree: ast.Module) -> set[str]:
+    """The calls at the top level that may start tests, such as `unittest.main`."""
+    return {name for name in _called(_top_level(tree)) if name.endswith(".main")}
 
 
 def _guard(node: ast.stmt) -> object:
