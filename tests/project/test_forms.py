@@ -133,7 +133,7 @@ def test_a_report_gives_its_code_and_its_installs_and_not_its_output(read):
         7: "import os",
         13: "[print(c) for c in os.sep]",
     }
-    assert repro.forced == ("pandas<2",)
+    assert repro.installs == ("pandas<2",)
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def environment(
     )
     # The matrix pins these, so only forcing them gives a script the version that it asks for.
     pinned = [r for r in declared if package_name(r) in matrix.pinned_names]
-    spec = spec.forcing(_versioned(pinned)).forcing(repro.forced)
+    spec = spec.forcing(_versioned(pinned)).forcing(_versioned(repro.installs))
     return spec.forcing(variant.forced if variant else ()).forcing(_versioned(options.forced))
 
 

@@ -137,17 +137,15 @@ class _Running:
         setattr(threading, name, hook)
 
     def _watch_listings(self, event: str, arguments: tuple[object, ...]) -> None:
-        if event in ("os.listdir", "os.scandir") and not isinstance(arguments[0], (int, bytes)):
-            path = os.path.abspath(str(arguments[0] or "."))
-            # Importing and collecting look into folders, too.
-            if not re.search(
-                r"importlib|_pytest|pkg_resources", sys._getframe(1).f_code.co_filename
-            ):
-                for folder, name in self._hollow.items():
-                    if path == folder or (
-                        path.startswith(f"{folder}/") and not os.path.exists(path)
-                    ):
-                        self._scratch.note(listed_hollow=name)
+        if event not in ("os.listdir", "os.scandir") or isinstance(arguments[0], (int, bytes)):
+            return
+        # Importing and collecting look into folders, too.
+        if re.search(r"importlib|_pytest|pkg_resources", sys._getframe(1).f_code.co_filename):
+            return
+        path = os.path.abspath(str(arguments[0] or "."))
+        for folder, name in self._hollow.items():
+            if path == folder or (path.startswith(f"{folder}/") and not os.path.exists(path)):
+                self._scratch.note(listed_hollow=name)
 
     def _note(self, kind: str, error: BaseException) -> None:
         self._noted[kind] += 1

@@ -37,8 +37,8 @@ class Repro:
     # Why running it checks nothing, unless tests are found in it.
     idle: str | None = None
     dependencies: tuple[str, ...] = ()
-    # The versions that its `pip install` lines name.
-    forced: tuple[str, ...] = ()
+    # What its `pip install` lines ask for. As with pip, a version there overrules any other.
+    installs: tuple[str, ...] = ()
     # What it cannot be given or cannot run, so that reaching its end is no pass.
     incomplete: tuple[str, ...] = ()
     requires_python: str | None = None

@@ -4,8 +4,6 @@ import ast
 import re
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 from tfrepro import files
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue import notebook, pasted, purpose
@@ -47,8 +45,6 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         idle = "pytest found no tests" if idle or purpose.main_block(tree) else None
     elif idle and settings.all_signatures:
         _check_does_something(tree, path)
-    # As with pip, a version that a notebook names overrules what is installed.
-    forced = tuple(r for r in code.installs if Requirement(r).specifier)
     inferred = sorted({COMPANIONS[module] for module in imports & COMPANIONS.keys()})
     shadows = [name for name in ALWAYS_INSTALLED if path.with_name(f"{name}.py").is_file()]
     repro = Repro(
@@ -66,7 +62,7 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         is_python=code.is_python,
         idle=idle,
         dependencies=(*(block.dependencies if block else ()), *code.installs, *inferred),
-        forced=forced,
+        installs=code.installs,
         incomplete=code.incomplete,
         requires_python=block.requires_python if block else None,
         imports=frozenset(imports),

@@ -115,10 +115,8 @@ class Investigation:
 
     def _untried(self, sweep: Sequence[Probe]) -> Untried:
         low, high = (versions.order(probe.cell.tf) for probe in (sweep[0], sweep[-1]))
-        tried = {probe.cell.tf for probe in sweep}
-        others = [tf for tf in self._matrix.columns if tf not in tried]
-        earlier = [tf for tf in others if versions.order(tf) < low]
-        later = [tf for tf in others if versions.order(tf) > high]
+        earlier = [tf for tf in self._matrix.columns if versions.order(tf) < low]
+        later = [tf for tf in self._matrix.columns if versions.order(tf) > high]
         if self._every:
             return Untried(earlier, later)
         pairs, platform = _agreeing(sweep), self._prober.session.platform
