@@ -107,6 +107,7 @@ releases:
     python: 3.9
     cutoff: 2024-03-15T00:00:00Z
     cuda: and-cuda
+    pins: [tf-keras==2.15.1]
   - tf: 2.16.2
     python: 3.11
     cutoff: 2024-07-05T00:00:00Z

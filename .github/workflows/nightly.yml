@@ -49,7 +49,7 @@ jobs:
       matrix:
         include: ${{ fromJSON(needs.plan.outputs.jobs) }}
     runs-on: ${{ matrix.device == 'gpu' && fromJSON('["self-hosted", "linux", "gpu"]') || 'ubuntu-latest' }}
-    timeout-minutes: 200
+    timeout-minutes: 260
     env:
       JOB: ${{ matrix.name }}
       TF: ${{ matrix.tf }}
@@ -67,9 +67,13 @@ jobs:
         run: >-
           tfrepro run --tf "$TF" --device "$DEVICE" --backend "$BACKEND" --isolation "$ISOLATION"
           --drop-envs --json > run.json || test $? -eq 1
+      - name: Survey
+        if: ${{ !cancelled() && matrix.device == 'cpu' && matrix.tf != 'nightly' }}
+        timeout-minutes: 60
+        run: tfrepro survey --tf "$TF" --json > survey.json || test $? -eq 1
       - name: Pack
         if: always()
-        run: tfrepro ci pack "$JOB" run.json parts
+        run: tfrepro ci pack "$JOB" run.json parts --survey survey.json
       - if: always()
         uses: actions/upload-artifact@v7
         with:

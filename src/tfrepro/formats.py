@@ -13,7 +13,8 @@ from tfrepro.errors import InputError, suggest
 
 Device = Literal["cpu", "gpu"]
 BackendName = Literal["local", "docker"]
-Build = Literal["cpu", "cuda"]
+# `full` is the `tensorflow` wheel without the CUDA libraries that `cuda` adds to it.
+Build = Literal["cpu", "full", "cuda"]
 Location = tuple[int | str, ...]
 ModelT = TypeVar("ModelT", bound=BaseModel)
 

@@ -6,6 +6,8 @@ import pytest
 from tests.ci.rehearsal import commit, git, plan, run_job, workflow
 from tests.support.index import COLUMNS
 from tests.support.records import add_recorded, record
+from tests.support.surveys import add_probe
+from tests.support.surveys import verdicts as survey_verdicts
 
 
 def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
@@ -15,6 +17,8 @@ def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
         "boom", f"import os\nif not os.path.exists({str(switch)!r}): raise ValueError('boom')"
     )
     tfrepro.write("README.md", "A suite.\n")
+    add_probe(tfrepro, "tensorflow", f"import os\nassert os.path.exists({str(switch)!r})")
+    assert tfrepro("survey", "--tf", "2.8").status == 0
     assert tfrepro.run("--tf", "2.8-2.10").verdicts == ["fail"] * 3
     commit(tfrepro.root)
     origin, parts = tmp_path / "origin.git", tmp_path / "parts"
@@ -31,9 +35,10 @@ def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
     for job in jobs[:2]:
         folder = checkout(job["name"])
         env = {"JOB": job["name"], "TF": job["tf"], "DEVICE": job["device"], "ISOLATION": "auto"}
-        assert run_job("nightly", "run", folder, tfrepro.env | env) == {"Run": 0, "Pack": 0}
+        statuses = run_job("nightly", "run", folder, tfrepro.env | env)
+        assert statuses == {"Run": 0, "Survey": 0, "Pack": 0}
         shutil.copytree(folder / "parts", parts, dirs_exist_ok=True)
-    next(parts.rglob("2.9.4.json")).write_text('{"format": 1, "rel')
+    next(parts.rglob("cpu/2.9.4.json")).write_text('{"format": 1, "rel')
 
     folder, summary = checkout("publish"), tmp_path / "summary"
     shutil.copytree(parts, folder / "parts")
@@ -50,7 +55,10 @@ def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
     assert "| cpu-nightly | missing | 1 |" in summary.read_text()
     [issue] = github.issues
     news = f"- {planned['date']}: boom on 2.8.1: fail → pass, with the same script and lock."
-    assert issue["body"] == news
+    surveyed = f"- {planned['date']}: tensorflow 2.8.1 on tensorflow, on 2.8.1: fail → pass."
+    assert issue["body"].splitlines()[:2] == [news, surveyed]
+    assert survey_verdicts(tfrepro, "2.8.1", "tensorflow") == {"2.8.1": "pass"}
+    assert (folder / "_site/releases/2.9.html").exists()
     feed = (folder / "_site/feed.xml").read_text()
     assert "https://owner.github.io/suite/failures/boom.html" in feed
 

@@ -4,15 +4,21 @@ import logging
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from packaging.version import Version
+
 from tfrepro import versions
 from tfrepro.formats import Device
 from tfrepro.project.matrix.selection import only_one
+from tfrepro.project.probes import TENSORFLOW
 from tfrepro.project.suite import Suite
 from tfrepro.results.sources import recorded_table
+from tfrepro.results.surveys.pairs import Measured, PackageRecord
 from tfrepro.results.table import Entry, Table, TableRow
 from tfrepro.verdicts.judge import Verdict
 
 Effect = Literal["breaks", "heals", "stays", "differs", "unavailable", "unmeasured"]
+# The worst first. `moves` needs another version; `keeps` has one that works with both.
+PackageEffect = Literal["lost", "keras-2", "moves", "gained", "keeps"]
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +30,15 @@ class Move(NamedTuple):
     row: TableRow
 
 
+class PackageMove(NamedTuple):
+    """A package, as it was measured on both sides of an upgrade."""
+
+    package: str
+    effect: PackageEffect
+    old: Measured
+    new: Measured
+
+
 @dataclass(frozen=True)
 class Upgrade:
     """The rows, by what moving from `old` to `new` does to them."""
@@ -31,6 +46,7 @@ class Upgrade:
     old: str
     new: str
     moves: dict[Effect, list[Move]]
+    packages: list[PackageMove]
 
 
 def between(suite: Suite, old: str, new: str, device: Device, variants: bool) -> Upgrade:
@@ -42,7 +58,37 @@ def between(suite: Suite, old: str, new: str, device: Device, variants: bool) ->
         advice = f", or compare {nearest[0]}" if nearest and tf not in nearest else ""
         command = f"tfrepro run --tf {tf}{' --device gpu' * (device == 'gpu')}"
         log.warning("note: %s has no record; measure it with `%s`%s", tf, command, advice)
-    return Upgrade(old, new, compare(table, old, new, variants=variants))
+    moves = compare(table, old, new, variants=variants)
+    return Upgrade(old, new, moves, compare_packages(PackageRecord(suite), old, new))
+
+
+def compare_packages(record: PackageRecord, old: str, new: str) -> list[PackageMove]:
+    """List the packages that were surveyed on both releases and work with one, the worst first."""
+    before, after = record.packages(old), record.packages(new)
+    found = [
+        PackageMove(name, _package_effect(before[name], after[name]), before[name], after[name])
+        for name in sorted(before.keys() & after.keys() - {TENSORFLOW})
+        if before[name].usable or after[name].usable
+    ]
+    return sorted(found, key=lambda move: get_args(PackageEffect).index(move.effect))
+
+
+def _package_effect(old: Measured, new: Measured) -> PackageEffect:
+    if not (old.usable and new.usable):
+        return "lost" if old.usable else "gained"
+    if old.usable[0].state == "works" and new.usable[0].state == "keras-2":
+        return "keras-2"
+    # Only a sample of a long range is tried, so ranges are compared and not single versions.
+    ends = [
+        [
+            (Version(s.pairings[0].version), Version(s.pairings[-1].version))
+            for s in side.spans
+            if s.state == side.usable[0].state
+        ]
+        for side in (old, new)
+    ]
+    overlap = any(a <= d and c <= b for a, b in ends[0] for c, d in ends[1])
+    return "keeps" if overlap else "moves"
 
 
 def effect(old: Verdict | None, new: Verdict | None) -> Effect | None:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from tfrepro import files
@@ -9,18 +10,25 @@ from tfrepro.ci.jobs import Job
 from tfrepro.ci.parts import read_parts
 from tfrepro.errors import InputError
 from tfrepro.project.suite import Suite
-from tfrepro.results.store import SIZE_LIMIT
+from tfrepro.render.survey import ProbeResult, SurveyResult
+from tfrepro.results.store import SIZE_LIMIT, read_file
+from tfrepro.results.surveys import wheels
+from tfrepro.results.surveys.kinds import SHEETS
 from tfrepro.verdicts.judge import Verdict
 
-REPORT = "run.json"
+REPORT, SURVEY_REPORT = "run.json", "survey.json"
 
 
-def pack(suite: Suite, job: Job, report: Path, out: Path) -> None:
+def pack(suite: Suite, job: Job, report: Path, out: Path, survey: Path | None = None) -> None:
     """Copy a job's record and report into `out`. A run that was cut short has only a record."""
     folder = out / job.name
     folder.mkdir(parents=True, exist_ok=True)
     results = suite.results
-    for record in results.glob(f"*/{job.device}/{job.tf}.json"):
+    patterns = [f"*/{job.device}/{job.tf}.json"]
+    if survey and survey.is_file():
+        shutil.copyfile(survey, folder / SURVEY_REPORT)
+        patterns += [wheels.FILE, *(f"*/cpu/{name}/{job.tf}.json" for name in SHEETS)]
+    for record in (path for pattern in patterns for path in results.glob(pattern)):
         copy = folder / record.relative_to(results)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(record, copy)
@@ -42,4 +50,22 @@ def trouble(job: Job, parts: Path) -> str | None:
         return f"{len(errors)} of {len(outcomes)} cells in error: {errors[0]}"
     if outcomes and all(verdict is Verdict.SKIP for verdict, _ in outcomes):
         return f"skipped every cell: {outcomes[0][1]}"
+    if (surveyed := _surveyed(folder)) is None:
+        return "its survey did not finish"
+    if errors := [f"{probe.probe}: {probe.error}" for probe in surveyed if probe.error]:
+        return f"{len(errors)} of {len(surveyed)} probes in error: {errors[0]}"
     return "its record cannot be read" if read_parts([folder]).problems else None
+
+
+def survey_changes(job: Job, parts: Path) -> list[ProbeResult]:
+    """List the job's probes that contradicted the record."""
+    return [probe for probe in _surveyed(parts / job.name) or () if probe.changes]
+
+
+def _surveyed(folder: Path) -> Sequence[ProbeResult] | None:
+    """Read a job's survey report: empty if it ran no survey, and None if that was cut short."""
+    path = folder / SURVEY_REPORT
+    try:
+        return read_file(path, SurveyResult).results if path.exists() else ()
+    except InputError:
+        return None

@@ -13,6 +13,7 @@ from tfrepro.planning.options import Options
 from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
+from tfrepro.results.surveys.pairs import PackageRecord
 
 # A change here could move any cell, and no digest shows it.
 _HARNESS = (
@@ -105,6 +106,8 @@ def _fingerprints(suite: Suite) -> dict[tuple[Row, str], object]:
             [locks.find(spec) for spec in (cell.spec, cell.pinned) if spec],
             claims.get((cell.row, cell.tf)),
         )
-        for cell in plan(suite.repros, matrix.releases, matrix, Options())
+        for cell in plan(
+            suite.repros, matrix.releases, matrix, Options(), PackageRecord(suite).fits
+        )
         if not cell.skip
     }

@@ -1,6 +1,7 @@
 """Writing other jobs' parts into a suite's record."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from tfrepro.results import merge
 from tfrepro.results.model import CellRecord, EdgesRecord, ReleaseRecord
 from tfrepro.results.sources import is_stale
 from tfrepro.results.store import Store
+from tfrepro.results.surveys import wheels
+from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.results.surveys.sheets import Sheet, Sheets
 
 
 def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
@@ -33,17 +37,38 @@ def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
         store = Store(suite, platform, device)
         if _merge_edges(store, edges, scripts.get(edges.repro)):
             changed.append(store.edges_path(edges.repro))
+    changed += _merge_surveys(suite, parts)
+    changed += [
+        suite.results / wheels.FILE
+        for new in parts.wheels
+        if wheels.write_wheels(suite.results, new)
+    ]
     return sorted(set(changed))
+
+
+def _merge_surveys(suite: Suite, parts: Parts) -> Iterator[Path]:
+    by_file: dict[tuple[type[Sheet], str, str], list[Sheet]] = defaultdict(list)
+    for platform, record in parts.surveys:
+        for sheet in record.sheets:
+            by_file[type(sheet), platform, record.release].append(sheet)
+    for (kind, platform, tf), found in by_file.items():
+        before = (sheets := Sheets(suite.results, kind, platform)).read(tf)
+        # A part carries the sheets that it did not run too, and those must not undo another's.
+        news = (sheet for sheet in found if sheet != before.get(sheet.probe))
+        sheets.write(tf, sorted(news, key=lambda sheet: (sheet.date, sheet.model_dump_json())))
+        if sheets.read(tf) != before:
+            yield sheets.path(tf)
 
 
 def _currency(suite: Suite, platform: str, device: Device) -> merge.IsCurrent:
     rows = {row_key(r, variant): (r, variant) for r in suite.repros for variant in r.rows}
     matrix, locks, options = suite.matrix, Locks(suite, platform), Options(device=device)
+    fits = PackageRecord(suite).fits
 
     def is_current(cell: CellRecord) -> bool:
         if cell.row not in rows:
             return False
-        planned = plan_cell(*rows[cell.row], matrix.release(cell.tf), matrix, options)
+        planned = plan_cell(*rows[cell.row], matrix.release(cell.tf), matrix, options, fits)
         return not is_stale(cell, planned, locks)
 
     return is_current

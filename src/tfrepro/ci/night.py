@@ -16,6 +16,7 @@ from tfrepro.errors import HarnessError, explain
 from tfrepro.project.suite import Suite
 from tfrepro.render import markdown
 from tfrepro.render.markdown import escape
+from tfrepro.render.survey import ProbeResult
 from tfrepro.results import changes, store
 from tfrepro.results.changes import Event
 from tfrepro.results.sources import table_platform
@@ -34,6 +35,7 @@ class Night:
     troubles: Mapping[str, str]
     health: Streaks
     changes: Sequence[Event]
+    surveyed: Sequence[ProbeResult]
     unlisted: Sequence[str]
     # Why the index could not be asked for releases, if it could not.
     index_problem: str | None = None
@@ -44,6 +46,12 @@ class Night:
         lines = [
             f"{event.change.date}: {escape(event.headline)}, {event.circumstance}."
             for event in self.changes
+        ]
+        lines += [
+            f"{self.date}: "
+            + escape(f"{probe.probe} {c.subject}, on {probe.tf}: {c.before} → {c.after}.")
+            for probe in self.surveyed
+            for c in probe.changes
         ]
         lines += [
             f"The job {job} has been missing or in error every night since {streak.since}."
@@ -60,7 +68,7 @@ class Night:
         parts = [
             f"# The night of {self.date}",
             f"{complete} of {len(self.jobs)} jobs were complete."
-            f" Changed verdicts: {len(self.changes)}.",
+            f" Changed verdicts: {len(self.changes) + sum(len(p.changes) for p in self.surveyed)}.",
             "\n".join(self.alerts[:MAX_LISTED]) or "No alerts.",
         ]
         if len(self.alerts) > MAX_LISTED:
@@ -87,11 +95,12 @@ def review(suite: Suite, jobs: Sequence[Job], parts: Path, date: datetime.date) 
 
     records = (Store(suite, table_platform(suite), job.device).read(job.tf) for job in jobs)
     changed = [event for event in changes.events(records) if event.change.date >= date]
+    surveyed = [probe for job in jobs for probe in handover.survey_changes(job, parts)]
     try:
         unlisted = unlisted_releases(suite.matrix.columns, index.final_releases("tensorflow"))
     except HarnessError as error:
-        return Night(date, jobs, troubles, after, changed, (), explain(error))
-    return Night(date, jobs, troubles, after, changed, unlisted)
+        return Night(date, jobs, troubles, after, changed, surveyed, (), explain(error))
+    return Night(date, jobs, troubles, after, changed, surveyed, unlisted)
 
 
 def unlisted_releases(columns: Sequence[str], released: Iterable[str]) -> list[str]:

@@ -11,6 +11,10 @@ from tfrepro.formats import Device
 from tfrepro.project.matrix.model import EXACT_RELEASE
 from tfrepro.results.model import EdgesRecord, ReleaseRecord
 from tfrepro.results.store import read_file
+from tfrepro.results.surveys import wheels
+from tfrepro.results.surveys.kinds import SHEETS
+from tfrepro.results.surveys.sheets import Sheet, Sheets, SurveyRecord
+from tfrepro.results.surveys.wheels import WheelsRecord
 
 _NAME = re.compile(r"\w[\w.-]*")
 _DEVICES: dict[str, Device] = {"cpu": "cpu", "gpu": "gpu"}
@@ -23,8 +27,16 @@ class Parts:
     releases: list[ReleaseRecord] = field(default_factory=list)
     # Each with its platform and device, which only its path gives.
     edges: list[tuple[str, Device, EdgesRecord]] = field(default_factory=list)
+    # Each with its platform.
+    surveys: list[tuple[str, SurveyRecord[Sheet]]] = field(default_factory=list)
+    wheels: list[WheelsRecord] = field(default_factory=list)
     # A line for each part or file that could not be used.
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        """How many files were read."""
+        return len([*self.releases, *self.edges, *self.surveys, *self.wheels])
 
 
 def read_parts(places: Iterable[Path]) -> Parts:
@@ -39,6 +51,10 @@ def read_parts(places: Iterable[Path]) -> Parts:
             try:
                 if path.parent.name == "edges":
                     parts.edges.append(_read_edges(path))
+                elif path.name == wheels.FILE:
+                    parts.wheels.append(read_file(path, WheelsRecord))
+                elif path.parent.name in SHEETS and path.resolve().parent.parent.name == "cpu":
+                    parts.surveys.append(_read_survey(path))
                 else:
                     parts.releases.append(_read_release(path))
             except InputError as error:
@@ -47,7 +63,7 @@ def read_parts(places: Iterable[Path]) -> Parts:
 
 
 def _is_record(path: Path) -> bool:
-    return path.parent.name == "edges" or _is_column(path.stem)
+    return path.parent.name == "edges" or path.name == wheels.FILE or _is_column(path.stem)
 
 
 def _is_column(name: str) -> bool:
@@ -65,6 +81,15 @@ def _read_release(path: Path) -> ReleaseRecord:
         if versions.column(cell.tf) != record.release:
             raise InputError(f"{path}: the record of {record.release} has a cell of {cell.tf}")
     return record
+
+
+def _read_survey(path: Path) -> tuple[str, SurveyRecord[Sheet]]:
+    platform = path.resolve().parents[2]
+    sheets = Sheets(platform.parent, SHEETS[path.parent.name], platform.name)
+    record = read_file(path, sheets.record_type)
+    if any(versions.column(sheet.tf) != record.release for sheet in record.sheets):
+        raise InputError(f"{path}: the survey of {record.release} has a sheet of another release")
+    return platform.name, record
 
 
 def _read_edges(path: Path) -> tuple[str, Device, EdgesRecord]:

@@ -1,4 +1,4 @@
-"""The commands that answer from the record alone: `diagnose`, `compare`, `list` and `show`."""
+"""The commands that answer from the record alone: `diagnose`, `compare`, `stack` and others."""
 
 import sys
 from typing import Annotated
@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from tfrepro.cli import options
 from tfrepro.cli.options import OUT
+from tfrepro.errors import Exit
 
 commands = typer.Typer()
 
@@ -53,6 +54,35 @@ def compare(
         options.print_json(objects.of_compare(found))
     else:
         show_upgrade(OUT, found)
+
+
+@commands.command(rich_help_panel=options.ASK)
+def stack(
+    tf: options.Release,
+    wanted: Annotated[
+        list[str] | None,
+        Option("--with", metavar="REQ", help="Add a package, such as tensorflow-probability."),
+    ] = None,
+    python: Annotated[str | None, Option(metavar="X.Y", help="The Python to install for.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Print requirements that were seen to work with a release.
+
+    Exits 1 when there is no such set.
+    """
+    from tfrepro.answers.stack import stack_for
+    from tfrepro.project.suite import Suite
+    from tfrepro.render import stack as render
+
+    found = stack_for(Suite.find(), tf, wanted or (), python)
+    if json:
+        options.print_json(render.as_object(found))
+    elif found.exists:
+        OUT.say(render.as_requirements(found))
+    else:
+        # Not on standard output, which may be on its way into a requirements file.
+        options.ERRORS.say("\n".join(render.why_none(found)))
+    raise typer.Exit(Exit.OK if found.exists else Exit.CHANGED)
 
 
 @commands.command("list", rich_help_panel=options.ASK)

@@ -41,7 +41,7 @@ def merge(
         changed = merge_parts(suite, parts)
     for path in changed:
         print(f"updated {os.path.relpath(path)}")
-    print(f"Files read: {len(parts.releases) + len(parts.edges)}. Files changed: {len(changed)}.")
+    print(f"Files read: {parts.count}. Files changed: {len(changed)}.")
     for problem in parts.problems:
         options.log.error("error: %s", problem)
     raise typer.Exit(Exit.BAD_INPUT if parts.problems else Exit.OK)
@@ -74,13 +74,16 @@ def pack(
     job: Annotated[str, Argument(metavar="JOB", help="Its name, such as cpu-2.15.1.")],
     report: Annotated[Path, Argument(metavar="REPORT", help="What `tfrepro run --json` printed.")],
     out: Annotated[Path, Argument(metavar="OUT", help="The folder of parts.")],
+    survey: Annotated[
+        Path | None, Option(metavar="FILE", help="What `tfrepro survey --json` printed.")
+    ] = None,
 ) -> None:
     """Put what one job recorded into OUT/JOB, for `merge` and `ci report`."""
     from tfrepro.ci import handover, jobs
     from tfrepro.project.suite import Suite
 
     suite = Suite.own()
-    handover.pack(suite, jobs.named(suite.matrix, job), report, out)
+    handover.pack(suite, jobs.named(suite.matrix, job), report, out, survey)
 
 
 @steps.command()

@@ -73,10 +73,12 @@ def lint() -> None:
     """Check that every repro is fit to publish, and fully recorded."""
     from tfrepro.answers.gaps import gaps
     from tfrepro.project.catalogue.lint import problems
+    from tfrepro.project.probes import load_probes
     from tfrepro.project.suite import Suite
     from tfrepro.results.sources import recorded_table
 
-    entries = recorded_table(Suite.find()).entries
+    load_probes((suite := Suite.find()).surveys("packages"))
+    entries = recorded_table(suite).entries
     found = ((e.repro.path, text) for e in entries for text in (*problems(e.repro), *gaps(e)))
     _report([f"{relpath(path)}: {text}" for path, text in found])
     print(f"All {len(entries)} repros are in order.")

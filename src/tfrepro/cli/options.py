@@ -3,14 +3,16 @@
 import json
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic_core import to_jsonable_python
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 from typer.core import TyperCommand
 
-from tfrepro import formats
+from tfrepro import errors, formats
 from tfrepro.planning.options import Comparison
 from tfrepro.render.console import Terminal
 
@@ -40,6 +42,16 @@ class WithArguments(TyperCommand):
 def option(group: str, text: str, *names: str, **more: Any) -> Any:
     """Declare an option, with its group in `--help` and its description."""
     return Option(*names, help=text, rich_help_panel=group, **more)
+
+
+@contextmanager
+def interruptible(advice: str) -> Iterator[None]:
+    """Turn Ctrl-C into one line of advice, and its exit status."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        log.warning("interrupted; %s", advice)
+        raise Exit(errors.Exit.INTERRUPTED) from None
 
 
 def print_json(data: object) -> None:
@@ -102,6 +114,9 @@ Jobs = Annotated[
         LIMITS, "Scripts at a time; by default, all that fit.", "--jobs", "-j", metavar="N", min=1
     ),
 ]
+Shard = Annotated[str | None, option(WHAT, "Only part I of N, from 1.", metavar="I/N")]
+Resume = Annotated[bool, option(WHAT, "Carry on where it was stopped.", "--resume")]
+Check = Annotated[bool, option(OUTPUT, "Write nothing to the record.", "--check")]
 Json = Annotated[bool, option(OUTPUT, "Print one JSON object.", "--json")]
 Quiet = Annotated[bool, option(OUTPUT, "Show no progress.", "--quiet", "-q", callback=_quieter)]
 Verbose = Annotated[

@@ -2,8 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,11 +11,9 @@ from typer import Argument
 
 from tfrepro.cli import options
 from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, WHERE, option
-from tfrepro.errors import Exit
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Isolation, Options
 
 commands = typer.Typer()
-Check = Annotated[bool, option(OUTPUT, "Write nothing to the record.", "--check")]
 
 
 @commands.command(rich_help_panel=options.RUN, cls=options.WithArguments)
@@ -29,8 +26,8 @@ def run(
     match: options.Match = None,
     compare: options.Compare = None,
     variant: options.Variant = None,
-    shard: Annotated[str | None, option(WHAT, "Only part I of N, from 1.", metavar="I/N")] = None,
-    resume: Annotated[bool, option(WHAT, "Carry on where it was stopped.", "--resume")] = False,
+    shard: options.Shard = None,
+    resume: options.Resume = False,
     no_workarounds: Annotated[
         bool, option(WHAT, "Check the verdicts alone; implies --check.", "--no-workarounds")
     ] = False,
@@ -55,7 +52,7 @@ def run(
     timeout: options.Timeout = None,
     memory: options.Memory = DEFAULT_MEMORY_MB,
     jobs: options.Jobs = None,
-    check: Check = False,
+    check: options.Check = False,
     expect: Annotated[Literal["pass"] | None, option(OUTPUT, "Exit 1 unless all pass.")] = None,
     junitxml: Annotated[
         Path | None, option(OUTPUT, "Also write JUnit XML.", metavar="FILE", dir_okay=False)
@@ -94,7 +91,7 @@ def run(
     how = with_set_up(how, python, env or (), requirements or ())
     asked = Request(targets or [], tf, how, backend, jobs, check, shard, resume, drop_envs)
     advice = "what finished is kept, and --resume carries on from here"
-    with _interruptible(advice), closing(Progress(options.ERRORS)) as progress:
+    with options.interruptible(advice), closing(Progress(options.ERRORS)) as progress:
         report = run_job.run(Suite.find(), asked, generated.recording, progress)
     expect_pass = expect == "pass"
     if json:
@@ -131,7 +128,7 @@ def bisect(
     timeout: options.Timeout = None,
     memory: options.Memory = DEFAULT_MEMORY_MB,
     jobs: options.Jobs = None,
-    check: Check = False,
+    check: options.Check = False,
     json: options.Json = False,
     quiet: options.Quiet = False,
     verbose: options.Verbose = False,
@@ -159,18 +156,9 @@ def bisect(
     )
     how = with_set_up(how, python, env or (), requirements or ())
     asked = Request([target], tf, how, backend, jobs, check, every=every)
-    with _interruptible("the same command carries on from here"):
+    with options.interruptible("the same command carries on from here"):
         reports = bisect_job.bisect(Suite.find(), asked, generated.recording)
     if json:
         options.print_json(objects.of_bisect(reports))
     else:
         print(as_markdown(reports, shlex.join(["tfrepro", *sys.argv[1:]])))
-
-
-@contextmanager
-def _interruptible(advice: str) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        options.log.warning("interrupted; %s", advice)
-        raise typer.Exit(Exit.INTERRUPTED) from None

@@ -1,11 +1,13 @@
 """Which releases of a package exist, and when they were uploaded."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, time, timedelta, timezone
 from functools import cache
 from urllib.request import getproxies
 
 import requests
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 from pypi_simple import (
     ACCEPT_JSON_PREFERRED,
@@ -16,6 +18,7 @@ from pypi_simple import (
 )
 
 from tfrepro.environments import network
+from tfrepro.environments.wheels import Wheel
 from tfrepro.errors import HarnessError, Unresolvable
 
 
@@ -71,6 +74,18 @@ def pythons_for(package: str, version: str) -> list[str] | None:
     names = [file.filename for file in _files(package) if file.version == version]
     minors = {int(found[1]) for name in names if (found := re.search(r"-cp3(\d+)-", name))}
     return [f"3.{minor}" for minor in sorted(minors)] or None
+
+
+@cache
+def wheels(package: str) -> dict[str, list[Wheel]]:
+    """List the wheels of each final release, oldest release first."""
+    found: dict[Version, list[Wheel]] = {}
+    for file in _files(package):
+        with suppress(InvalidWheelFilename, InvalidVersion):
+            _, version, _, tags = parse_wheel_filename(file.filename)
+            if not (file.is_yanked or version.is_prerelease):
+                found.setdefault(version, []).append(Wheel(tags, file.requires_python))
+    return {str(version): found[version] for version in sorted(found)}
 
 
 @cache

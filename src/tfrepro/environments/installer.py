@@ -1,11 +1,15 @@
 """Building the virtual environment that a lock describes."""
 
+import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from tfrepro.environments import folders, interpreters, inventory, uv
 from tfrepro.environments.locks.format import Lock
 
 LOCK_COPY = "tfrepro-lock.txt"
+_OUR_NOTES = "tfrepro-*.*"
 
 
 def folder_for(lock: Lock) -> Path:
@@ -13,24 +17,65 @@ def folder_for(lock: Lock) -> Path:
     return inventory.root() / f"{lock.tf}-{lock.digest}"
 
 
-def install(lock: Lock, *, keep_downloads: bool = True) -> Path:
-    """Build the lock's environment unless it is already there intact, and return its folder."""
+def install(lock: Lock, similar: Lock | None = None, *, keep_downloads: bool = True) -> Path:
+    """Build the lock's environment unless it is already there intact, and return its folder.
+
+    If `similar` is installed, a copy of it is changed, which keeps its compiled bytecode.
+    """
     python = interpreters.executable(lock.python)
 
     def build(staging: Path, found: folders.State) -> None:
-        doing = f"installing TensorFlow {lock.tf}"
-        uv.run("venv", "--relocatable", "--no-project", "--python", python, staging, doing=doing)
-        (staging / LOCK_COPY).write_text(lock.render())
-        (constraints := staging / "tfrepro-build.txt").write_text("\n".join(lock.build))
         # Files are hard links into the download cache, so damage to one may be damage to both.
-        use_cache = keep_downloads and found is not folders.State.DAMAGED
-        uv.run(
-            *("pip", "sync", "--require-hashes", staging / LOCK_COPY),
-            *("--python", staging / "bin" / "python"),
-            *("--build-constraints", constraints.as_uri()),
-            *([] if use_cache else ["--no-cache"]),
-            doing=doing,
-        )
+        is_sound = found is not folders.State.DAMAGED
+        if not (is_sound and similar and _copy(similar, staging)):
+            doing = f"installing TensorFlow {lock.tf}"
+            uv.run(
+                "venv", "--relocatable", "--no-project", "--python", python, staging, doing=doing
+            )
+        _sync(lock, staging, use_cache=keep_downloads and is_sound)
 
     folders.ensure(folder_for(lock), build)
     return folder_for(lock)
+
+
+def convert(old: Lock, new: Lock, *, keep_downloads: bool = True) -> None:
+    """Turn one environment into another, if it is whole and no run is using it."""
+
+    def build(staging: Path, _: folders.State) -> None:
+        folder_for(old).replace(staging)
+        for note in staging.glob(_OUR_NOTES):
+            note.unlink()
+        _sync(new, staging, use_cache=keep_downloads)
+
+    with suppress(BlockingIOError), folders.unused(folder_for(old)):
+        if folders.state(folder_for(old)) is folders.State.WHOLE:
+            folders.ensure(folder_for(new), build)
+
+
+def _copy(lock: Lock, staging: Path) -> bool:
+    """Fill `staging` with hard links to an installed environment. Say whether that worked."""
+    source = folder_for(lock)
+    with folders.in_use(source):
+        if folders.state(source) is not folders.State.WHOLE:
+            return False
+        # Bytecode that a running script is writing has a number after its suffix.
+        left_out = shutil.ignore_patterns(_OUR_NOTES, ".lock", "*.pyc.*")
+        try:
+            shutil.copytree(source, staging, True, left_out, os.link, dirs_exist_ok=True)
+        except OSError:
+            # Not every disk has hard links.
+            shutil.rmtree(staging)
+            return False
+    return True
+
+
+def _sync(lock: Lock, folder: Path, *, use_cache: bool) -> None:
+    (folder / LOCK_COPY).write_text(lock.render())
+    (constraints := folder / "tfrepro-build.txt").write_text("\n".join(lock.build))
+    uv.run(
+        *("pip", "sync", "--require-hashes", folder / LOCK_COPY),
+        *("--python", folder / "bin" / "python"),
+        *("--build-constraints", constraints.as_uri()),
+        *([] if use_cache else ["--no-cache"]),
+        doing=f"installing TensorFlow {lock.tf}",
+    )

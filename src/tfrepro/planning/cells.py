@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
 from tfrepro import versions
 from tfrepro.errors import InputError, suggest
-from tfrepro.planning import needs
+from tfrepro.planning import add_ons, needs
+from tfrepro.planning.add_ons import Choice, Fits
 from tfrepro.planning.options import Options
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.metadata import Signature, Variant
@@ -35,6 +37,7 @@ class Cell:
     is_unavailable: bool = False
     # Whether the script itself has said that it does not apply here.
     asked_to_skip: bool = False
+    add_ons: tuple[Choice, ...] = ()
 
     @property
     def tf(self) -> str:
@@ -126,12 +129,16 @@ def row_keys(repros: Sequence[Repro]) -> set[Row]:
 
 
 def plan(
-    repros: Sequence[Repro], releases: Sequence[Release], matrix: Matrix, options: Options
+    repros: Sequence[Repro],
+    releases: Sequence[Release],
+    matrix: Matrix,
+    options: Options,
+    fits: Fits,
 ) -> list[Cell]:
     """One cell for each row on each release, release by release."""
     rows = select_rows(repros, options.variant)
     return [
-        plan_cell(repro, variant, release, matrix, options)
+        plan_cell(repro, variant, release, matrix, options, fits)
         for release in releases
         for repro, variant in rows
     ]
@@ -149,17 +156,34 @@ def select_rows(repros: Sequence[Repro], name: str | None) -> list[tuple[Repro, 
 
 
 def plan_cell(
-    repro: Repro, variant: Variant | None, release: Release, matrix: Matrix, options: Options
+    repro: Repro,
+    variant: Variant | None,
+    release: Release,
+    matrix: Matrix,
+    options: Options,
+    fits: Fits,
 ) -> Cell:
     """Work out the environment for one row on one release, and any reason to skip it."""
     spec = needs.environment(repro, variant, release, matrix, options)
+    choices = add_ons.choose(spec, needs.add_ons_of(repro, spec, matrix, options), fits)
+    spec = add_ons.apply(spec, choices)
     skip = declined = needs.why_declined(repro, variant, spec, matrix, options)
     if (stack := needs.stack_for(repro, matrix, options)) and not spec.stack:
         skip = skip or f"no {stack} was released for TensorFlow {versions.minor(release.tf)}"
-    return Cell(repro, variant, spec, options, skip, asked_to_skip=declined is not None)
+    return Cell(
+        repro, variant, spec, options, skip, asked_to_skip=declined is not None, add_ons=choices
+    )
 
 
-def shard(cells: Sequence[Cell], part: str) -> list[Cell]:
+class _OnARelease(Protocol):
+    @property
+    def tf(self) -> str: ...
+
+
+Work = TypeVar("Work", bound=_OnARelease)
+
+
+def shard(cells: Sequence[Work], part: str) -> list[Work]:
     """Take a part such as `1/4`. Releases stay whole while there are enough to go round."""
     index, count = map(int, part.split("/")) if re.fullmatch(r"\d+/\d+", part) else (0, 0)
     if not 1 <= index <= count:

@@ -21,7 +21,7 @@ def environment(
 ) -> EnvironmentSpec:
     """Describe the environment of one row on one release."""
     declared = [*repro.dependencies, *options.requirements]
-    wanted = [*declared, *repro.tools, *options.forced]
+    wanted = [*declared, *repro.add_ons, *repro.tools, *options.forced]
     stack = stack_for(repro, matrix, options)
     spec = EnvironmentSpec(
         release=release,
@@ -34,6 +34,19 @@ def environment(
     pinned = [r for r in declared if package_name(r) in matrix.pinned_names]
     spec = spec.forcing(_versioned(pinned)).forcing(_versioned(repro.installs))
     return spec.forcing(variant.forced if variant else ()).forcing(_versioned(options.forced))
+
+
+def add_ons_of(repro: Repro, spec: EnvironmentSpec, matrix: Matrix, options: Options) -> list[str]:
+    """List the requirements whose versions the package survey may choose."""
+    # A stack pins its own add-ons.
+    if options.own_python or stack_for(repro, matrix, options):
+        return []
+    forced = set(map(package_name, spec.forced))
+    declared = (*repro.dependencies, *repro.add_ons, *options.requirements, *options.forced)
+    wanted = [*spec.forced, *(r for r in declared if package_name(r) not in forced)]
+    # The catalogue shows what the companions did in their day, broken or not.
+    left = set(map(package_name, matrix.companions)) if repro.library else set()
+    return [r for r in wanted if package_name(r) not in left]
 
 
 def stack_for(repro: Repro, matrix: Matrix, options: Options) -> str | None:

@@ -47,8 +47,8 @@ class EnvironmentSpec:
     @property
     def label(self) -> str:
         """A name to show to the user, such as `2.12.1 + CUDA + numpy==1.24.4`."""
-        cuda = ["CUDA"] if self.build == "cuda" else []
-        return " + ".join([self.release.tf, *cuda, *self._additions])
+        build = {"cpu": [], "full": ["full wheel"], "cuda": ["CUDA"]}[self.build]
+        return " + ".join([self.release.tf, *build, *self._additions])
 
     @property
     def file_stem(self) -> str:

@@ -44,6 +44,11 @@ class Suite:
         """The folder of the record."""
         return self.root / "results"
 
+    def surveys(self, name: str) -> Path:
+        """Find the folder of a survey's probes: the suite's own, or else the bundled one."""
+        own = self.root / "surveys" / name
+        return own if own.is_dir() else bundled_root() / "surveys" / name
+
     @cached_property
     def matrix(self) -> Matrix:
         """The suite's own matrix, or else the bundled one."""

@@ -18,6 +18,7 @@ from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
 from tfrepro.results import update
 from tfrepro.results.store import Store
+from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.run.measure import measure
 from tfrepro.workflows.run.outcome import Outcome, not_run
@@ -42,7 +43,9 @@ class SuiteRunner:
 
     def plan(self, repro: Repro, named: Sequence[str]) -> list[Cell]:
         """List a repro's cells, as `tfrepro run` would for these arguments."""
-        cells = plan([repro], self.releases, self.suite.matrix, Options())
+        cells = plan(
+            [repro], self.releases, self.suite.matrix, Options(), PackageRecord(self.suite).fits
+        )
         return skip_unavailable(cells, self.session, named)
 
     def measure(self, cell: Cell) -> Outcome:

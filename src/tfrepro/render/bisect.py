@@ -9,6 +9,7 @@ from tfrepro.render.markdown import escape, fenced, grid
 from tfrepro.results.model import Cause
 from tfrepro.workflows.bisect.findings import FoundEdge, RowReport
 from tfrepro.workflows.bisect.probes import PASSES, Probe
+from tfrepro.workflows.run.notices import add_on_notices
 from tfrepro.workflows.trials import notices_before
 
 MAX_LISTED = 10
@@ -77,7 +78,9 @@ def notices(reports: Sequence[RowReport]) -> list[str]:
     """List the notices about the script, and about its trials."""
     cell = reports[0].sweep[0].cell
     of_trials = (n for report in reports for p in report.sweep for n in p.judgement.notices)
-    return list(dict.fromkeys((*notices_before(cell.repro, cell.options), *of_trials)))
+    failing = (p.cell for report in reports for p in report.sweep if p.judgement.verdict.shows_bug)
+    of_add_ons = (notice for each in failing for notice in add_on_notices(each))
+    return list(dict.fromkeys((*notices_before(cell.repro, cell.options), *of_trials, *of_add_ons)))
 
 
 def _no_edge(report: RowReport) -> str:

@@ -1,28 +1,44 @@
 """What `tfrepro diagnose` prints."""
 
-from collections.abc import Sequence
-
-from tfrepro.answers.diagnose.findings import Diagnosed
+from tfrepro.answers.diagnose.findings import Diagnosed, Diagnosis
 from tfrepro.render import terminal
 from tfrepro.render.console import Terminal
+from tfrepro.render.facts import quote, tell
 from tfrepro.render.ranges import ranges_seen
 
+MAX_LISTED = 20
 _STYLES = {"likely": "bold green", "possible": "yellow"}
 
 
-def show(out: Terminal, findings: Sequence[Diagnosed]) -> None:
-    """Print the known failures that match, grouped by their line in the log."""
-    if not findings:
+def show(out: Terminal, diagnosis: Diagnosis) -> None:
+    """Print the known failures and the facts, grouped by their line in the log."""
+    findings, facts = diagnosis.matches, diagnosis.facts
+    if not (findings or facts):
         out.say("No known failure matches.")
-    for line in dict.fromkeys(finding.match.line for finding in findings):
+    quotes = {finding.match.line: finding.match.quote for finding in reversed(findings)}
+    lines = [*(finding.match.line for finding in findings), *(fact.error.line for fact in facts)]
+    for line in dict.fromkeys(lines):
         causes = [finding for finding in findings if finding.match.line == line]
-        out.say((f"Line {line}: ", "bold"), causes[0].match.quote)
+        told = [fact for fact in facts if fact.error.line == line]
+        out.say((f"Line {line}: ", "bold"), quotes.get(line) or quote(told[0].error))
         if len(causes) > 1:
             out.say(f"{len(causes)} known causes share this message; 'Tell by' sets them apart.")
         for finding in causes:
             _show_finding(out, finding)
+        for each in map(tell, told):
+            out.say(
+                "\n", (each.subject, "bold"), " (", ("measured", "green"), f"): {each.headline}"
+            )
+            for text in each.lines:
+                out.paragraph(text)
         out.say()
-    if not any(finding.match.confidence == "likely" for finding in findings):
+    if unmatched := diagnosis.unmatched:
+        out.say(("Errors that nothing in the record explains:", "bold"))
+        for error in unmatched[:MAX_LISTED]:
+            out.say(f"  Line {error.line}: {quote(error)}")
+        if len(unmatched) > MAX_LISTED:
+            out.say(f"  and {len(unmatched) - MAX_LISTED} more, which --json lists")
+    if not (facts or any(finding.match.confidence == "likely" for finding in findings)):
         out.say(
             "If a short script shows the error, `tfrepro bisect script.py` finds the release and"
             " the package that brought it."
@@ -35,8 +51,8 @@ def _show_finding(out: Terminal, finding: Diagnosed) -> None:
     out.say("\n", (repro.id, "bold"), " (", label, f"): {repro.title}")
     if match.confidence == "possible":
         out.paragraph("The message is a common one, and nothing near it confirms this cause.")
-    if tell := repro.settings.diagnose.tell:
-        out.paragraph(f"Tell by: {tell}")
+    if sign := repro.settings.diagnose.tell:
+        out.paragraph(f"Tell by: {sign}")
     for line in ranges_seen(finding.cpu, finding.gpu):
         out.paragraph(f"Range: {line}")
     if repro.cause:

@@ -7,12 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from tfrepro import files
 from tfrepro.errors import InputError
 from tfrepro.project.suite import Suite
 from tfrepro.render import markdown
 from tfrepro.results.model import EdgesRecord, ReleaseRecord
 from tfrepro.results.sources import recorded_table, table_platform
+from tfrepro.results.surveys import wheels
+from tfrepro.results.surveys.kinds import SHEETS
+from tfrepro.results.surveys.sheets import Sheets
+from tfrepro.results.surveys.wheels import WheelsRecord
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +41,7 @@ def expected_files(suite: Suite) -> dict[Path, str]:
     cpu, gpu = recorded_table(suite), recorded_table(suite, device="gpu")
     page = markdown.results_page(cpu, gpu, suite.results, table_platform(suite))
     expected = {suite.results / "README.md": page}
-    for name, model in (("release", ReleaseRecord), ("edges", EdgesRecord)):
+    for name, model in _formats(suite).items():
         schema = json.dumps(model.model_json_schema(), indent=1) + "\n"
         expected[suite.results / "schema" / f"{name}.schema.json"] = schema
 
@@ -54,6 +60,15 @@ def expected_files(suite: Suite) -> dict[Path, str]:
     if readme.is_file() and b"tfrepro table:" in readme.read_bytes():
         expected[readme] = _EXCERPT.sub(excerpt, files.read_text(readme))
     return expected
+
+
+def _formats(suite: Suite) -> dict[str, type[BaseModel]]:
+    """Name the formats that need a schema: a survey's only once the suite has recorded it."""
+    found: dict[str, type[BaseModel]] = {"release": ReleaseRecord, "edges": EdgesRecord}
+    for name, kind in SHEETS.items():
+        if (sheets := Sheets(suite.results, kind, table_platform(suite))).releases():
+            found[name] = sheets.record_type
+    return found | ({"wheels": WheelsRecord} if (suite.results / wheels.FILE).exists() else {})
 
 
 def outdated(suite: Suite) -> list[Path]:

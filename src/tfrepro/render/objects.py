@@ -5,10 +5,10 @@ from typing import Literal
 
 from tfrepro.answers import upgrade
 from tfrepro.answers.advice import Advice, advice_for
-from tfrepro.answers.diagnose.findings import Diagnosed
+from tfrepro.answers.diagnose.findings import Diagnosis
 from tfrepro.formats import Device, Model
 from tfrepro.project.catalogue.repro import Repro
-from tfrepro.render import bisect, ranges
+from tfrepro.render import bisect, facts, packages, ranges
 from tfrepro.results.model import Change, Edge
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.bisect.findings import RowReport
@@ -103,10 +103,22 @@ class KnownMatch(Model):
     source: str | None
 
 
+class KnownFact(Model):
+    """What a survey says of an error in the log: versions explain it."""
+
+    kind: Literal["api", "package", "model"]
+    subject: str
+    summary: str
+    line: int
+    quote: str
+
+
 class DiagnoseResult(Model):
     """The result of `diagnose`, best match first."""
 
     matches: tuple[KnownMatch, ...]
+    facts: tuple[KnownFact, ...]
+    unmatched: tuple[str, ...]
 
 
 class ComparedRow(Model):
@@ -120,6 +132,16 @@ class ComparedRow(Model):
     detail: str
 
 
+class ComparedPackage(Model):
+    """What an upgrade asks of one package, with the versions that work on each side."""
+
+    package: str
+    effect: upgrade.PackageEffect
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+    detail: str
+
+
 class CompareResult(Model):
     """The result of `compare`: the failures, by what the upgrade does to them."""
 
@@ -129,6 +151,7 @@ class CompareResult(Model):
     differs: tuple[ComparedRow, ...]
     unavailable: tuple[ComparedRow, ...]
     unmeasured: tuple[ComparedRow, ...]
+    packages: tuple[ComparedPackage, ...]
 
 
 def of_run(report: RunReport) -> RunResult:
@@ -192,7 +215,7 @@ def of_bisect(reports: Sequence[RowReport]) -> BisectResult:
     )
 
 
-def of_diagnose(found: Sequence[Diagnosed]) -> DiagnoseResult:
+def of_diagnose(found: Diagnosis) -> DiagnoseResult:
     """Describe the matches in a log."""
     matches = (
         KnownMatch(
@@ -211,9 +234,20 @@ def of_diagnose(found: Sequence[Diagnosed]) -> DiagnoseResult:
             workarounds=tuple(advice_for(each.cpu, each.gpu)),
             source=each.cpu.repro.settings.source,
         )
-        for each in found
+        for each in found.matches
     )
-    return DiagnoseResult(matches=tuple(matches))
+    known = (
+        KnownFact(
+            kind=told.kind,
+            subject=told.subject,
+            summary=told.summary,
+            line=fact.error.line,
+            quote=facts.quote(fact.error),
+        )
+        for fact, told in zip(found.facts, map(facts.tell, found.facts), strict=True)
+    )
+    unmatched = tuple(map(facts.quote, found.unmatched))
+    return DiagnoseResult(matches=tuple(matches), facts=tuple(known), unmatched=unmatched)
 
 
 def of_compare(found: upgrade.Upgrade) -> CompareResult:
@@ -232,7 +266,17 @@ def of_compare(found: upgrade.Upgrade) -> CompareResult:
         )
         for effect, moves in found.moves.items()
     }
-    return CompareResult.model_validate(rows)
+    moved = tuple(
+        ComparedPackage(
+            package=move.package,
+            effect=move.effect,
+            old=tuple(p.version for p in move.old.pairings if p.is_usable),
+            new=tuple(p.version for p in move.new.pairings if p.is_usable),
+            detail=packages.working(move.new),
+        )
+        for move in found.packages
+    )
+    return CompareResult.model_validate(rows | {"packages": moved})
 
 
 def of_repro(repro: Repro) -> dict[str, object]:

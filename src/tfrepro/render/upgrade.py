@@ -1,7 +1,9 @@
 """What `tfrepro compare` prints."""
 
+from tfrepro import versions
 from tfrepro.answers.advice import advice_for
-from tfrepro.answers.upgrade import Effect, Move, Upgrade, state
+from tfrepro.answers.upgrade import Effect, Move, PackageEffect, Upgrade, state
+from tfrepro.render import packages
 from tfrepro.render.console import Terminal
 from tfrepro.render.terminal import STYLES
 from tfrepro.results.ranges import label
@@ -16,6 +18,13 @@ EFFECTS: dict[Effect, tuple[str, str]] = {
     "unavailable": ("No longer available", "runs on {old}, does not apply to {new}"),
     "unmeasured": ("Not measured", "one side has no verdict to compare"),
 }
+PACKAGE_EFFECTS: dict[PackageEffect, str] = {
+    "lost": "no longer works",
+    "keras-2": "needs Keras 2",
+    "moves": "needs another version",
+    "gained": "starts to work",
+    "keeps": "has a version for both",
+}
 
 
 def show(out: Terminal, upgrade: Upgrade) -> None:
@@ -23,6 +32,13 @@ def show(out: Terminal, upgrade: Upgrade) -> None:
     old, new, found = upgrade.old, upgrade.new, upgrade.moves
     tally = ", ".join(f"{len(moves)} {name}" for name, moves in found.items())
     out.say((f"From {old} to {new}: ", "bold"), tally, ".")
+    if upgrade.packages:
+        out.heading(f"Packages: what works with {versions.minor(new)}")
+        rows = (
+            [f"  {move.package}", PACKAGE_EFFECTS[move.effect], packages.working(move.new)]
+            for move in upgrade.packages
+        )
+        out.table([""] * 3, rows)
     for name, moves in found.items():
         if moves:
             (heading, meaning), columns = EFFECTS[name], moves[0].row.matrix_columns

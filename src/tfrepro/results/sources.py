@@ -14,6 +14,7 @@ from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
 from tfrepro.results.model import CellRecord, Edge
 from tfrepro.results.store import Store
+from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.results.table import Entry, Table, TableRow
 
 
@@ -31,7 +32,7 @@ def recorded_table(
         columns = matrix.columns + [versions.NIGHTLY] * store.path(versions.NIGHTLY).exists()
     records = {tf: store.read(tf) for tf in columns}
     cells = {tf: {cell.row: cell for cell in record.cells} for tf, record in records.items()}
-    options = Options(device=device)
+    options, fits = Options(device=device), PackageRecord(suite).fits
 
     def row(repro: Repro, variant: Variant | None) -> TableRow:
         key = row_key(repro, variant)
@@ -40,7 +41,9 @@ def recorded_table(
             tf
             for tf, cell in found.items()
             if is_stale(
-                cell, plan_cell(repro, variant, matrix.release(cell.tf), matrix, options), locks
+                cell,
+                plan_cell(repro, variant, matrix.release(cell.tf), matrix, options, fits),
+                locks,
             )
         )
         return TableRow(repro, variant, matrix.columns, found, stale, _edges(store, repro, key[1]))

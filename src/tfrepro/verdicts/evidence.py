@@ -55,6 +55,34 @@ def of_observation(seen: Observation) -> Evidence:
     return of_exception(seen.exceptions[0]) if seen.ending is Ending.RAISED else of_ending(seen)
 
 
+def messages(seen: Observation) -> list[str]:
+    """List what ended a trial, then its causes, then errors that it only printed."""
+    found = list(map(_gist, seen.exceptions))
+    if seen.ending not in (Ending.FINISHED, Ending.RAISED):
+        found.append(of_ending(seen).excerpt)
+    for line in _lines(seen.output[-200_000:]):
+        printed = re.match(r"(?:\w+\.)*(\w*(?:Error|Exception): (.+))", line)
+        is_new = printed and not any(printed[2][:60] in known for known in found)
+        if printed and is_new and not _BOILERPLATE.match(printed[2]):
+            found.append(_shorten(printed[1], DETAIL_WIDTH))
+    return list(dict.fromkeys(found))[:LINES]
+
+
+def place_of(raised: Raised) -> str:
+    """Name the file that raised an exception, from its package's folder down."""
+    return scrub(raised.frames[-1]).split('"')[1] if raised.frames else ""
+
+
+def _gist(raised: Raised) -> str:
+    name, lines = raised.types[0].rpartition(".")[2], _lines(raised.message)
+    telling = [line for line in lines if not _BOILERPLATE.match(line)] or lines
+    # AutoGraph puts a stack first, and the error itself at the end.
+    inner = [i for i, line in enumerate(telling) if re.match(r"\w+Error: ", line)]
+    start = inner[-1] if inner and "in user code" in lines[0] else 0
+    message = "\n".join(telling[start : start + 2]).removeprefix(f"{name}: ")
+    return f"{name}: {_shorten(message, 2 * DETAIL_WIDTH)}".rstrip(": ")
+
+
 def of_exception(raised: Raised, pattern: str | None = None, clues: Sequence[str] = ()) -> Evidence:
     """Describe an exception, keeping the lines that `pattern` and `clues` match."""
     name = raised.types[0].rpartition(".")[2]

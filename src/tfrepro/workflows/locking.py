@@ -16,6 +16,7 @@ from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
+from tfrepro.results.surveys.pairs import PackageRecord
 
 log = logging.getLogger(__name__)
 
@@ -71,13 +72,14 @@ def _wanted(suite: Suite, releases: Sequence[Release]) -> dict[Path, Environment
 
 
 def _specs(suite: Suite, releases: Sequence[Release]) -> Iterator[EnvironmentSpec]:
+    fits = PackageRecord(suite).fits
     for release in releases:
         yield EnvironmentSpec.plain(release)
         if release.cuda:
             yield EnvironmentSpec.plain(release, "gpu")
         cells = Store(suite).read(release.tf).cells
         recorded = {cell.row: cell for cell in cells if cell.verdict.shows_bug}
-        for cell in plan(suite.repros, [release], suite.matrix, Options()):
+        for cell in plan(suite.repros, [release], suite.matrix, Options(), fits):
             if not cell.skip:
                 yield cell.spec
                 # A pin is only tried where the row fails, and may not resolve elsewhere.

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from tfrepro.answers.diagnose import cleaning
+from tfrepro.answers.diagnose.errors import MAX_LENGTH, LoggedError, errors_in
 from tfrepro.answers.diagnose.patterns import WRAP, Pattern
 from tfrepro.answers.diagnose.rules import Rule, Wording
 
@@ -36,10 +37,20 @@ class Match:
     rank: tuple[bool, ...]
 
 
-def find_matches(chunks: Iterable[str], rules: Sequence[Rule]) -> list[Match]:
-    """Return one match for each failure found, best first. The log is read a window at a time."""
+def find_matches(
+    chunks: Iterable[str],
+    rules: Sequence[Rule],
+    on_error: Callable[[LoggedError], None] | None = None,
+) -> list[Match]:
+    """Return one match for each failure found, best first. The log is read a window at a time.
+
+    `on_error` is given each error in the log, some of them twice.
+    """
     best: dict[str, Match] = {}
     for window in _windows(chunks):
+        if on_error:
+            for error in window.errors():
+                on_error(error)
         for rule in rules:
             for wording in rule.wordings:
                 for match in window.improvements(rule, wording, best.get(rule.repro)):
@@ -88,6 +99,17 @@ class _Window:
                 yield best
             if best.rank <= ideal:
                 return
+
+    def errors(self) -> list[LoggedError]:
+        """Find the errors. A log of a line or two is taken for one, even without its type."""
+        found: list[LoggedError] = []
+        if "error:" in self._squeezed or "exception:" in self._squeezed:
+            first = self._lines_before + self._lines_ignored
+            found = [e for e in errors_in(self._messages, self._lines_before) if e.line > first]
+        if not found and self._text.strip().count("\n") < 3 and not self._lines_before:
+            message = self._messages.replace(WRAP, "\n").strip()[:MAX_LENGTH]
+            return [LoggedError(1, "", message)] if message else []
+        return found
 
     @cached_property
     def _messages(self) -> str:

@@ -40,5 +40,8 @@ class Backend(Protocol):
         `similar` has the same Python and TensorFlow, so a backend may build on top of it.
         """
 
+    def recycle(self, old: Lock, new: Lock) -> None:
+        """Delete the environment of `old`. A backend may make that of `new` out of it."""
+
     def drop(self, lock: Lock) -> None:
         """Delete the environment, unless another run is using it."""

@@ -31,10 +31,15 @@ class LocalBackend:
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
         """Install the environment if need be, and keep it from being pruned during the block."""
         with folders.in_use(installer.folder_for(lock)):
-            folder = installer.install(lock, keep_downloads=self._keep_downloads)
+            folder = installer.install(lock, similar, keep_downloads=self._keep_downloads)
             python = folder / "bin" / "python"
             env = cuda.with_libraries(venv_environment(python), lock, folder)
             yield Installation(partial(ProcessChannel, python, env), folder / "tfrepro-health.json")
+
+    def recycle(self, old: Lock, new: Lock) -> None:
+        """Give up the environment of `old`, swapping its packages to make that of `new`."""
+        installer.convert(old, new, keep_downloads=self._keep_downloads)
+        self.drop(old)
 
     def drop(self, lock: Lock) -> None:
         """Delete the environment, unless another run is using it."""

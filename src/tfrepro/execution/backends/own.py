@@ -108,6 +108,9 @@ class OwnPython:
         """Offer the interpreter as it is. Its health check is not kept between runs."""
         yield Installation(lambda: ProcessChannel(self._python, self._env), health_file=None)
 
+    def recycle(self, old: Lock, new: Lock) -> None:
+        """Do nothing, since the environment belongs to the user."""
+
     def drop(self, lock: Lock) -> None:
         """Do nothing, since the environment belongs to the user."""
 

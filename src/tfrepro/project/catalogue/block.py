@@ -1,7 +1,9 @@
 """Finding and reading the PEP 723 block in a script."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import tomli
 
@@ -11,8 +13,8 @@ from tfrepro.formats import Location
 from tfrepro.project.catalogue.metadata import Block
 
 
-def read_block(source: str, path: Path) -> Block | None:
-    """Parse and check a script's `# /// script` block. Return None if it has none."""
+def read_toml(source: str, path: Path) -> tuple[dict[str, Any], Callable[[Location], str]] | None:
+    """Parse a script's block, if it has one. The function gives `FILE:LINE` for a key in it."""
     toml = _extract(source, path)
     if toml is None:
         return None
@@ -24,10 +26,14 @@ def read_block(source: str, path: Path) -> Block | None:
         raise InputError(f"{path}:{error.lineno}: the block is not TOML: {problem}") from None
     except RecursionError:
         raise InputError(f"{path}: the block is nested too deeply") from None
+    return data, lambda location: f"{path}:{_line_of(toml, location)}"
 
-    def place(location: Location) -> str:
-        return f"{path}:{_line_of(toml, location)}"
 
+def read_block(source: str, path: Path) -> Block | None:
+    """Parse and check a script's `# /// script` block. Return None if it has none."""
+    if (found := read_toml(source, path)) is None:
+        return None
+    data, place = found
     tools = data.get("tool")
     if isinstance(tools, dict):
         for name, table in tools.items():

@@ -20,6 +20,11 @@ COMPANIONS = {
     "tensorflow_hub": "tensorflow-hub",
     "tensorflow_federated": "tensorflow-federated",
 }
+# Installed for a script that imports them, unless it has a module of that name beside it.
+ADD_ONS = (
+    *("tensorflow_probability", "tensorflow_addons", "tensorflow_text", "tensorflow_io"),
+    *("tensorflow_model_optimization", "tf2onnx", "scikeras", "transformers"),
+)
 # A file of such a name beside a script must not stand in for what is being tested.
 ALWAYS_INSTALLED = ("tensorflow", "keras", "tf_keras", "numpy", *COMPANIONS)
 _PROJECT_MARKS = (".git", "pyproject.toml", "setup.py", "setup.cfg")
@@ -40,6 +45,12 @@ def read_helpers(path: Path, imports: set[str]) -> tuple[dict[str, str], set[str
                 waiting += sorted(found - imports)
                 imports |= found
     return helpers, imports
+
+
+def imported_add_ons(imports: set[str], folder: Path) -> tuple[str, ...]:
+    """Name the packages of the add-ons that a script in `folder` imports."""
+    modules = sorted(imports & set(ADD_ONS))
+    return tuple(m.replace("_", "-") for m in modules if not any(module_files(folder, m)))
 
 
 def module_files(folder: Path, module: str) -> Iterator[Path]:

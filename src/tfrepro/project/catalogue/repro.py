@@ -37,6 +37,8 @@ class Repro:
     # Why running it checks nothing, unless tests are found in it.
     idle: str | None = None
     dependencies: tuple[str, ...] = ()
+    # Add-ons that it imports. An interpreter that lacks one may still run it.
+    add_ons: tuple[str, ...] = ()
     # What its `pip install` lines ask for. As with pip, a version there overrules any other.
     installs: tuple[str, ...] = ()
     # What it cannot be given or cannot run, so that reaching its end is no pass.

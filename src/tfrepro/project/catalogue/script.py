@@ -10,7 +10,12 @@ from tfrepro.project.catalogue import notebook, pasted, purpose
 from tfrepro.project.catalogue.block import read_block
 from tfrepro.project.catalogue.code import Code
 from tfrepro.project.catalogue.forking import imported_modules
-from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED, COMPANIONS, read_helpers
+from tfrepro.project.catalogue.helpers import (
+    ALWAYS_INSTALLED,
+    COMPANIONS,
+    imported_add_ons,
+    read_helpers,
+)
 from tfrepro.project.catalogue.metadata import Settings
 from tfrepro.project.catalogue.repro import PIN_WORKAROUND, Repro, id_of
 from tfrepro.worker.protocol import Runner
@@ -62,6 +67,7 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         is_python=code.is_python,
         idle=idle,
         dependencies=(*(block.dependencies if block else ()), *code.installs, *inferred),
+        add_ons=imported_add_ons(imports, path.parent),
         installs=code.installs,
         incomplete=code.incomplete,
         requires_python=block.requires_python if block else None,

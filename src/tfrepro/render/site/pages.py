@@ -12,13 +12,17 @@ from tfrepro import versions
 from tfrepro.answers import upgrade
 from tfrepro.formats import Device
 from tfrepro.project.suite import Suite
+from tfrepro.render import packages as in_words
 from tfrepro.render import ranges
-from tfrepro.render.site import script_data, text, views
+from tfrepro.render.site import packages, script_data, text, views
 from tfrepro.render.site.export import SiteData, site_data
 from tfrepro.render.site.views import Site
 from tfrepro.render.upgrade import EFFECTS
 from tfrepro.results import changes
 from tfrepro.results.sources import recorded_table, table_platform
+from tfrepro.results.surveys.packages import PackageSheet
+from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.results.surveys.sheets import Sheets
 
 FEED_LENGTH = 200
 
@@ -28,11 +32,20 @@ def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[s
     devices: tuple[Device, ...] = ("cpu", "gpu")
     tables = {d: recorded_table(suite, device=d) for d in devices}
     site = Site(table_platform(suite), suite.matrix.columns, tables)
-    return _pages(site, url and f"{url.rstrip('/')}/") | _data(site, notify) | _static()
+    # Another suite's site shows only what that suite has measured.
+    surveyed = Sheets(suite.results, PackageSheet).releases()
+    survey = packages.Survey(
+        PackageRecord(suite), [tf for tf in site.matrix_columns if tf in surveyed]
+    )
+    return (
+        _pages(site, survey, url and f"{url.rstrip('/')}/")
+        | _data(site, survey, notify)
+        | _static()
+    )
 
 
-def _pages(site: Site, url: str) -> dict[str, str]:
-    templates = _templates(site)
+def _pages(site: Site, survey: packages.Survey, url: str) -> dict[str, str]:
+    templates = _templates(site, survey)
 
     def page(template: str, root: str = "", **values: object) -> str:
         return text.printable(templates.get_template(template).render(root=root, **values))
@@ -56,15 +69,23 @@ def _pages(site: Site, url: str) -> dict[str, str]:
     for lock, environment in site.environments.items():
         path = f"environments/{_file_name(lock)}.html"
         pages[path] = page("environment.html", "../", lock=lock, environment=environment)
+    if survey.releases:
+        pages["packages.html"] = page("packages.html")
+    for tf, found in survey.releases.items():
+        pages[packages.release_page(tf)] = page("release.html", "../", tf=tf, found=found)
+    for package in survey.packages:
+        pages[package.page] = page("package.html", "../", package=package)
     return pages
 
 
-def _data(site: Site, notify: Callable[[str], None]) -> dict[str, str]:
+def _data(site: Site, survey: packages.Survey, notify: Callable[[str], None]) -> dict[str, str]:
+    known = script_data.for_diagnose(site, notify) | {"pairings": survey.for_diagnose()}
+    verdicts = script_data.for_upgrade(site) | {"survey": survey.for_upgrade()}
     return {
         "data.json": json.dumps(site_data(site).model_dump(mode="json")) + "\n",
         "data.schema.json": json.dumps(SiteData.model_json_schema(), indent=1) + "\n",
-        "assets/known.js": script_data.as_script("KNOWN", script_data.for_diagnose(site, notify)),
-        "assets/verdicts.js": script_data.as_script("VERDICTS", script_data.for_upgrade(site)),
+        "assets/known.js": script_data.as_script("KNOWN", known),
+        "assets/verdicts.js": script_data.as_script("VERDICTS", verdicts),
     }
 
 
@@ -74,7 +95,7 @@ def _static() -> dict[str, str]:
     return {f"assets/{file.name}": file.read_text(encoding="utf-8") for file in assets}
 
 
-def _templates(site: Site) -> Environment:
+def _templates(site: Site, survey: packages.Survey) -> Environment:
     templates = Environment(
         loader=PackageLoader("tfrepro.render.site"),
         autoescape=True,
@@ -95,6 +116,11 @@ def _templates(site: Site) -> Environment:
     templates.tests["address"] = text.is_address
     templates.globals.update(
         site=site,
+        survey=survey,
+        words=in_words,
+        MARKS=packages.MARKS,
+        release_page=packages.release_page,
+        problem_anchor=packages.anchor,
         ranges=ranges,
         STATES=views.STATES,
         state=views.state,

@@ -8,6 +8,7 @@ from packaging.version import Version
 
 from tfrepro import versions
 from tfrepro.errors import HarnessError
+from tfrepro.planning.add_ons import Fits
 from tfrepro.planning.cells import Cell, plan_cell
 from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.metadata import Variant
@@ -34,6 +35,7 @@ class Investigation:
         releases: Sequence[str],
         matrix: Matrix,
         options: Options,
+        fits: Fits,
         prober: Prober,
         *,
         every: bool = False,
@@ -42,6 +44,7 @@ class Investigation:
         self._releases = releases
         self._matrix = matrix
         self._options = options
+        self._fits = fits
         self._prober = prober
         self._every = every
 
@@ -175,7 +178,7 @@ class Investigation:
 
     def _cell(self, variant: Variant | None, tf: str) -> Cell:
         release = self._matrix.release(tf)
-        return plan_cell(self._repro, variant, release, self._matrix, self._options)
+        return plan_cell(self._repro, variant, release, self._matrix, self._options, self._fits)
 
 
 def _agreeing(sweep: Sequence[Probe]) -> list[tuple[Probe, Probe]]:

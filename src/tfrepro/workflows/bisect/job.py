@@ -8,6 +8,7 @@ from tfrepro.execution import trial_cache
 from tfrepro.planning.cells import select_rows
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
+from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.workflows.bisect.findings import RowReport
 from tfrepro.workflows.bisect.investigation import Investigation
 from tfrepro.workflows.bisect.probes import Prober
@@ -30,8 +31,9 @@ def bisect(
     with asked.session(suite) as session, outside as key:
         releases = [release.tf for release in asked.releases(suite, [repro], session.platform)]
         prober = Prober(session, store := Store(suite, session.platform), key)
+        fits = PackageRecord(suite).fits
         search = Investigation(
-            repro, releases, suite.matrix, asked.options, prober, every=asked.every
+            repro, releases, suite.matrix, asked.options, fits, prober, every=asked.every
         )
         reports = [search.row(first)]
         # A default row that never fails may still have an edge: between it and a variant.

@@ -14,11 +14,12 @@ from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
 from tfrepro.results.sources import run_table
 from tfrepro.results.store import Store
+from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.results.table import Table
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.request import Request
 from tfrepro.workflows.run.loop import Run, Watcher
-from tfrepro.workflows.run.notices import with_python_changes
+from tfrepro.workflows.run.notices import with_notices
 from tfrepro.workflows.run.outcome import Outcome
 from tfrepro.workflows.run.outputs import OutputGroup, group_outputs
 from tfrepro.workflows.run.recorder import Recorder
@@ -73,7 +74,7 @@ def run(
                 log.info("resuming after %d finished cells", loop.resume())
             if watcher:
                 watcher.starting(len(loop.to_run), estimate(loop.to_run, session))
-            outcomes = with_python_changes(loop.execute(watcher))
+            outcomes = with_notices(loop.execute(watcher))
             if not suite.catalogue.broken:
                 # A run of everything leaves out those that need the CUDA build.
                 usual = [repro for repro in suite.repros if repro.settings.build != "cuda"]
@@ -83,11 +84,12 @@ def run(
 
 
 def _plan(suite: Suite, repros: Sequence[Repro], asked: Request, session: Session) -> list[Cell]:
+    fits = PackageRecord(suite).fits
     if isinstance(own := session.backend, OwnPython):
-        planned = plan(repros, [own.release(suite.matrix)], suite.matrix, asked.options)
+        planned = plan(repros, [own.release(suite.matrix)], suite.matrix, asked.options, fits)
         cells = [adapted for cell in planned if (adapted := own.adapt(cell))]
     else:
         releases = asked.releases(suite, repros, session.platform)
-        cells = plan(repros, releases, suite.matrix, asked.options)
+        cells = plan(repros, releases, suite.matrix, asked.options, fits)
     cells = shard(cells, asked.shard) if asked.shard else cells
     return skip_unavailable(cells, session, asked.targets)

@@ -53,6 +53,10 @@ class DockerBackend:
             )
             yield Installation(start, images.folder_for(tag) / "health.json")
 
+    def recycle(self, old: Lock, new: Lock) -> None:
+        """Remove the image of `old`. That of `new` will be a layer on its base."""
+        self.drop(old)
+
     def drop(self, lock: Lock) -> None:
         """Remove the lock's image, and any built only as its parent, unless they are in use."""
         tag = self.tag(lock)

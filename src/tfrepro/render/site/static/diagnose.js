@@ -36,7 +36,24 @@
     );
   }
 
-  function summary({ length }) {
+  function pairingCard({ package: name, link, releases }) {
+    const badge = element("span", { className: "badge likely" }, "measured");
+    const made = element(
+      "article",
+      { className: "card match" },
+      element("h3", {}, badge, element("a", { href: link }, name)),
+      element("p", {}, `Seen with some versions of ${name} beside TensorFlow ${releases}. Its page has the versions that work.`),
+    );
+    made.dataset.package = name;
+    return made;
+  }
+
+  function pairingGroup(pairings) {
+    const cards = element("div", { className: "causes" }, ...pairings.map(pairingCard));
+    return element("section", {}, element("h2", {}, "Package versions"), cards);
+  }
+
+  function summary(length) {
     if (length) return `${length} known ${length > 1 ? "failures match" : "failure matches"}.`;
     return "No known failure matches. If a short script shows the error, `tfrepro bisect script.py` finds the release and the package that brought it.";
   }
@@ -45,8 +62,10 @@
     const matches = findMatches(box.value, KNOWN);
     const lines = [...new Set(matches.map(({ line }) => line))];
     const groups = lines.map((line) => group(line, matches.filter((match) => match.line === line)));
+    const pairings = findPairings(box.value, KNOWN.pairings);
+    if (pairings.length) groups.push(pairingGroup(pairings));
     document.getElementById("matches").replaceChildren(...groups);
-    status.replaceChildren(...prose(box.value.trim() ? summary(matches) : idle));
+    status.replaceChildren(...prose(box.value.trim() ? summary(matches.length + pairings.length) : idle));
   }
 
   box.addEventListener("input", show);

@@ -2,7 +2,7 @@
 "use strict";
 
 {
-  const { columns, states, headings, effects, rows } = VERDICTS;
+  const { columns, states, headings, effects, rows, survey } = VERDICTS;
   const form = document.getElementById("pair");
   const small = (...text) => element("p", { className: "small" }, ...text);
 
@@ -37,6 +37,16 @@
     return made;
   }
 
+  function packagesSection(sides) {
+    const [before, after] = sides.map((side) => columns[side]);
+    const items = (survey.moves[`${before} ${after}`] ?? []).map(([name, effect]) => {
+      const { page, working } = survey.packages[name];
+      const link = element("a", { href: page }, name);
+      return element("li", {}, element("div", {}, link, ` ${survey.headings[effect]}`, small(`With ${after}: ${working[after]}`)));
+    });
+    return items.length ? [element("h2", {}, "Packages"), element("ul", { className: "card list" }, ...items)] : [];
+  }
+
   bindToAddress(form, ({ from, to, device, variants }) => {
     const sides = [form.elements.from.selectedIndex, form.elements.to.selectedIndex];
     const effectOn = (row) => effects[row.states[sides[0]]][row.states[sides[1]]];
@@ -60,6 +70,7 @@
     }
     document.getElementById("tally").replaceChildren(...tiles);
     document.getElementById("effects").replaceChildren(...sections);
+    document.getElementById("packages").replaceChildren(...packagesSection(sides));
     const flags = (device === "gpu" ? " --device gpu" : "") + (variants ? " --variants" : "");
     document.getElementById("command").textContent = `tfrepro compare ${from} ${to}${flags}`;
   });

@@ -1,0 +1,58 @@
+"""The errors in a log, each with the traceback that led to it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tfrepro.answers.diagnose.patterns import WRAP
+
+# Beyond this, a line is cut.
+MAX_LENGTH = 4000
+_ERROR = re.compile(
+    r"(?<![\w'\"`.])(?:\w{1,60}\.){0,8}(?P<type>(?:[A-Z]\w{0,60})?(?:Error|Exception)|ERROR|error)"
+    rf"(?::[ {WRAP}]+| {{2,}}(?=Traceback))"
+)
+_FRAME = re.compile(
+    r"""(?:File "?|^ ?)(?P<file>[^\s"][^"\n\r]{0,300}?\.py)(?:", line|:\d| in )""", re.M
+)
+_FIRST_OF_A_TRACEBACK = re.compile(r"Traceback \(most|^_{3,} .* _{3,}$", re.M)
+# How far back a traceback is looked for, in characters.
+_REACH = 30_000
+
+
+@dataclass(frozen=True)
+class LoggedError:
+    """One error. `type` is empty for a message that was pasted alone."""
+
+    line: int
+    type: str
+    message: str
+    # The text from the start of its traceback, or from the error before it, up to the message.
+    before: str = ""
+
+    @property
+    def text(self) -> str:
+        """The type and the first line of the message."""
+        first = self.message.partition("\n")[0]
+        return f"{self.type}: {first}" if self.type else first
+
+    @property
+    def frames(self) -> list[str]:
+        """The files that its traceback passes through, outermost first."""
+        return [found["file"].replace("\\", "/") for found in _FRAME.finditer(self.before)]
+
+
+def errors_in(messages: str, lines_before: int = 0) -> Iterator[LoggedError]:
+    """Find the errors in text from `cleaning.messages`."""
+    text, line, counted, last_end = messages.replace(WRAP, "\n"), lines_before, 0, 0
+    for found in _ERROR.finditer(messages):
+        if found.start() < last_end or text.startswith("Traceback", found.end()):
+            continue
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        record = messages[found.end() : found.end() + MAX_LENGTH].partition("\n")[0]
+        before = text[max(last_end, found.start() - _REACH) : found.start()]
+        starts = [start.start() for start in _FIRST_OF_A_TRACEBACK.finditer(before)]
+        message = record.replace(WRAP, "\n").strip()
+        yield LoggedError(line, found["type"], message, before[starts[-1] if starts else 0 :])
+        last_end = found.end() + len(record.partition(WRAP)[0])

@@ -1,0 +1,129 @@
+"""What the surveys say of an error in a log, in words."""
+
+from collections import defaultdict
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.answers.diagnose.errors import LoggedError
+from tfrepro.answers.diagnose.findings import Fact
+from tfrepro.answers.diagnose.installs import InstallFact
+from tfrepro.answers.diagnose.matching import QUOTE_LENGTH
+from tfrepro.answers.diagnose.pairings import PairingFact, Sighting
+from tfrepro.render import packages
+
+_MACHINES = {
+    "linux-x86_64": "Linux",
+    "linux-aarch64": "Linux on Arm",
+    "macos-aarch64": "Apple silicon",
+    "macos-x86_64": "Intel Macs",
+    "windows-x86_64": "Windows",
+}
+
+
+class Told(NamedTuple):
+    """A fact's kind and subject, its gist, and the lines that give the versions."""
+
+    kind: Literal["package"]
+    subject: str
+    headline: str
+    lines: list[str]
+
+    @property
+    def summary(self) -> str:
+        """All of it as one text."""
+        return "\n".join([self.headline, *self.lines])
+
+
+def quote(error: LoggedError) -> str:
+    """Give an error on one line, cut short."""
+    text = " ".join(error.text.split())
+    return text if len(text) <= QUOTE_LENGTH else f"{text[:QUOTE_LENGTH]} ..."
+
+
+def tell(fact: Fact) -> Told:
+    """Put a fact into words."""
+    return _of_install(fact) if isinstance(fact, InstallFact) else _of_pairing(fact)
+
+
+def _of_pairing(fact: PairingFact) -> Told:
+    known, name = list(fact.across), fact.package
+    by_release: dict[str, list[Sighting]] = defaultdict(list)
+    for sighting in fact.sightings:
+        by_release[sighting.measured.sheet.tf].append(sighting)
+    by_text = defaultdict(list)
+    for tf, sightings in by_release.items():
+        by_text[f"seen with {_versions(sightings)}; {packages.working(fact.across[tf])}"].append(tf)
+    lines = [f"TensorFlow {packages.releases(tfs, known)}: {text}" for text, tfs in by_text.items()]
+
+    usable = [tf for tf, measured in fact.across.items() if measured.usable]
+    if set(by_release) - set(usable):
+        where = (
+            f"with TensorFlow {packages.releases(usable, known)}" if usable else "with no release"
+        )
+        lines.append(f"Some version of {name} works {where}.")
+    if example := next((tf for tf in reversed(by_release) if tf in usable), usable and usable[-1]):
+        lines.append(f"For a whole set: `tfrepro stack {versions.minor(example)} --with {name}`")
+    is_harmless = all(sighting.attempt.verdict == "pass" for sighting in fact.sightings)
+    pair = f"some versions of {name} beside TensorFlow {packages.releases(by_release, known)}"
+    harmless = ", which print it and go on to work" * is_harmless
+    return Told("package", name, f"This error was seen with {pair}{harmless}.", lines)
+
+
+def _versions(sightings: list[Sighting]) -> str:
+    attempts = [sighting.attempt for sighting in sightings]
+    listed = ", ".join(sorted({attempt.version for attempt in attempts}, key=Version))
+    passed = {
+        a.version
+        for a in sightings[0].measured.sheet.attempts
+        if a.verdict == "pass" and a.wheel == "tensorflow"
+    }
+    only_small = all(a.wheel == "tensorflow-cpu" and a.version in passed for a in attempts)
+    return (
+        f"{listed} beside tensorflow-cpu, and not beside the tensorflow wheel"
+        if only_small
+        else listed
+    )
+
+
+def _of_install(fact: InstallFact) -> Told:
+    name, newest = fact.package, list(fact.wheels)[-1]
+    if not fact.allowed:
+        headline = f"No release with a wheel matches {fact.wanted}."
+        lines = [f"As of {fact.date}, {name} has them from {next(iter(fact.wheels))} to {newest}."]
+        return Told("package", name, headline, lines)
+    headline = f"pip found no wheel of {fact.wanted} for your Python and machine."
+    ends = (
+        [newest] if newest in fact.allowed else dict.fromkeys((fact.allowed[0], fact.allowed[-1]))
+    )
+    lines = [f"{name} {version} is for 64-bit {_machines(fact, version)}." for version in ends]
+    if fact.pythons:
+        yours = " or ".join(fact.pythons)
+        lines.append(
+            f"The versions that pip offers, from {fact.offered[0]}, are those for Python {yours}."
+        )
+    elif fact.allowed[-1] == newest:
+        lines += _first_releases(fact)
+    lines.append("Use one of those Pythons, or a release that has a wheel for yours.")
+    return Told("package", name, headline, lines)
+
+
+def _machines(fact: InstallFact, version: str) -> str:
+    by_pythons = defaultdict(list)
+    for platform, pythons in fact.wheels[version].items():
+        by_pythons[packages.pythons(pythons)].append(_MACHINES.get(platform, platform))
+    found = (f"Python {pythons} on {', '.join(names)}" for pythons, names in by_pythons.items())
+    return "; ".join(found) or "Python 2 only"
+
+
+def _first_releases(fact: InstallFact) -> list[str]:
+    """Say which releases each recent Python has on Linux."""
+    linux = {version: by.get("linux-x86_64", ()) for version, by in fact.wheels.items()}
+    recent = sorted({python for pythons in linux.values() for python in pythons}, key=Version)[-7:]
+    found = []
+    for python in recent:
+        minors = [m for m, _ in groupby(versions.minor(v) for v in linux if python in linux[v])]
+        found.append(f"{python} has {packages.between(minors[0], minors[-1])}")
+    return [f"On Linux, Python {'; '.join(found)}."] if found else []

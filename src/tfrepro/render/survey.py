@@ -1,0 +1,89 @@
+"""What `tfrepro survey` prints."""
+
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from tfrepro.formats import Model
+from tfrepro.workflows.survey.job import Filled
+
+log = logging.getLogger(__name__)
+
+
+class ChangedVerdict(Model):
+    """A verdict that contradicts the record."""
+
+    subject: str
+    before: str
+    after: str
+
+
+class ProbeResult(Model):
+    """What one probe found on one release, or the fault that kept it from running."""
+
+    survey: str
+    probe: str
+    tf: str
+    verdicts: dict[str, str]
+    changes: tuple[ChangedVerdict, ...]
+    error: str | None
+
+
+class SurveyResult(Model):
+    """The result of `survey`."""
+
+    results: tuple[ProbeResult, ...]
+
+
+class Progress:
+    """Logs one line for each sheet as it is filled."""
+
+    def __init__(self) -> None:
+        self._count = itertools.count(1)
+
+    def __call__(self, filled: Filled, total: int) -> None:
+        """Log a sheet's verdicts, or why it has none."""
+        task, outcome = filled.task, filled.error or _tally([filled])
+        log.info("[%d/%d] %s  %s: %s", next(self._count), total, task.tf, task.probe.name, outcome)
+
+
+def summary(filled: Sequence[Filled]) -> str:
+    """List what contradicts the record and what could not be run, and count the verdicts."""
+    lines = []
+    for each in filled:
+        subject = f"{each.task.tf}  {each.task.probe.name}"
+        lines += [f"{subject} {name}: {old} → {new}" for name, (old, new) in each.changes.items()]
+        lines += [f"{subject}: not run: {each.error}"] * bool(each.error)
+    sheets = sum(each.sheet is not None for each in filled)
+    total = (
+        f"{sheets} of {len(filled)} probes ran: {_tally(filled)}." if filled else "Nothing to run."
+    )
+    return "\n".join([*lines, total])
+
+
+def as_object(filled: Sequence[Filled]) -> SurveyResult:
+    """Give the result for `--json`."""
+    results = (
+        ProbeResult(
+            survey=each.task.survey,
+            probe=each.task.probe.name,
+            tf=each.task.tf,
+            verdicts=each.sheet.verdicts() if each.sheet else {},
+            changes=tuple(
+                ChangedVerdict(subject=name, before=old, after=new)
+                for name, (old, new) in each.changes.items()
+            ),
+            error=each.error,
+        )
+        for each in filled
+    )
+    return SurveyResult(results=tuple(results))
+
+
+def _tally(filled: Iterable[Filled]) -> str:
+    counts = Counter(v for each in filled if each.sheet for v in each.sheet.verdicts().values())
+    return (
+        ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+        or "nothing tried"
+    )

@@ -1,0 +1,1 @@
+"""The surveys' part of the record: one sheet for each probe on each release."""

@@ -1,0 +1,170 @@
+"""Running a survey: choose the sheets, fill them release by release, and record each at once."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tfrepro import cache, files
+from tfrepro.environments.releases import find_releases
+from tfrepro.errors import Exit, HarnessError, InputError, explain, suggest
+from tfrepro.execution.session import Session
+from tfrepro.execution.swapping import Swapper
+from tfrepro.formats import BackendName
+from tfrepro.hashing import digest
+from tfrepro.planning.cells import shard
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.matrix.model import Release
+from tfrepro.project.suite import Suite
+from tfrepro.results.surveys.sheets import Sheet, Sheets
+from tfrepro.workflows.survey.kinds import Named, Survey
+from tfrepro.workflows.survey.packages import PackageSurvey
+
+log = logging.getLogger(__name__)
+SURVEYS: dict[str, Survey[Any, Any]] = {"packages": PackageSurvey()}
+
+
+@dataclass(frozen=True)
+class SurveyRequest:
+    """The flags of `tfrepro survey`."""
+
+    survey: str | None = None
+    tf: str | None = None
+    probes: Sequence[str] = ()
+    shard: str | None = None
+    check: bool = False
+    resume: bool = False
+    only_stale: bool = False
+    backend: BackendName = "local"
+    jobs: int | None = None
+    drop_envs: bool = False
+
+
+class Task(NamedTuple):
+    """One sheet to fill."""
+
+    survey: str
+    probe: Named
+    release: Release
+
+    @property
+    def tf(self) -> str:
+        """The exact version of TensorFlow."""
+        return self.release.tf
+
+
+@dataclass(frozen=True)
+class Filled:
+    """What came of a task: its sheet, or the fault that prevented one."""
+
+    task: Task
+    sheet: Sheet | None = None
+    # The recorded verdict and the new one, for each thing on which they disagree.
+    changes: dict[str, tuple[str, str]] = field(default_factory=dict)
+    error: str | None = None
+
+
+def status(filled: Sequence[Filled]) -> Exit:
+    """Work out the exit status: a fault outranks a changed verdict."""
+    if any(each.error for each in filled):
+        return Exit.ERROR
+    return Exit.CHANGED if any(each.changes for each in filled) else Exit.OK
+
+
+def survey(
+    suite: Suite, asked: SurveyRequest, on_sheet: Callable[[Filled, int], None]
+) -> list[Filled]:
+    """Run the chosen surveys. `on_sheet` is told of each sheet, and of how many there will be."""
+    if not (asked.check or suite.writable):
+        raise InputError("there is no suite here to record in; run it in one, or add --check")
+    with Session(suite, asked.backend, drop_envs=asked.drop_envs, jobs=asked.jobs) as session:
+        tasks = _tasks(suite, asked, session)
+        since = _start_time(suite, asked.resume)
+
+        def fill(task: Task) -> Filled:
+            filled = _fill(task, _sheets(suite, task, session), session, since, asked.check)
+            on_sheet(filled, len(tasks))
+            return filled
+
+        done: list[Filled] = []
+        for release in dict.fromkeys(task.release for task in tasks):
+            its_own = [task for task in tasks if task.release == release]
+            with ExitStack() as held:
+                if fault := _open_bases(its_own, session, held):
+                    log.error("error: %s", fault)
+                    done += [Filled(task, error=fault) for task in its_own]
+                else:
+                    done += session.map(fill, its_own)
+    for name in set() if asked.check else {each.task.survey for each in done if each.sheet}:
+        SURVEYS[name].finish(suite)
+    return done
+
+
+def _tasks(suite: Suite, asked: SurveyRequest, session: Session) -> list[Task]:
+    names = [asked.survey] if asked.survey else list(SURVEYS)
+    probes = [(name, probe) for name in names for probe in SURVEYS[name].probes(suite)]
+    known = [probe.name for _, probe in probes]
+    for wanted in set(asked.probes) - set(known):
+        raise InputError(f"--probe: there is no probe '{wanted}'; {suggest(wanted, known)}")
+    tasks = [
+        Task(name, probe, release)
+        for release in find_releases(suite, asked.tf or "all", session.platform)
+        for name, probe in probes
+        if probe.name in (asked.probes or known)
+    ]
+    tasks = shard(tasks, asked.shard) if asked.shard else tasks
+    return [task for task in tasks if not asked.only_stale or _is_due(task, suite, session)]
+
+
+def _sheets(suite: Suite, task: Task, session: Session) -> Sheets[Any]:
+    return Sheets(suite.results, SURVEYS[task.survey].sheet, session.platform)
+
+
+def _is_due(task: Task, suite: Suite, session: Session) -> bool:
+    old = _sheets(suite, task, session).read(task.tf).get(task.probe.name)
+    lock = session.locks.find(EnvironmentSpec.plain(task.release))
+    return old is None or lock is None or old.is_stale(task.probe.digest, lock)
+
+
+def _start_time(suite: Suite, resume: bool) -> float:
+    """When this survey began, or the one that it resumes. Trials since then are not run again."""
+    note = cache.root() / "runs" / f"{digest(str(suite.root))}.survey"
+    if not (resume and note.exists()):
+        files.write_text(note, time.asctime())
+        note.touch()
+    return note.stat().st_mtime
+
+
+def _open_bases(tasks: Sequence[Task], session: Session, held: ExitStack) -> str | None:
+    """Install and check the environments that the tasks build on. Return the first fault."""
+    specs = (
+        spec for task in tasks for spec in SURVEYS[task.survey].bases(task.probe, task.release)
+    )
+
+    def check(spec: EnvironmentSpec) -> str | None:
+        try:
+            environment = held.enter_context(session.environment(spec))
+            environment.check_health(environment, False)
+        except HarnessError as error:
+            return explain(error)
+        return None
+
+    return next(filter(None, session.map(check, dict.fromkeys(specs))), None)
+
+
+def _fill(task: Task, sheets: Sheets[Any], session: Session, since: float, check: bool) -> Filled:
+    try:
+        with closing(Swapper(session, since)) as swapper:
+            sheet = SURVEYS[task.survey].measure(task.probe, task.release, session, swapper)
+    except HarnessError as error:
+        if session.cancellation.is_cancelled:
+            raise
+        return Filled(task, error=explain(error))
+    old = sheets.read(task.tf).get(sheet.probe)
+    before, after = old.verdicts() if old else {}, sheet.verdicts()
+    if not check:
+        sheets.write(task.tf, [sheet])
+    both = [name for name in after if name in before]
+    return Filled(task, sheet, {n: (before[n], after[n]) for n in both if before[n] != after[n]})
