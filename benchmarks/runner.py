@@ -22,6 +22,7 @@ from tfrepro.environments.releases import find_releases
 from tfrepro.planning.cells import Cell, plan
 from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
+from tfrepro.results.surveys.pairs import PackageRecord
 
 SUITE = Suite.find(CHECKOUT)
 NOX = [sys.executable, "-m", "nox", "-f", Path(__file__).with_name("plain_noxfile.py")]
@@ -49,7 +50,11 @@ class Baseline(NamedTuple):
 def forkable_cells() -> list[Cell]:
     """The catalogue's forkable repros that need only TensorFlow, and run once each."""
     cells = plan(
-        SUITE.repros, find_releases(SUITE, RELEASE), SUITE.matrix, Options(variant="default")
+        SUITE.repros,
+        find_releases(SUITE, RELEASE),
+        SUITE.matrix,
+        Options(variant="default"),
+        PackageRecord(SUITE).fits,
     )
     return [
         cell

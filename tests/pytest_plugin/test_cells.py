@@ -51,6 +51,17 @@ def test_a_broken_repro_stops_only_a_run_that_wants_it(tfrepro, run_pytest):
     assert (result.status, "bad.py:1: syntax error" in result.stdout) == (2, True)
 
 
+def test_a_project_s_own_tests_do_not_pass_for_having_run_on_a_release(tfrepro, run_pytest):
+    tfrepro.write("tests/test_own.py", "def test_own(): pass")
+    result = run_pytest("tests", "--tf", "2.8")
+    assert result.status == 4
+    assert "passed" not in result.stdout
+    assert "tfrepro test --tf 2.8" in result.stdout + result.stderr
+
+    tfrepro.add("fine", "pass")
+    assert "1 other tests ran in this Python" in run_pytest("--tf", "2.8").stdout
+
+
 def test_a_project_that_does_not_ask_is_left_alone(tfrepro, run_pytest):
     tfrepro.add("a_bug", "pass")
     tfrepro.write("conftest.py", "def pytest_addoption(parser): parser.addoption('--tf')")

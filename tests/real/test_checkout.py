@@ -7,6 +7,10 @@ import jsonschema
 import pytest
 
 from tests.support.sandbox import CHECKOUT, Sandbox
+from tfrepro.project.catalogue.helpers import ADD_ONS, COMPANIONS
+from tfrepro.project.probes import load_probes
+from tfrepro.project.suite import Suite
+from tfrepro.results.surveys.pairs import PackageRecord
 
 
 @pytest.fixture
@@ -29,7 +33,13 @@ def test_the_readme_has_generated_rows():
 
 
 @pytest.mark.parametrize(
-    ("pattern", "schema"), [("*/*/*.json", "release"), ("*/*/edges/*", "edges")]
+    ("pattern", "schema"),
+    [
+        ("*/*/*.json", "release"),
+        ("*/*/edges/*", "edges"),
+        ("*/*/packages/*", "packages"),
+        ("wheels.json", "wheels"),
+    ],
 )
 def test_the_record_follows_its_schema_and_names_no_machine(pattern, schema):
     results = CHECKOUT / "results"
@@ -41,6 +51,25 @@ def test_the_record_follows_its_schema_and_names_no_machine(pattern, schema):
         assert not re.search(
             r"/(home|root|tmp|Users)/|site-packages|\d\d:\d\d:\d\d", path.read_text()
         )
+
+
+def test_every_release_has_a_current_sheet_from_every_probe():
+    suite = Suite(CHECKOUT)
+    record, probes = PackageRecord(suite), load_probes(suite.surveys("packages"))
+    assert record.releases == suite.matrix.columns
+    for tf in record.releases:
+        assert set(record.packages(tf)) == {probe.name for probe in probes}
+        assert record.stale(tf) == []
+        # The lock was found to meet every requirement of TensorFlow and of its companions.
+        for measured in record.packages(tf).values():
+            held = [p for p in measured.pairings if p.version == measured.sheet.held]
+            assert not [unmet for pairing in held for unmet in pairing.deciding.unmet]
+
+
+def test_each_surveyed_add_on_is_inferred_from_its_import():
+    probes = load_probes(Suite(CHECKOUT).surveys("packages"))
+    modules = {probe.name.replace("-", "_") for probe in probes if probe.settings.add_on}
+    assert set(ADD_ONS) == modules - COMPANIONS.keys()
 
 
 def test_locks_hold_no_addresses():

@@ -5,11 +5,14 @@ and lets a test break the index on purpose.
 """
 
 import hashlib
+import importlib.metadata
 import io
 import json
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from packaging.requirements import Requirement
 
 TENSORFLOW = """\
 import os
@@ -82,7 +85,24 @@ class Index:
 
     def add(self, name, version, uploaded, module=None, source=None, requires=()):
         source = source or f"__version__ = {version!r}"
-        filename, data = wheel(name, version, module or name, source, requires)
+        self._publish(name, uploaded, *wheel(name, version, module or name, source, requires))
+
+    def add_installed(self, name):
+        """Publish a package of the Python that runs the tests, with all that it needs."""
+        package = importlib.metadata.distribution(name)
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as archive:
+            for file in package.files:
+                if file.suffix != ".pyc" and ".." not in file.parts:
+                    archive.writestr(str(file), file.read_binary())
+        filename = f"{name.replace('-', '_')}-{package.version}-py3-none-any.whl"
+        self._publish(name, "2022-01-01", filename, data.getvalue())
+        for needed in map(Requirement, package.requires or ()):
+            applies = not needed.marker or needed.marker.evaluate({"extra": ""})
+            if applies and needed.name.lower() not in self.projects:
+                self.add_installed(needed.name.lower())
+
+    def _publish(self, name, uploaded, filename, data):
         self.wheels[filename] = data
         self.projects.setdefault(name, []).append(
             {

@@ -59,6 +59,12 @@ def print_json(data: object) -> None:
     print(json.dumps(to_jsonable_python(data), indent=1))
 
 
+def save(path: Path, text: str) -> None:
+    """Write a report to the file that the user has named."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", errors="replace")
+
+
 def _quieter(wanted: bool) -> None:
     log.setLevel(logging.WARNING if wanted else log.level)
 
@@ -117,6 +123,10 @@ Jobs = Annotated[
 Shard = Annotated[str | None, option(WHAT, "Only part I of N, from 1.", metavar="I/N")]
 Resume = Annotated[bool, option(WHAT, "Carry on where it was stopped.", "--resume")]
 Check = Annotated[bool, option(OUTPUT, "Write nothing to the record.", "--check")]
+PythonVersion = Annotated[str | None, option(WHERE, "A Python for each release.", metavar="X.Y")]
+JUnit = Annotated[
+    Path | None, option(OUTPUT, "Also write JUnit XML.", metavar="FILE", dir_okay=False)
+]
 Json = Annotated[bool, option(OUTPUT, "Print one JSON object.", "--json")]
 Quiet = Annotated[bool, option(OUTPUT, "Show no progress.", "--quiet", "-q", callback=_quieter)]
 Verbose = Annotated[

@@ -3,7 +3,6 @@
 import shlex
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -54,9 +53,7 @@ def run(
     jobs: options.Jobs = None,
     check: options.Check = False,
     expect: Annotated[Literal["pass"] | None, option(OUTPUT, "Exit 1 unless all pass.")] = None,
-    junitxml: Annotated[
-        Path | None, option(OUTPUT, "Also write JUnit XML.", metavar="FILE", dir_okay=False)
-    ] = None,
+    junitxml: options.JUnit = None,
     json: options.Json = False,
     quiet: options.Quiet = False,
     verbose: options.Verbose = False,
@@ -99,8 +96,7 @@ def run(
     else:
         summary.show(options.OUT, report, expect_pass=expect_pass)
     if junitxml:
-        junitxml.parent.mkdir(parents=True, exist_ok=True)
-        junitxml.write_text(junit.as_xml(report, expect_pass=expect_pass), encoding="utf-8")
+        options.save(junitxml, junit.as_xml(report, expect_pass=expect_pass))
     raise typer.Exit(report.status(expect_pass=expect_pass))
 
 
@@ -116,9 +112,7 @@ def bisect(
         option(WHAT, "Also try each patch and Keras 3 release between two that agree.", "--every"),
     ] = False,
     tf: options.Releases = None,
-    python: Annotated[
-        str | None, option(WHERE, "A Python for each release.", metavar="X.Y")
-    ] = None,
+    python: options.PythonVersion = None,
     forced: options.With = None,
     requirements: options.Requirements = None,
     env: options.Env = None,
@@ -133,9 +127,9 @@ def bisect(
     quiet: options.Quiet = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Find the release, and the package, that broke or fixed a script.
+    """Find the release, and the package, that broke or fixed a script or a test.
 
-    What follows `--` goes to the script.
+    Name a project's test as `tests/test_x.py::test_y`. What follows `--` goes to the script.
     """
     from tfrepro.project.suite import Suite
     from tfrepro.render import generated, objects

@@ -88,6 +88,12 @@ def wheels(package: str) -> dict[str, list[Wheel]]:
     return {str(version): found[version] for version in sorted(found)}
 
 
+def needs_a_compiler(package: str, version: str, python: str, platform: str) -> bool:
+    """Say whether a release has compiled wheels, and none for this Python and machine."""
+    built = wheels(package).get(version, ())
+    return any(w.is_compiled for w in built) and not any(w.suits(python, platform) for w in built)
+
+
 @cache
 def _files(package: str) -> list[DistributionPackage]:
     env = network.environment()

@@ -1,6 +1,7 @@
 """Calling uv, and turning its failures into one line."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from uv import find_uv_bin
@@ -15,10 +16,11 @@ USER_SETTINGS = re.compile(
     r"|SYSTEM_CERTS|KEYRING_PROVIDER|OFFLINE|CONFIG_FILE|NO_CONFIG|CONCURRENT_.*|LINK_MODE"
     r"|PYTHON_(DOWNLOADS|INSTALL_MIRROR))"
 )
+BUILDING = "building the project"
 _NOT_OURS = ("UV_", "PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 
-def run(*arguments: str | Path, doing: str) -> str:
+def run(*arguments: str | Path, doing: str, variables: Mapping[str, str] = {}) -> str:
     """Run uv and return its output. A failure raises `HarnessError`, saying what it was `doing`."""
     env = {
         name: value
@@ -34,6 +36,7 @@ def run(*arguments: str | Path, doing: str) -> str:
         "UV_NO_WRAP": "1",
         # Otherwise old wrapt is native where there is a compiler and pure where there is none.
         "WRAPT_INSTALL_EXTENSIONS": "false",
+        **variables,
     }
     command = [find_uv_bin(), "--color=never", "--no-progress", *arguments]
     done = processes.run(command, env=env, cwd=cache.root())
@@ -57,6 +60,12 @@ def _failure(stderr: str, doing: str) -> HarnessError:
         reason = re.sub(r"^.*?(?=Because)", "", cause).partition(" hint:")[0]
         return Unresolvable(f"{doing} found no solution: {reason[:500]}")
     if re.match(r"Failed to build", cause) and "Failed to fetch" not in cause:
+        if doing == BUILDING:
+            said = re.findall(
+                r"(?m)^\s*(\S*(?:[Ee]rror|Exception): .+)",
+                stderr[: start.start() if start else None],
+            )
+            return Unresolvable(f"it does not build: {(said[-1] if said else cause)[:300]}")
         return Unresolvable(f"{doing} needs a package that does not build here: {cause[:500]}")
     return HarnessError(
         f"{doing} failed: {cause[:500] or 'uv was killed'};"

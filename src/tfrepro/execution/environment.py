@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from tfrepro.environments.locks.format import Lock
 from tfrepro.execution import health
 from tfrepro.execution.backends.base import Installation
-from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.backends.client import OnProgress, Worker
 from tfrepro.execution.logs import Logs
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.worker.protocol import Ending, Observation, Trial
@@ -27,14 +27,21 @@ class Environment:
     check_health: Callable[["Environment", bool], health.Health]
     _idle: list[Worker] = field(default_factory=list)
 
-    def run(self, trial: Trial, name: str = "trial", *, checked: bool = True) -> Observation:
+    def run(
+        self,
+        trial: Trial,
+        name: str = "trial",
+        *,
+        checked: bool = True,
+        on_progress: OnProgress | None = None,
+    ) -> Observation:
         """Run a trial whose result counts, and save its output as a log called `name`.
 
         The health check comes first, unless `checked` is off. A GPU trial must prove its GPU.
         """
         if checked:
             self.check_health(self, trial.fork)
-        seen = self.observe(trial, name)
+        seen = self.observe(trial, name, on_progress)
         if seen.forked and seen.ending not in (Ending.FINISHED, Ending.RAISED):
             # A crash or a hang may be the fork's doing.
             seen = self.observe(replace(trial, fork=False), name)
@@ -42,14 +49,16 @@ class Environment:
             health.require_gpu_use(seen, self.observe, self.spec.label)
         return seen
 
-    def observe(self, trial: Trial, name: str = "check") -> Observation:
+    def observe(
+        self, trial: Trial, name: str = "check", on_progress: OnProgress | None = None
+    ) -> Observation:
         """Run a trial on an idle worker, or a new one, with no check before or after."""
         try:
             worker = self._idle.pop()
         except IndexError:
             worker = Worker(self.installation.start)
         try:
-            seen = worker.run(trial)
+            seen = worker.run(trial, on_progress)
         finally:
             self._idle.append(worker)
         label = self.spec.label

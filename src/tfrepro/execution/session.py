@@ -97,14 +97,17 @@ class Session:
             raise
 
     @contextmanager
-    def environment(self, spec: EnvironmentSpec, lock: Lock | None = None) -> Iterator[Environment]:
+    def environment(
+        self, spec: EnvironmentSpec, lock: Lock | None = None, *, own_health: bool = False
+    ) -> Iterator[Environment]:
         """Open the environment of `spec`, or of a `lock` that was put together by other means.
 
-        The second kind is deleted when the session ends, unless it was there before.
+        The second kind is deleted when the session ends, unless it was there before. It takes
+        the health check itself, as does any with `own_health`; others leave that to their base.
         """
         if self.device == "gpu":
             _ = self.gpus  # Before gigabytes are downloaded for nothing.
-        check = self._own_health if lock else self._base_health
+        check = self._own_health if lock or own_health else self._base_health
         if lock and not self.backend.has(lock):
             self._temporary.add(lock)
         elif not self.backend.has(lock := lock or self.lock(spec)):

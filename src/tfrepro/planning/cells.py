@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from tfrepro import versions
@@ -14,6 +14,7 @@ from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.metadata import Signature, Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Matrix, Release
+from tfrepro.worker.protocol import Trial
 
 DEFAULT_ROW = "default"
 DEFAULT_TIMEOUT = 120.0
@@ -38,6 +39,8 @@ class Cell:
     # Whether the script itself has said that it does not apply here.
     asked_to_skip: bool = False
     add_ons: tuple[Choice, ...] = ()
+    # For one test of a project: what to run, in place of the repro's file alone.
+    project_trial: Trial | None = field(default=None, compare=False)
 
     @property
     def tf(self) -> str:
@@ -183,11 +186,17 @@ class _OnARelease(Protocol):
 Work = TypeVar("Work", bound=_OnARelease)
 
 
-def shard(cells: Sequence[Work], part: str) -> list[Work]:
-    """Take a part such as `1/4`. Releases stay whole while there are enough to go round."""
+def read_shard(part: str) -> tuple[int, int]:
+    """Read a `--shard` value such as `1/4`. Raises `InputError`."""
     index, count = map(int, part.split("/")) if re.fullmatch(r"\d+/\d+", part) else (0, 0)
     if not 1 <= index <= count:
         raise InputError(f"--shard: '{part}' is not a part; write it like 1/4, counting from 1")
+    return index, count
+
+
+def shard(cells: Sequence[Work], part: str) -> list[Work]:
+    """Take a part such as `1/4`. Releases stay whole while there are enough to go round."""
+    index, count = read_shard(part)
     releases = list(dict.fromkeys(cell.tf for cell in cells))
     if count <= len(releases):
         return [cell for cell in cells if cell.tf in releases[index - 1 :: count]]

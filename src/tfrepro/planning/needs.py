@@ -25,7 +25,9 @@ def environment(
     stack = stack_for(repro, matrix, options)
     spec = EnvironmentSpec(
         release=release,
-        python=(variant and variant.python) or options.python or _python(repro, release, matrix),
+        python=(variant and variant.python)
+        or options.python
+        or python_for(repro.requires_python, release, matrix),
         build="cuda" if options.device == "gpu" else repro.settings.build,
         stack=stack if stack in release.stacks else None,
         extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
@@ -75,7 +77,7 @@ def why_declined(
         return variant.reason or f"the variant is for TensorFlow {variant.tf}"
     if not versions.within(tf, wanted := tensorflow_wanted(repro)):
         return f"its `dependencies` ask for tensorflow{wanted}"
-    if not _suits(spec.python, repro, matrix):
+    if not suits(spec.python, repro.requires_python, matrix):
         return f"its `requires-python` is {repro.requires_python}"
     return None
 
@@ -85,21 +87,24 @@ def _versioned(requirements: Iterable[str]) -> tuple[str, ...]:
     return tuple(r for r in requirements if Requirement(r).specifier)
 
 
-def _python(repro: Repro, release: Release, matrix: Matrix) -> str:
-    """The release's usual Python, or else the nearest that the script accepts."""
-    if _suits(release.python, repro, matrix):
+def python_for(requires_python: str | None, release: Release, matrix: Matrix) -> str:
+    """Choose the release's usual Python, or else the nearest that `requires_python` accepts."""
+    if suits(release.python, requires_python, matrix):
         return release.python
     usual = int(release.python.split(".")[1])
     nearest = [f"3.{n}" for n in sorted(_PYTHON_MINORS, key=lambda n: abs(n - usual))]
-    named = re.findall(r"3\.\d+\.\d+", repro.requires_python or "")
-    return next((p for p in (*nearest, *named) if _suits(p, repro, matrix)), release.python)
+    named = re.findall(r"3\.\d+\.\d+", requires_python or "")
+    return next(
+        (p for p in (*nearest, *named) if suits(p, requires_python, matrix)), release.python
+    )
 
 
-def _suits(python: str, repro: Repro, matrix: Matrix) -> bool:
+def suits(python: str, requires_python: str | None, matrix: Matrix) -> bool:
+    """Say whether `requires_python` accepts the interpreter that stands for this version."""
     # A minor that the matrix does not pin is installed at its latest patch.
     exact = matrix.exact_python(python)
     exact = f"{exact}.99" if exact == versions.minor(exact) else exact
-    return versions.within(exact, repro.requires_python)
+    return versions.within(exact, requires_python)
 
 
 def _is_extra(requirement: str, matrix: Matrix) -> bool:

@@ -4,6 +4,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from tfrepro.errors import InputError
@@ -41,7 +42,9 @@ class Options:
     python: str | None = None
     arguments: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
+    # What the files of `-r` ask for, and the files themselves.
     requirements: tuple[str, ...] = ()
+    requirements_files: tuple[Path, ...] = ()
     in_place: bool = False
     compare: Comparison | None = None
     # What the user should know of how the flags were taken.

@@ -7,6 +7,7 @@ from tfrepro.formats import Build, Device, package_name
 from tfrepro.hashing import digest
 from tfrepro.project.matrix.model import Release
 
+_MAX_NAMED = 6
 _OPERATOR_WORDS = {"==": "-", "<=": "-le-", ">=": "-ge-", "!=": "-ne-", "<": "-lt-", ">": "-gt-"}
 
 
@@ -48,7 +49,8 @@ class EnvironmentSpec:
     def label(self) -> str:
         """A name to show to the user, such as `2.12.1 + CUDA + numpy==1.24.4`."""
         build = {"cpu": [], "full": ["full wheel"], "cuda": ["CUDA"]}[self.build]
-        return " + ".join([self.release.tf, *build, *self._additions])
+        named, more = self._additions[:_MAX_NAMED], len(self._additions) - _MAX_NAMED
+        return " + ".join([self.release.tf, *build, *named, *[f"{more} more"] * (more > 0)])
 
     @property
     def file_stem(self) -> str:

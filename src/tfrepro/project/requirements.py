@@ -14,7 +14,7 @@ from tfrepro import files
 from tfrepro.errors import InputError
 from tfrepro.formats import TENSORFLOW_NAMES, check_requirement, package_name
 
-_BUILDS = {*TENSORFLOW_NAMES, "tf-nightly-cpu", "tf-nightly-gpu", "intel-tensorflow"} | {
+BUILDS = {*TENSORFLOW_NAMES, "tf-nightly-cpu", "tf-nightly-gpu", "intel-tensorflow"} | {
     f"tensorflow-{build}" for build in ("macos", "metal", "intel", "rocm", "cpu-aws")
 }
 # Pinned beside TensorFlow, these were pinned to suit it.
@@ -83,7 +83,7 @@ class Wanted:
     @property
     def giving_way(self) -> list[str]:
         """TensorFlow itself, and what was pinned along with it: each release brings its own."""
-        builds = [r for r in self.named if package_name(r) in _BUILDS]
+        builds = [r for r in self.named if package_name(r) in BUILDS]
         if not any(Requirement(build).specifier for build in builds):
             return builds
         return builds + [r for r in self.named if _FOLLOWERS.fullmatch(package_name(r))]

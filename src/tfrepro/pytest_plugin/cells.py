@@ -1,5 +1,6 @@
 """Cells as pytest items. They are compared with the record, and never written to it."""
 
+import shlex
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -71,6 +72,11 @@ class CellPlugin:
         self._tf = tf
         self._runners: dict[Suite, SuiteRunner] = {}
         self._errors: list[TfreproError] = []
+        self._own_tests = 0
+        self._not_for_tests = (
+            "--tf applies only to the scripts under repros/; to run a project's own tests on"
+            f" those releases, use `tfrepro test --tf {shlex.quote(tf)}`"
+        )
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(
@@ -98,14 +104,25 @@ class CellPlugin:
             ReproFile.from_parent(parent, path=file_path, cells=c, runner=runner) for c in found
         ]
 
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
         """Put the cells of each environment together, so that it imports TensorFlow once."""
         for error in self._errors:
             pytest.exit(f"tfrepro: {explain(error)}", returncode=error.status)
         places = [index for index, item in enumerate(items) if isinstance(item, CellItem)]
+        if not places and (items or session.testsfailed):
+            pytest.exit(f"tfrepro: {self._not_for_tests}", returncode=pytest.ExitCode.USAGE_ERROR)
+        self._own_tests = len(items) - len(places)
         cells = sorted((i for i in items if isinstance(i, CellItem)), key=lambda i: i.place)
         for index, item in zip(places, cells, strict=True):
             items[index] = item
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """Say so if other tests have run beside the cells."""
+        if self._own_tests:
+            ran = f"{self._own_tests} other tests ran in this Python"
+            terminalreporter.write_line(f"tfrepro: {ran}; {self._not_for_tests}", yellow=True)
 
     def pytest_sessionfinish(self) -> None:
         """Stop the workers."""

@@ -79,7 +79,9 @@ def notices(reports: Sequence[RowReport]) -> list[str]:
     cell = reports[0].sweep[0].cell
     of_trials = (n for report in reports for p in report.sweep for n in p.judgement.notices)
     failing = (p.cell for report in reports for p in report.sweep if p.judgement.verdict.shows_bug)
-    of_add_ons = (notice for each in failing for notice in add_on_notices(each))
+    of_add_ons = (
+        notice for each in failing for notice in add_on_notices(each.add_ons, each.tf, each.env)
+    )
     return list(dict.fromkeys((*notices_before(cell.repro, cell.options), *of_trials, *of_add_ons)))
 
 

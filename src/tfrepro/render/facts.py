@@ -66,6 +66,10 @@ def _of_pairing(fact: PairingFact) -> Told:
         lines.append(f"Some version of {name} works {where}.")
     if example := next((tf for tf in reversed(by_release) if tf in usable), usable and usable[-1]):
         lines.append(f"For a whole set: `tfrepro stack {versions.minor(example)} --with {name}`")
+    if not fact.is_confirmed:
+        lines.append(
+            f"Nothing here names {name}; the whole traceback would show if it is involved."
+        )
     is_harmless = all(sighting.attempt.verdict == "pass" for sighting in fact.sightings)
     pair = f"some versions of {name} beside TensorFlow {packages.releases(by_release, known)}"
     harmless = ", which print it and go on to work" * is_harmless

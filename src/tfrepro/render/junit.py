@@ -1,6 +1,7 @@
 """A run's outcomes as JUnit XML, for a CI server."""
 
 import re
+from collections.abc import Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -35,11 +36,17 @@ def as_xml(report: RunReport, *, expect_pass: bool) -> str:
         if group.diff:
             SubElement(case, "failure", message="it prints something else").text = group.diff
 
-    suite.set("tests", str(len(suite)))
-    for tag, count in _COUNTS.items():
-        suite.set(count, str(len(suite.findall(f"*/{tag}"))))
-    suite.set("time", f"{sum(outcome.seconds for outcome in report.outcomes):.3f}")
-    (root := Element("testsuites")).append(suite)
+    return document([suite])
+
+
+def document(suites: Sequence[Element]) -> str:
+    """Write suites of test cases as a file, each with its totals."""
+    for suite in suites:
+        suite.set("tests", str(len(suite)))
+        for tag, count in _COUNTS.items():
+            suite.set(count, str(len(suite.findall(f"*/{tag}"))))
+        suite.set("time", f"{sum(float(case.get('time', 0)) for case in suite):.3f}")
+    (root := Element("testsuites")).extend(suites)
     ElementTree.indent(root)
     text = ElementTree.tostring(root, encoding="unicode")
     return f'<?xml version="1.0" encoding="utf-8"?>\n{_NOT_XML.sub("?", text)}\n'

@@ -90,6 +90,16 @@ def advice_for(chain: Sequence[Raised], created: Sequence[str], find_own: FindOw
     return None
 
 
+def advice_for_a_test(chain: Sequence[Raised], find_own: FindOwn) -> str | None:
+    """Say what to supply, if a project's test lacks a package, a plugin or the network."""
+    if module := missing_module(chain):
+        return _how_to_get(module, find_own)
+    is_set_up = _is_a(chain[0], "FixtureLookupError") or is_syntax_error(chain[0])
+    if is_set_up or any(_NO_NETWORK.search(each.message) for each in chain):
+        return advice_for(chain, (), find_own)
+    return None
+
+
 def missing_module(chain: Sequence[Raised]) -> str | None:
     """Name the package that is not installed. A part that has left a package may be the bug."""
     outer = chain[0]

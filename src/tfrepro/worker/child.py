@@ -15,10 +15,10 @@ from collections import Counter
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 
-from . import gpu, notebook, process_tree, testing
+from . import gpu, notebook, process_tree, project_tests, testing
 from .describing import describe, user_frames
 from .entry import Entry
-from .protocol import Runner, Script, Trial, read_trial
+from .protocol import Runner, Script, Tests, Trial, read_trial
 from .scratch import Scratch
 
 # Of each kind: a loop may catch millions.
@@ -35,6 +35,8 @@ def run(scratch: Scratch) -> int:
     with open(scratch.trial, "rb") as file:
         trial = read_trial(file)
     os.chdir(scratch.cwd(trial))
+    if isinstance(trial.program, Tests):
+        return _run_tests(trial.program, trial, scratch)
     running = _Running(trial, scratch)
     status = 0
     error: BaseException | None = None
@@ -56,14 +58,24 @@ def run(scratch: Scratch) -> int:
             traceback.print_exception(type(error), error, user_frames(error), file=sys.__stderr__)
     # A process that the script forked comes through here as well.
     if os.getpid() == running.pid:
-        scratch.note(
-            finished=finished,
-            # The entry has not worked, even if the code around its call has hidden that.
-            exceptions=describe(error or running.entry.error, scratch.folder(trial)),
-            peak_mb=process_tree.own_peak_mb(),
-            gpu_bytes=gpu.peak_bytes() if trial.device == "gpu" else None,
-        )
+        # The entry has not worked, even if the code around its call has hidden that.
+        _note_end(trial, scratch, finished, error or running.entry.error)
     return status
+
+
+def _run_tests(tests: Tests, trial: Trial, scratch: Scratch) -> int:
+    status = project_tests.run(tests, scratch, scratch.folder(trial))
+    _note_end(trial, scratch, status == 0, None)
+    return status
+
+
+def _note_end(trial: Trial, scratch: Scratch, finished: bool, error: BaseException | None) -> None:
+    scratch.note(
+        finished=finished,
+        exceptions=describe(error, scratch.folder(trial)),
+        peak_mb=process_tree.own_peak_mb(),
+        gpu_bytes=gpu.peak_bytes() if trial.device == "gpu" else None,
+    )
 
 
 class _Running:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass, field
 from enum import Enum
-from typing import IO, Any
+from typing import IO, Any, Callable
 
 # A timeout counts from the call of the entry function; the imports before it get this much more.
 LOADING_SECONDS = 20
@@ -49,10 +49,29 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Tests:
+    """A project's tests, under pytest. The trial's timeout holds for each test, not for all."""
+
+    arguments: list[str] = field(default_factory=list)
+    # Folders to import from, beside the working directory. They are among the trial's files.
+    import_from: list[str] = field(default_factory=list)
+    # pytest's ids of tests, files and folders. An empty `only` stands for all.
+    only: list[str] = field(default_factory=list)
+    leave_out: list[str] = field(default_factory=list)
+    # Part I of N, from 1.
+    shard: tuple[int, int] = (1, 1)
+
+
+def is_under(test: str, group: str) -> bool:
+    """Say whether one of pytest's ids is, or lies in, another."""
+    return group in ("", ".", test) or test.startswith((f"{group}::", f"{group}/"))
+
+
+@dataclass(frozen=True)
 class Trial:
     """One run of one program, in a new folder that holds `files`."""
 
-    program: Script | Command
+    program: Script | Command | Tests
     # By relative path. A name that ends in "/" is a folder.
     files: dict[str, bytes] = field(default_factory=dict)
     # Glob patterns for the files to bring back; a folder comes back whole.
@@ -107,6 +126,9 @@ class Tested:
     exceptions: list[Raised] = field(default_factory=list)
     # Why it was skipped, or why it failed if nothing was raised.
     reason: str = ""
+    # Whether this is a class, file or folder whose tests could not be collected.
+    is_group: bool = False
+    seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -131,6 +153,9 @@ class Observation:
     caught: list[Raised] = field(default_factory=list)
     in_threads: list[Raised] = field(default_factory=list)
     tests: list[Tested] = field(default_factory=list)
+    # Of a project's tests: those that were to run, and the test or file that had not ended.
+    collected: list[str] = field(default_factory=list)
+    running: str | None = None
     failed_commands: list[FailedCommand] = field(default_factory=list)
     # One of the trial's hollow folders, if the script has listed it.
     listed_hollow: str | None = None
@@ -159,11 +184,19 @@ class Observation:
         return [*self.exceptions, *in_tests, *self.caught, *self.in_threads]
 
 
+@dataclass(frozen=True)
+class Progress:
+    """How far a project's tests have come. A worker sends any number before its observation."""
+
+    done: int
+    total: int
+
+
 class WorkerFault(Exception):
     """The worker could not run the trial; this says nothing about the program."""
 
 
-def encode(message: Trial | Observation | WorkerFault) -> list[bytes]:
+def encode(message: Trial | Progress | Observation | WorkerFault) -> list[bytes]:
     """Turn a message into the pieces to send, in order."""
     data = {"fault": str(message)} if isinstance(message, WorkerFault) else asdict(message)
     files = getattr(message, "files", {})
@@ -174,13 +207,20 @@ def encode(message: Trial | Observation | WorkerFault) -> list[bytes]:
 def read_trial(stream: IO[bytes]) -> Trial:
     """Read the next trial. Raises `EOFError` if the stream ends first."""
     data = _read(stream)
-    kind = Command if "words" in data["program"] else Script
-    return Trial(**{**data, "program": kind(**data["program"])})
+    program = data["program"]
+    kind = Command if "words" in program else Script if "source" in program else Tests
+    return Trial(**{**data, "program": kind(**program)})
 
 
-def read_observation(stream: IO[bytes]) -> Observation:
+def read_observation(
+    stream: IO[bytes], on_progress: Callable[[Progress], None] | None = None
+) -> Observation:
     """Read the next observation. Raises `WorkerFault` if that is what the worker sent."""
     data = _read(stream)
+    while "done" in data:
+        if on_progress:
+            on_progress(Progress(data["done"], data["total"]))
+        data = _read(stream)
     if "fault" in data:
         raise WorkerFault(data["fault"])
     return observation_of(data)

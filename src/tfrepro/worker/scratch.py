@@ -28,6 +28,7 @@ class Scratch:
         self.output = os.path.join(root, "output")
         self.stdout = os.path.join(root, "stdout")
         self.entered = os.path.join(root, "entered")
+        self.progress = os.path.join(root, "progress")
         self.report = os.path.join(root, "report.jsonl")
 
     def prepare(self, trial: Trial) -> None:
@@ -70,6 +71,17 @@ class Scratch:
         with open(self.report, "a") as file:
             file.write(json.dumps(facts, default=asdict) + "\n")
 
+    def write_progress(self, done: int, total: int, starting: str) -> None:
+        """Say how many tests have run, and what starts now."""
+        with open(self.progress, "w") as file:
+            json.dump([done, total, starting], file)
+
+    def read_progress(self) -> list[Any] | None:
+        """Read what `write_progress` wrote last; None if it is being written."""
+        with suppress(OSError, ValueError), open(self.progress) as file:
+            return list(json.load(file))
+        return None
+
     def read_report(self) -> dict[str, Any]:
         """Gather what the child has noted. Lists add up, and other values replace each other."""
         report: dict[str, Any] = {}
@@ -106,7 +118,7 @@ class Scratch:
 
 def _files_of(trial: Trial) -> dict[str, bytes]:
     if trial.in_place:
-        return {}
+        return trial.files
     files = {**trial.files, f"{trial.cwd}/": b""}
     if isinstance(trial.program, Script):
         files[trial.program.name] = trial.program.source.encode()

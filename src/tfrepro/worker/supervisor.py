@@ -9,11 +9,11 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Callable
 
 from . import process_tree, protocol
 from .output import OutputWatcher
-from .protocol import Command, Ending, Observation, Script, Trial, WorkerFault
+from .protocol import Command, Ending, Observation, Progress, Script, Tests, Trial, WorkerFault
 from .scratch import Scratch, wipe
 from .searching import Searcher
 from .starters import ForkServer, ForkServerDied, FreshProcess, HarnessGone, wait_for
@@ -27,13 +27,16 @@ def main(root: str) -> None:
     process_tree.adopt_orphans()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    supervisor = Supervisor(Scratch(os.path.join(root, "trial")))
     try:
         with suppress(EOFError, HarnessGone, BrokenPipeError), open(1, "wb") as replies:
-            while True:
-                answer = supervisor.answer(protocol.read_trial(sys.stdin.buffer))
-                replies.writelines(protocol.encode(answer))
+
+            def send(message: Progress | Observation | WorkerFault) -> None:
+                replies.writelines(protocol.encode(message))
                 replies.flush()
+
+            supervisor = Supervisor(Scratch(os.path.join(root, "trial")), send)
+            while True:
+                send(supervisor.answer(protocol.read_trial(sys.stdin.buffer)))
     finally:
         process_tree.kill_descendants()
         wipe(root)
@@ -42,8 +45,9 @@ def main(root: str) -> None:
 class Supervisor:
     """Runs one trial at a time, and holds it to its limits."""
 
-    def __init__(self, scratch: Scratch) -> None:
+    def __init__(self, scratch: Scratch, tell: Callable[[Progress], None]) -> None:
         self._scratch = scratch
+        self._tell = tell
         self._server: ForkServer | None = None
         self._can_preload = True
 
@@ -96,7 +100,8 @@ class Supervisor:
     ) -> Observation:
         server = self._server.pid if self._server else None
         started = measured = time.monotonic()
-        loading = isinstance(trial.program, Script) and trial.program.entry is not None
+        has_entry = isinstance(trial.program, Script) and trial.program.entry is not None
+        loading = has_entry or isinstance(trial.program, Tests)
         deadline = started + trial.timeout + (protocol.LOADING_SECONDS if loading else 0)
         searcher = Searcher(lambda: deadline)
         output, stdout = OutputWatcher(trial.patterns, searcher), OutputWatcher([], searcher)
@@ -108,12 +113,19 @@ class Supervisor:
             return bool(data)
 
         code, stopped, peak_mb = None, None, 0
+        progress = None
         while code is None and stopped is None:
             for pipe in set(pipes) & set(wait_for([*pipes, *process.descriptors], TICK_SECONDS)):
                 drain(pipe)
             code, now = process.poll(), time.monotonic()
             if loading and os.path.exists(self._scratch.entered):
                 loading, deadline = False, now + trial.timeout
+            latest = isinstance(trial.program, Tests) and self._scratch.read_progress()
+            if latest and latest != progress:
+                # There is no total while files are being collected, and so imported.
+                allowed = trial.timeout + (0 if latest[1] else protocol.LOADING_SECONDS)
+                progress, deadline = latest, now + allowed
+                self._tell(Progress(*latest[:2]))
             if code is None and now > deadline:
                 stopped = Ending.TIMED_OUT
             elif code is None and now > measured + MEASURE_EVERY_SECONDS:

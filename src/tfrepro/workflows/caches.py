@@ -15,7 +15,15 @@ from tfrepro.project.suite import Suite
 from tfrepro.workflows.locking import used_locks
 
 # Earlier versions kept the last two.
-_BESIDE_ENVIRONMENTS = ("pythons", "uv-pythons", logs.FOLDER, "shared", "probes")
+_BESIDE_ENVIRONMENTS = (
+    "fits",
+    "projects",
+    "pythons",
+    "uv-pythons",
+    logs.FOLDER,
+    "shared",
+    "probes",
+)
 
 
 @dataclass(frozen=True)

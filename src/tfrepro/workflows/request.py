@@ -36,8 +36,8 @@ def with_set_up(
         if not (found := re.fullmatch(r"(\w+)=([^\0]*)", text)):
             raise InputError(f"--env: {text!r} sets nothing; write it like NAME=VALUE")
         variables[found[1]] = found[2]
-    wanted = Wanted()
-    for path in requirements:
+    wanted, paths = Wanted(), tuple(requirements)
+    for path in paths:
         wanted.add_file(path)
     return replace(
         options,
@@ -45,6 +45,7 @@ def with_set_up(
         own_python=None if is_version else python,
         env=tuple(variables.items()),
         requirements=tuple(wanted.requirements),
+        requirements_files=paths,
         notices=tuple(wanted.notices("-r")),
     )
 

@@ -21,23 +21,11 @@ TRIALS_TO_CLEAR_FLAKY = 30
 
 def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
     """Describe one run of the cell's script, or of one of its functions."""
-    repro, options = cell.repro, cell.options
-    place = workspace_of(repro, options)
-    name = place.script.with_suffix(".py") if repro.cells else place.script
-    installed = list(helpers.ALWAYS_INSTALLED)
-    cells = list(repro.cells) if repro.runner is Runner.IPYTHON else []
-    if cells:
-        name = place.script.with_name(f".{name.name}")
+    options, trial = cell.options, cell.project_trial or _script_trial(cell, entry)
     patterns = [(s.pattern, s.kind == "exception") for s in cell.signatures if s.pattern]
-    return Trial(
-        Script(
-            str(name), repro.source, entry, [*options.arguments], repro.runner, cells, installed
-        ),
-        {} if options.in_place else place.read(repro),
-        env=_variables(cell, place) | cell.env,
-        cwd=str(place.cwd),
-        in_place=str(place.root) if options.in_place else None,
-        hollow=list(place.hollow),
+    return replace(
+        trial,
+        env=trial.env | cell.env,
         patterns=[pattern for pattern, in_message in patterns if not in_message],
         message_patterns=[pattern for pattern, in_message in patterns if in_message],
         keep_stdout=options.compare == "output",
@@ -45,6 +33,26 @@ def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
         fork=fork,
         timeout=cell.timeout,
         memory_mb=options.memory_mb,
+    )
+
+
+def _script_trial(cell: Cell, entry: str | None) -> Trial:
+    repro, options = cell.repro, cell.options
+    place = workspace_of(repro, options)
+    name = place.script.with_suffix(".py") if repro.cells else place.script
+    installed = list(helpers.ALWAYS_INSTALLED)
+    cells = list(repro.cells) if repro.runner is Runner.IPYTHON else []
+    if cells:
+        name = place.script.with_name(f".{name.name}")
+    return Trial(
+        Script(
+            str(name), repro.source, entry, [*options.arguments], repro.runner, cells, installed
+        ),
+        {} if options.in_place else place.read(repro),
+        env=_variables(cell, place),
+        cwd=str(place.cwd),
+        in_place=str(place.root) if options.in_place else None,
+        hollow=list(place.hollow),
     )
 
 

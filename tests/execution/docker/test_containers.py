@@ -63,6 +63,7 @@ def base(client):
 def own_index():
     index = Index()
     index.add("squatter", "1.0", "2021-01-01", module="bystander", source="__version__ = 'lost'")
+    index.add_installed("pytest")
     yield index
     index.close()
 
@@ -346,3 +347,15 @@ def assert_has_no_settings(client, tag):
         window = tail + chunk
         assert not [text for text in unwanted if text in window]
         tail = window[-100:]
+
+
+def test_a_project_s_tests_run_in_a_container_and_outlive_a_crash(tfrepro):
+    body = """
+        import os
+
+        def test_crash(): os.abort()
+        def test_confined(): assert os.path.exists("/.dockerenv") and os.path.exists("data.txt")
+    """
+    tfrepro.write("test_it.py", body)
+    tfrepro.write("data.txt", "")
+    assert tfrepro("test", "--tf", "2.8", *IN_DOCKER, "--json").verdicts == ["fail", "pass"]

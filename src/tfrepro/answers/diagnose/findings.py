@@ -4,12 +4,14 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tfrepro.answers.diagnose.errors import LoggedError
 from tfrepro.answers.diagnose.installs import InstallFact, install_fact, is_not_found
 from tfrepro.answers.diagnose.matching import Match, find_matches, sharing
 from tfrepro.answers.diagnose.pairings import PairingErrors, PairingFact
-from tfrepro.answers.diagnose.rules import rules_for
+from tfrepro.answers.diagnose.rules import Rule, rules_for
+from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.results.sources import recorded_table
 from tfrepro.results.surveys.pairs import PackageRecord
@@ -44,51 +46,65 @@ class Diagnosis:
 
 
 def diagnose(text: Iterable[str], suite: Suite) -> Diagnosis:
-    """Search the suite's failures and the bundled ones; of two with one id, the suite's."""
-    suites = [suite] if suite.root == bundled_root() else [Suite(bundled_root()), suite]
-    for error in suite.catalogue.broken.values():
-        log.warning("left out: %s", error)
-    known = {name: repro for each in suites for name, repro in each.catalogue.repros.items()}
-    errors: dict[str, LoggedError] = {}
-
-    def note(error: LoggedError) -> None:
-        if len(errors) < MAX_ERRORS:
-            errors.setdefault(re.sub(r"\d+", "", error.text), error)
-
-    matches = find_matches(text, rules_for(known.values(), log.warning), note)
-
-    matched = {known[match.repro] for match in matches}
-    entries = {
-        (entry.repro.id, device): entry
-        for each in suites
-        if (repros := [repro for repro in each.catalogue.repros.values() if repro in matched])
-        for device in ("cpu", "gpu")
-        for entry in recorded_table(each, repros, device=device).entries
-    }
-    found = [
-        Diagnosed(m, entries[m.repro, "cpu"], entries[m.repro, "gpu"], sharing(m, matches))
-        for m in matches
-    ]
-    facts, unexplained = _facts(list(errors.values()), suite)
-    unmatched = [e for e in unexplained if e.type and not any(_is_in(m, e) for m in matches)]
-    return Diagnosis(found, facts, unmatched)
+    """Search one log."""
+    return Diagnoser(suite).diagnose(text)
 
 
-def _facts(errors: Sequence[LoggedError], suite: Suite) -> tuple[list[Fact], list[LoggedError]]:
-    """Find the first fact about each package, and the errors that have none."""
-    pairings = PairingErrors(PackageRecord(suite))
-    facts: dict[tuple[type, str], Fact] = {}
-    unexplained: list[LoggedError] = []
-    for error in errors:
-        found: Sequence[Fact]
+class Diagnoser:
+    """Searches logs for a suite's failures and the bundled ones. Of one id, the suite's counts."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self._suites = [suite] if suite.root == bundled_root() else [Suite(bundled_root()), suite]
+        self._pairings = PairingErrors(PackageRecord(suite))
+
+    def diagnose(self, text: Iterable[str]) -> Diagnosis:
+        """Search one log, given in pieces."""
+        errors: dict[str, LoggedError] = {}
+
+        def note(error: LoggedError) -> None:
+            if len(errors) < MAX_ERRORS:
+                errors.setdefault(re.sub(r"\d+", "", error.text), error)
+
+        matches = find_matches(text, self._rules, note)
+        facts: dict[tuple[type, str], Fact] = {}
+        unmatched = []
+        for error in errors.values():
+            found = self._facts(error)
+            facts = {(type(fact), fact.package): fact for fact in found} | facts
+            if error.type and not (found or any(_is_in(match, error) for match in matches)):
+                unmatched.append(error)
+        in_order = sorted(facts.values(), key=lambda fact: fact.error.line)
+        return Diagnosis(self._with_record(matches), in_order, unmatched)
+
+    @cached_property
+    def _known(self) -> dict[str, Repro]:
+        for error in self._suite.catalogue.broken.values():
+            log.warning("left out: %s", error)
+        return {name: r for each in self._suites for name, r in each.catalogue.repros.items()}
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        return rules_for(self._known.values(), log.warning)
+
+    def _facts(self, error: LoggedError) -> Sequence[Fact]:
         if is_not_found(error):
-            found = list(filter(None, [install_fact(error, read_wheels(suite))]))
-        else:
-            found = pairings.facts(error)
-        for fact in found:
-            facts.setdefault((type(fact), fact.package), fact)
-        unexplained += [] if found else [error]
-    return list(facts.values()), unexplained
+            return list(filter(None, [install_fact(error, read_wheels(self._suite))]))
+        return self._pairings.facts(error)
+
+    def _with_record(self, matches: Sequence[Match]) -> list[Diagnosed]:
+        matched = {self._known[match.repro] for match in matches}
+        entries = {
+            (entry.repro.id, device): entry
+            for each in self._suites
+            if (repros := [repro for repro in each.catalogue.repros.values() if repro in matched])
+            for device in ("cpu", "gpu")
+            for entry in recorded_table(each, repros, device=device).entries
+        }
+        return [
+            Diagnosed(m, entries[m.repro, "cpu"], entries[m.repro, "gpu"], sharing(m, matches))
+            for m in matches
+        ]
 
 
 def _is_in(match: Match, error: LoggedError) -> bool:

@@ -55,6 +55,12 @@ class PairingFact:
     # The package on every surveyed release.
     across: dict[str, Measured]
 
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the log names the package, or has the traceback that the pair gives."""
+        sheet = self.sightings[0].measured.sheet
+        return bool(self.error.frames) or sheet.module in self.error.before + self.error.message
+
 
 class PairingErrors:
     """The survey's errors, ready to be looked up."""

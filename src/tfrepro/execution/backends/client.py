@@ -7,7 +7,9 @@ from typing import Any, Protocol
 from tfrepro import processes
 from tfrepro.errors import HarnessError
 from tfrepro.worker import protocol
-from tfrepro.worker.protocol import Observation, Trial, WorkerFault
+from tfrepro.worker.protocol import Observation, Progress, Trial, WorkerFault
+
+OnProgress = Callable[[Progress], None]
 
 
 class Channel(Protocol):
@@ -34,11 +36,11 @@ class Worker:
         self._channel: Channel | None = None
         self._last_words = ""
 
-    def run(self, trial: Trial) -> Observation:
+    def run(self, trial: Trial, on_progress: OnProgress | None = None) -> Observation:
         """Have the worker run one trial. Raises `HarnessError` if it cannot."""
         for _ in range(2):
             try:
-                return self._exchange(trial)
+                return self._exchange(trial, on_progress)
             except WorkerFault as fault:
                 raise HarnessError(f"the worker could not run the script: {fault}") from None
             except TimeoutError:
@@ -58,14 +60,15 @@ class Worker:
         if channel:
             self._last_words = channel.close()
 
-    def _exchange(self, trial: Trial) -> Observation:
+    def _exchange(self, trial: Trial, on_progress: OnProgress | None) -> Observation:
         channel = self._channel = self._channel or self._start()
         # Room for a preload, a forked try and a fresh one.
         patience = protocol.PRELOAD_SECONDS + 2 * (trial.timeout + protocol.LOADING_SECONDS)
         with processes.stoppable(channel.hang_up):
             for piece in protocol.encode(trial):
                 channel.send(piece)
-            return protocol.read_observation(io.BufferedReader(_Reply(channel, patience)))
+            reply = io.BufferedReader(_Reply(channel, patience))
+            return protocol.read_observation(reply, on_progress)
 
 
 class _Reply(io.RawIOBase):

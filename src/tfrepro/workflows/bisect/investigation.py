@@ -8,9 +8,7 @@ from packaging.version import Version
 
 from tfrepro import versions
 from tfrepro.errors import HarnessError
-from tfrepro.planning.add_ons import Fits
-from tfrepro.planning.cells import Cell, plan_cell
-from tfrepro.planning.options import Options
+from tfrepro.planning.cells import Cell
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Matrix
@@ -34,8 +32,7 @@ class Investigation:
         repro: Repro,
         releases: Sequence[str],
         matrix: Matrix,
-        options: Options,
-        fits: Fits,
+        plan: Callable[[Variant | None, str], Cell],
         prober: Prober,
         *,
         every: bool = False,
@@ -43,8 +40,7 @@ class Investigation:
         self._repro = repro
         self._releases = releases
         self._matrix = matrix
-        self._options = options
-        self._fits = fits
+        self._cell = plan
         self._prober = prober
         self._every = every
 
@@ -175,10 +171,6 @@ class Investigation:
         if needed > self._prober.trials_for_a_pass:
             self._prober.trials_for_a_pass = needed
             raise _Overturned
-
-    def _cell(self, variant: Variant | None, tf: str) -> Cell:
-        release = self._matrix.release(tf)
-        return plan_cell(self._repro, variant, release, self._matrix, self._options, self._fits)
 
 
 def _agreeing(sweep: Sequence[Probe]) -> list[tuple[Probe, Probe]]:

@@ -5,7 +5,10 @@ from contextlib import AbstractContextManager
 
 from tfrepro.errors import InputError
 from tfrepro.execution import trial_cache
-from tfrepro.planning.cells import select_rows
+from tfrepro.planning.cells import Cell, plan_cell, select_rows
+from tfrepro.planning.options import Options
+from tfrepro.project.catalogue.metadata import Variant
+from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
 from tfrepro.results.surveys.pairs import PackageRecord
@@ -14,6 +17,8 @@ from tfrepro.workflows.bisect.investigation import Investigation
 from tfrepro.workflows.bisect.probes import Prober
 from tfrepro.workflows.bisect.recording import record_edges
 from tfrepro.workflows.request import Request
+from tfrepro.workflows.testing import one_test
+from tfrepro.workflows.testing.project import Project
 from tfrepro.workflows.trials import workspace_of
 
 
@@ -23,17 +28,22 @@ def bisect(
     """Search the one script asked for. `recording` is entered around any change to the record."""
     if asked.options.own_python:
         raise InputError("--python: bisect builds its own environments; give a version, like 3.10")
-    repro, *others = asked.repros(suite)
+    is_a_test = "::" in asked.targets[0]
+    repro, *others = [one_test.as_repro(asked.targets[0])] if is_a_test else asked.repros(suite)
     if others:
         raise InputError(f"{asked.targets[0]} holds several scripts; bisect one at a time")
     first, *variants = (row for _, row in select_rows([repro], asked.options.variant))
     outside = trial_cache.watching(workspace_of(repro, asked.options).outside)
     with asked.session(suite) as session, outside as key:
-        releases = [release.tf for release in asked.releases(suite, [repro], session.platform)]
+        releases = asked.releases(suite, [repro], session.platform)
         prober = Prober(session, store := Store(suite, session.platform), key)
-        fits = PackageRecord(suite).fits
+        if is_a_test:
+            project = Project(asked.targets[0], asked.options, suite.matrix, releases[0])
+            plan = one_test.planner(project, repro, suite, asked.options, session)
+        else:
+            plan = _planner(repro, suite, asked.options)
         search = Investigation(
-            repro, releases, suite.matrix, asked.options, fits, prober, every=asked.every
+            repro, [r.tf for r in releases], suite.matrix, plan, prober, every=asked.every
         )
         reports = [search.row(first)]
         # A default row that never fails may still have an edge: between it and a variant.
@@ -50,3 +60,8 @@ def bisect(
             for row in reports:
                 record_edges(store, repro, row)
     return reports
+
+
+def _planner(repro: Repro, suite: Suite, options: Options) -> Callable[[Variant | None, str], Cell]:
+    matrix, fits = suite.matrix, PackageRecord(suite).fits
+    return lambda variant, tf: plan_cell(repro, variant, matrix.release(tf), matrix, options, fits)

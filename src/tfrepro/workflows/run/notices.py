@@ -1,12 +1,13 @@
 """What a reader should know beside a run's verdicts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from tfrepro import versions
-from tfrepro.planning.cells import Cell, Row
+from tfrepro.planning.add_ons import Choice
+from tfrepro.planning.cells import Row
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.run.outcome import Outcome
 
@@ -14,17 +15,25 @@ from tfrepro.workflows.run.outcome import Outcome
 def with_notices(outcomes: Sequence[Outcome]) -> list[Outcome]:
     """Add what may explain a verdict, apart from the script and the release."""
     return [
-        replace(outcome, notices=(*outcome.notices, *add_on_notices(outcome.cell)))
+        replace(
+            outcome,
+            notices=(
+                *outcome.notices,
+                *add_on_notices(outcome.cell.add_ons, outcome.cell.tf, outcome.cell.env),
+            ),
+        )
         if outcome.verdict in (Verdict.FAIL, Verdict.FLAKY, Verdict.OTHER)
         else outcome
         for outcome in _with_python_changes(outcomes)
     ]
 
 
-def add_on_notices(cell: Cell) -> Iterator[str]:
-    """Say which of a cell's add-ons are not known to work as they were installed."""
-    for choice in cell.add_ons:
-        fit, name, tf = choice.fit, choice.package, versions.minor(cell.tf)
+def add_on_notices(
+    choices: Sequence[Choice], release: str, env: Mapping[str, str]
+) -> Iterator[str]:
+    """Say which add-ons are not known to work as they were installed."""
+    for choice in choices:
+        fit, name, tf = choice.fit, choice.package, versions.minor(release)
         best = choice.known[0]
         if not best.works:
             yield f"no {name} was seen to work with {tf}; see `tfrepro stack {tf} --with {name}`"
@@ -32,7 +41,7 @@ def add_on_notices(cell: Cell) -> Iterator[str]:
             yield f"that version of {name} was not surveyed on {tf}; {best.version} works there"
         elif not fit.works:
             yield f"{name} {fit.version} was seen to fail with {tf}; {best.version} works there"
-        elif fit.needs_keras_2 and "TF_USE_LEGACY_KERAS" not in cell.env:
+        elif fit.needs_keras_2 and "TF_USE_LEGACY_KERAS" not in env:
             yield f"{name} was seen to work with Keras 2 only; try --env TF_USE_LEGACY_KERAS=1"
 
 

@@ -177,8 +177,7 @@ class _Pair:
     def _to_compile(self, lock: Lock, base: EnvironmentSpec) -> str | None:
         """Name a package of the swap that only a compiler could install."""
         for name, version in lock.versions.items() - self.session.lock(base).versions.items():
-            is_compiled = any(wheel.is_compiled for wheel in index.wheels(name).get(version, ()))
-            if is_compiled and base.python not in self._pythons(name, version):
+            if index.needs_a_compiler(name, version, base.python, self.session.platform):
                 return f"{name} {version}"
         return None
 

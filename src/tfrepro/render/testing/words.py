@@ -1,0 +1,113 @@
+"""The sentences that every form of the report shares."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from tfrepro import versions
+from tfrepro.answers.advice import advice_for
+from tfrepro.answers.diagnose.pairings import PairingFact
+from tfrepro.answers.failures import FailureGroup
+from tfrepro.render import facts, packages
+from tfrepro.render.console import count
+from tfrepro.workflows.testing.fitting import Move, Reason
+from tfrepro.workflows.testing.report import Column, TestReport
+
+_REASONS: dict[Reason, str] = {
+    "release": "each release brings its own",
+    "forced": "--with asks for it",
+    "survey": "that version was not seen to work with this release",
+    "conflict": "that version cannot be installed here",
+    "import": "an import failed",
+}
+
+
+def headline(report: TestReport) -> str:
+    """Say in one sentence what changed, or what kept the tests from running."""
+    untested = [column.tf for column in report.columns if column.problem]
+    if not report.ran:
+        return "No release could be tested."
+    gap = f" Not tested: {', '.join(untested)}." * bool(untested)
+    if not report.grid:
+        return f"pytest found no tests{' in this shard' * report.is_a_shard}.{gap}"
+    if report.has_no_footing:
+        return (
+            f"No test passes on the baseline, {report.baseline}, so nothing can be compared.{gap}"
+        )
+    if report.reference is None or len(report.ran) == 1:
+        return f"{'; '.join(f'{c.tf}: {tally(report, c)}' for c in report.ran)}.{gap}"
+    new = Counter(tf for _, tf in report.regressions)
+    listed = ", ".join(f"{new[c.tf]} on {c.tf}" for c in report.ran if c.tf in new)
+    return f"New failures since {report.reference}: {listed or 'none'}.{gap}"
+
+
+def tally(report: TestReport, column: Column) -> str:
+    """Count one release's verdicts."""
+    counts = Counter(row[column.tf].verdict for row in report.grid.values())
+    found = (f"{counts[v]} {v}" for v in ("pass", "fail", "other", "skip") if counts[v])
+    return ", ".join(found) or "no tests"
+
+
+def outcome(report: TestReport, column: Column) -> str:
+    """Give one release's counts, and what Keras 2 rescues; or why it was not tested."""
+    if column.problem:
+        return f"not tested: {column.problem.removeprefix('not run: ')}"
+    if column.on_keras_2 is None:
+        return tally(report, column)
+    failing = sum(row[column.tf].is_bad for row in report.grid.values())
+    rescued = f"{len(report.rescued(column))} of the {failing} pass on Keras 2"
+    return f"{tally(report, column)}; {rescued} (TF_USE_LEGACY_KERAS=1, with tf-keras)"
+
+
+def changed_rows(report: TestReport) -> list[str]:
+    """List the tests to show: new failures, then fixes, then other changes, then old failures."""
+    uneven = (n for n, row in report.grid.items() if len({r.verdict for r in row.values()}) > 1)
+    bad = (name for name, row in report.grid.items() if any(r.is_bad for r in row.values()))
+    changed = (name for name, _ in (*report.regressions, *report.fixes))
+    return list(dict.fromkeys((*changed, *uneven, *bad)))
+
+
+def cells(report: TestReport, names: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each test with its verdict on each release, starred where Keras 2 rescues it."""
+    rescued = {column.tf: set(report.rescued(column)) for column in report.ran}
+    for name in names:
+        row = report.grid[name].items()
+        yield name, [f"{result.verdict}{'*' * (name in rescued[tf])}" for tf, result in row]
+
+
+def rest(report: TestReport, shown: int) -> str:
+    """Account for the tests that the grid leaves out, and for its stars."""
+    changed = len(changed_rows(report))
+    parts = [f"{changed - shown} more changed or failed."] * (changed > shown)
+    if same := len(report.grid) - changed:
+        parts.append(
+            f"{count(same, 'other test' if changed else 'test')} passed or skipped alike on each."
+        )
+    return " ".join(parts + ["* passes on Keras 2."] * any(map(report.rescued, report.ran)))
+
+
+def move(found: Move) -> str:
+    """Say what moved, and why."""
+    cause = f" ({found.why.cause})" * bool(found.why.cause)
+    return f"{found.asked} → {found.version}: {_REASONS[found.why.reason]}{cause}"
+
+
+def where(group: FailureGroup, report: TestReport) -> str:
+    """Say how many tests an error hit, and on which releases."""
+    releases = ", ".join(column.tf for column in report.ran if column.tf in group.releases)
+    return f"{count(len(group.tests), 'test')} on {releases}{', new' * group.is_new}"
+
+
+def known(group: FailureGroup) -> Iterator[str]:
+    """Yield a line for each thing that `diagnose` knows of the error."""
+    for found in group.diagnosis.matches:
+        repro, advice = found.cpu.repro, advice_for(found.cpu, found.gpu)
+        workaround = f" Workaround: {advice[0].text} ({advice[0].status})" if advice else ""
+        known = f"Known ({found.match.confidence}): {repro.title}"
+        yield f"{known}; see `tfrepro show {repro.id}`.{workaround}"
+    for fact in group.diagnosis.facts:
+        yield facts.tell(fact).headline
+        across = fact.across.items() if isinstance(fact, PairingFact) else ()
+        minors = set(map(versions.minor, group.releases))
+        for tf, measured in across:
+            if versions.minor(tf) in minors:
+                yield f"{fact.package} with {tf}: {packages.working(measured)}."

@@ -1,0 +1,145 @@
+"""Running a project's tests under pytest, and noting each one before and after it runs."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+import zlib
+from typing import Any, Generator
+
+from .describing import describe
+from .protocol import Raised, Tested, Tests, is_under
+from .scratch import Scratch
+
+MAX_REASON = 10_000
+_TESTS_FAILED, _NO_TESTS_COLLECTED = 1, 5
+
+
+def run(tests: Tests, scratch: Scratch, folder: str) -> int:
+    """Do what `python -m pytest` does. Return 0, or its status if it could not finish."""
+    paths = [os.path.join(scratch.work, path) for path in tests.import_from]
+    sys.path[:0] = [os.getcwd(), *paths]
+    # For the programs that the tests start.
+    for name, added in (("PYTHONPATH", paths), ("PATH", [f"{path}/bin" for path in paths])):
+        os.environ[name] = os.pathsep.join(filter(None, [*added, os.environ.get(name)]))
+    pytest = importlib.import_module("pytest")
+    cache = f"cache_dir={scratch.tmp}/pytest-cache"
+    sys.argv[:] = ["pytest", "--continue-on-collection-errors", "--maxfail=0", "-o", cache]
+    sys.argv += tests.arguments
+    status = pytest.main(sys.argv[1:], [_plugin(pytest, tests, scratch, folder)])
+    return 0 if status in (_TESTS_FAILED, _NO_TESTS_COLLECTED) else int(status)
+
+
+def _plugin(pytest: Any, tests: Tests, scratch: Scratch, folder: str) -> object:
+    """Make the plugin. Its hooks can only be marked once pytest has been imported."""
+    for name in ("cmdline_main", "load_initial_conftests", "runtest_makereport"):
+        pytest.hookimpl(hookwrapper=True)(getattr(_Plugin, f"pytest_{name}"))
+    pytest.hookimpl(tryfirst=True)(_Plugin.pytest_make_collect_report)
+    pytest.hookimpl(trylast=True)(_Plugin.pytest_collection_modifyitems)
+    return _Plugin(tests, scratch, folder)
+
+
+class _Plugin:
+    def __init__(self, tests: Tests, scratch: Scratch, folder: str) -> None:
+        self._tests, self._scratch, self._folder = tests, scratch, folder
+        self._left_out = set(tests.leave_out)
+        self._root = os.getcwd()
+        self._raised: dict[str, BaseException] = {}
+        self._done = self._total = 0
+
+    def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+        failure = (yield).excinfo
+        if failure and type(failure[1]).__name__ == "ConftestImportFailure":
+            self._scratch.note(
+                tests=[Tested("", "fail", self._describe(failure[1]), is_group=True)]
+            )
+
+    def pytest_cmdline_main(self, config: Any) -> Generator[None, Any, None]:
+        # Under xdist a crash could not be traced to its test.
+        if hasattr(config.option, "numprocesses"):
+            config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
+        self._root = str(config.rootdir)
+        paths = (os.path.join(self._root, name) for name in self._left_out if "::" not in name)
+        config.option.ignore = [*(config.option.ignore or ()), *filter(os.path.isdir, paths)]
+        yield
+
+    def pytest_make_collect_report(self, collector: Any) -> Any:
+        self._starting(collector.nodeid)
+        if collector.nodeid not in self._left_out:
+            return None
+        reports = importlib.import_module("_pytest.reports")
+        return reports.CollectReport(collector.nodeid, "passed", None, [])
+
+    def pytest_exception_interact(self, call: Any, report: Any) -> None:
+        if report.when == "collect":
+            self._raised[report.nodeid] = call.excinfo.value
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.passed:
+            return
+        error, name = self._raised.pop(report.nodeid, None), report.nodeid
+        # Before pytest 8, a folder's broken `conftest.py` is reported as the whole session's.
+        if error is not None and type(error).__name__ == "ConftestImportFailure":
+            name = os.path.relpath(os.path.dirname(str(vars(error)["path"])), self._root)
+        raised = self._describe(error) if error else []
+        self._scratch.note(tests=[Tested(name, _outcome(report), raised, _reason(report), True)])
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        items[:] = [item for item in items if self._is_wanted(item.nodeid)]
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        self._total = len(session.items)
+        self._scratch.note(collected=[item.nodeid for item in session.items], running=None)
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        # `tf.test.main` would have parsed them, and temporary files need them.
+        if "absl.flags" in sys.modules:
+            sys.modules["absl.flags"].FLAGS.mark_as_parsed()
+        self._starting(nodeid)
+
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+        yield
+        # By now unittest's own failure has taken the place of the call's.
+        if call.excinfo:
+            self._raised[item.nodeid] = call.excinfo.value
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        error = self._raised.pop(report.nodeid, None)
+        # A plugin that tries a test again has an outcome of its own for the earlier tries.
+        if report.failed or report.skipped or (report.passed and report.when == "call"):
+            raised = self._describe(error) if error and report.failed else []
+            found = Tested(
+                report.nodeid, _outcome(report), raised, _reason(report), False, report.duration
+            )
+            self._scratch.note(tests=[found])
+
+    def pytest_runtest_logfinish(self) -> None:
+        self._done += 1
+        self._scratch.note(running=None)
+
+    def _starting(self, name: str) -> None:
+        self._scratch.note(running=name)
+        self._scratch.write_progress(self._done, self._total, name)
+
+    def _is_wanted(self, name: str) -> bool:
+        index, count = self._tests.shard
+        is_chosen = not self._tests.only or any(is_under(name, each) for each in self._tests.only)
+        is_in_shard = zlib.crc32(name.encode(errors="replace")) % count == index - 1
+        return is_chosen and is_in_shard and name not in self._left_out
+
+    def _describe(self, error: BaseException) -> list[Raised]:
+        if type(error).__name__ in ("CollectError", "ConftestImportFailure"):
+            error = error.__cause__ or error.__context__ or error
+        return describe(error, self._folder)
+
+
+def _outcome(report: Any) -> str:
+    return "pass" if report.passed else "skip" if report.skipped else "fail"
+
+
+def _reason(report: Any) -> str:
+    if hasattr(report, "wasxfail") and report.skipped:
+        return "it is expected to fail"
+    text = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
+    return str(text[-MAX_REASON:])

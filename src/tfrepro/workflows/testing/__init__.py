@@ -1,0 +1,1 @@
+"""`tfrepro test`: a whole project's tests on several releases."""

@@ -1,0 +1,123 @@
+"""The results of a project's tests on each release, as one grid. Pure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tfrepro.errors import Exit
+from tfrepro.verdicts.tests import TestResult
+from tfrepro.worker.protocol import is_under
+from tfrepro.workflows.testing.fitting import Fitted
+
+# The row of a failure that kept every test from being collected.
+ALL_TESTS = "(all tests)"
+_NOT_COLLECTED = TestResult("skip", "not collected on this release")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One release: what became of the tests there, or why none could be run."""
+
+    tf: str
+    fitted: Fitted | None = None
+    results: Mapping[str, TestResult] = field(default_factory=dict)
+    # The failing tests again, on Keras 2; None if that was not tried.
+    on_keras_2: Mapping[str, TestResult] | None = None
+    problem: str | None = None
+    # Whether the problem is with the user's arguments or settings.
+    is_bad_input: bool = False
+    notices: Sequence[str] = ()
+    logs: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class TestReport:
+    """What `tfrepro test` found."""
+
+    columns: Sequence[Column]
+    # The release that `--baseline` named.
+    baseline: str | None
+    notices: Sequence[str] = ()
+    is_a_shard: bool = False
+
+    @cached_property
+    def ran(self) -> list[Column]:
+        """The releases on which pytest ran."""
+        return [column for column in self.columns if column.problem is None]
+
+    @cached_property
+    def reference(self) -> str | None:
+        """The release that changes are counted from: the baseline, or else the oldest that ran."""
+        ran = [column.tf for column in self.ran]
+        wanted = self.baseline or next(iter(ran), None)
+        return wanted if wanted in ran else None
+
+    @cached_property
+    def grid(self) -> dict[str, dict[str, TestResult]]:
+        """Each test's result on each release that ran.
+
+        A file that could not be collected stands for the tests that any other run found in it.
+        """
+        runs = [run for c in self.ran for run in (c.results, c.on_keras_2 or {})]
+        found = {name: result.is_group for run in runs for name, result in run.items()}
+        groups = [name for name, is_group in found.items() if is_group]
+        covering = {g for g in groups if any(name != g and is_under(name, g) for name in found)}
+        names = sorted((n for n in found if n not in covering), key=lambda n: n.partition("::")[0])
+        return {
+            name or ALL_TESTS: {c.tf: _result_of(name, c.results, groups) for c in self.ran}
+            for name in names
+        }
+
+    @cached_property
+    def regressions(self) -> list[tuple[str, str]]:
+        """Each test and release that went wrong where the reference did not."""
+        return [
+            (name, tf)
+            for name, row in self.grid.items()
+            if self.reference and not row[self.reference].is_bad
+            for tf, result in row.items()
+            if result.is_bad
+        ]
+
+    @cached_property
+    def fixes(self) -> list[tuple[str, str]]:
+        """Each test and release that passed where the reference went wrong."""
+        return [
+            (name, tf)
+            for name, row in self.grid.items()
+            if self.reference and row[self.reference].is_bad
+            for tf, result in row.items()
+            if result.verdict == "pass"
+        ]
+
+    def rescued(self, column: Column) -> list[str]:
+        """List the tests that fail on a release, and pass there on Keras 2."""
+        passing = {n for n, result in (column.on_keras_2 or {}).items() if result.verdict == "pass"}
+        return [
+            name for name, row in self.grid.items() if name in passing and row[column.tf].is_bad
+        ]
+
+    @property
+    def has_no_footing(self) -> bool:
+        """Whether no test passed on the baseline, so that no failure could count as new."""
+        results = [row[self.baseline] for row in self.grid.values() if self.baseline in row]
+        return any(r.is_bad for r in results) and not any(r.verdict == "pass" for r in results)
+
+    @property
+    def status(self) -> Exit:
+        """The command's exit status."""
+        if all(column.is_bad_input for column in self.columns):
+            return Exit.BAD_INPUT
+        if len(self.ran) < len(self.columns) or (self.has_no_footing and not self.is_a_shard):
+            return Exit.ERROR
+        if not (self.grid or self.is_a_shard):
+            return Exit.BAD_INPUT
+        any_bad = any(result.is_bad for row in self.grid.values() for result in row.values())
+        return Exit.CHANGED if (self.regressions if self.baseline else any_bad) else Exit.OK
+
+
+def _result_of(name: str, results: Mapping[str, TestResult], groups: Sequence[str]) -> TestResult:
+    if name in results:
+        return results[name]
+    around = [group for group in groups if group in results and is_under(name, group)]
+    return results[max(around, key=len)] if around else _NOT_COLLECTED

@@ -1,0 +1,111 @@
+"""Running a project's tests in one environment, and carrying on after a crash or a hang."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tfrepro.errors import InputError
+from tfrepro.execution.environment import Environment
+from tfrepro.verdicts import evidence, tests
+from tfrepro.verdicts.setup import FindOwn
+from tfrepro.verdicts.tests import TestResult
+from tfrepro.worker.protocol import Ending, Observation, Progress, Tests, Trial
+
+_USAGE_ERROR = 4
+# The names that unittest looks for, and pytest does not.
+_UNITTEST_FILES = ["-o", "python_files=test*.py *_test.py *_tests.py"]
+_NOT_REACHED = TestResult("skip", "not run: pytest stopped before it")
+
+
+@dataclass
+class Tested:
+    """What became of the tests in one environment, by pytest's id."""
+
+    results: dict[str, TestResult] = field(default_factory=dict)
+    logs: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def run_tests(
+    environment: Environment,
+    trial: Trial,
+    find_own: FindOwn,
+    on_progress: Callable[[Progress], None],
+) -> Tested:
+    """Run pytest as often as it takes for every test to have had its turn."""
+    found = _run_until_done(environment, trial, find_own, on_progress)
+    if found.results:
+        return found
+    assert isinstance(trial.program, Tests)
+    wider = with_tests(trial, arguments=[*_UNITTEST_FILES, *trial.program.arguments])
+    return _run_until_done(environment, wider, find_own, on_progress)
+
+
+def with_tests(trial: Trial, **changes: Any) -> Trial:
+    """Copy a trial of a project's tests, with some fields of its program changed."""
+    return replace(trial, program=replace(trial.program, **changes))
+
+
+def _run_until_done(
+    environment: Environment,
+    trial: Trial,
+    find_own: FindOwn,
+    on_progress: Callable[[Progress], None],
+) -> Tested:
+    found, done = Tested(), 0
+    collected: dict[str, None] = {}
+
+    def tell(now: Progress) -> None:
+        on_progress(Progress(done + now.done, done + now.total))
+
+    while True:
+        before = dict(found.results)
+        done = len(before.keys() & collected)
+        seen = environment.run(
+            with_tests(trial, leave_out=list(before)), "pytest", on_progress=tell
+        )
+        found.logs += [seen.log] if seen.log else []
+        is_drifting = bool(collected) and not collected.keys() >= set(seen.collected)
+        collected = collected or dict.fromkeys(seen.collected)
+        found.results |= tests.results_of(seen.tests, find_own)
+        again = _account_for_the_end(seen, found, trial.timeout)
+        if is_drifting:
+            found.notices.append(
+                "the tests' ids change from run to run, so some may be listed twice"
+            )
+        if not again or is_drifting or found.results.keys() == before.keys():
+            break
+    if unreached := [name for name in collected if name not in found.results]:
+        found.notices.append(
+            f"pytest stopped with {len(unreached)} of {len(collected)} tests not run"
+        )
+    # In the order of the files, whichever run each came from.
+    found.results = dict.fromkeys(collected, _NOT_REACHED) | found.results
+    return found
+
+
+def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bool:
+    """Charge an early end to what was running. Say whether more may be left to run."""
+    broken = [test.name for test in seen.tests if test.is_group and test.outcome == "fail"]
+    if seen.ending is Ending.FINISHED or "" in broken:
+        # Before pytest 8, one folder's `conftest.py` stops the collection of all.
+        return not seen.collected and any(name and ".py" not in name for name in broken)
+    if seen.status == _USAGE_ERROR and not seen.collected:
+        if broken:
+            return False
+        said = re.findall(r"(?im)^.*\berror: .*", seen.output)
+        raise InputError(
+            f"pytest did not start: {evidence.of_ending(seen, said[-1] if said else '').detail}",
+            "check its arguments and settings, and add the plugins that they need with --with",
+        )
+    if seen.running is None and seen.collected:
+        found.notices.append(f"pytest ended badly between tests: {evidence.of_ending(seen).detail}")
+        return any(name not in found.results for name in seen.collected)
+    name = seen.running or ""
+    # Memory adds up over a run, so the test gets a process of its own before it is blamed.
+    if seen.ending is Ending.OUT_OF_MEMORY and seen.collected[:1] not in ([], [name]):
+        found.results.pop(name, None)
+    else:
+        found.results[name] = tests.of_stop(seen, timeout, is_group=not seen.collected)
+    return bool(name)

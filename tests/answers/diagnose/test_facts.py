@@ -1,0 +1,94 @@
+"""Errors that the bundled package survey explains, and ones that it must not."""
+
+import pytest
+
+import tfrepro
+
+ENGINE = "ModuleNotFoundError: No module named 'keras.src.engine'"
+DTYPE = (
+    "ValueError: numpy.dtype size changed, may indicate binary incompatibility."
+    " Expected 96 from C header, got 88 from PyObject"
+)
+NOT_FOUND = "ERROR: Could not find a version that satisfies the requirement"
+
+
+def traceback(error, *files):
+    frames = "".join(f'  File "{file}", line 1, in <module>\n    import x\n' for file in files)
+    return f"Traceback (most recent call last):\n{frames}{error}\n"
+
+
+def subjects(log):
+    return [fact.subject for fact in tfrepro.diagnose(log).facts]
+
+
+@pytest.mark.parametrize("folder", ["/venv/site-packages/{}/a.py", r"C:\Lib\site-packages\{}\a.py"])
+def test_a_traceback_through_an_add_on_names_it_and_the_releases_that_it_works_with(folder):
+    found = tfrepro.diagnose(traceback(ENGINE, "train.py", folder.format("tensorflow_addons")))
+    [fact] = found.facts
+    assert (fact.kind, fact.subject, fact.line) == ("package", "tensorflow-addons", 6)
+    assert "works with TensorFlow 2.6 to 2.15" in fact.summary
+    assert found.unmatched == ()
+
+
+def test_the_same_error_from_the_user_s_own_code_blames_no_package():
+    found = tfrepro.diagnose(traceback(ENGINE, "train.py"))
+    assert (found.facts, found.unmatched) == ((), (ENGINE,))
+
+
+def test_a_clash_of_two_other_libraries_is_not_tensorflow_s():
+    assert subjects(traceback(DTYPE, "train.py", "site-packages/pandas/_libs/__init__.py")) == []
+
+
+def test_the_numbers_in_a_message_narrow_the_answer():
+    message = (
+        "ImportError: This version of TensorFlow Probability requires TensorFlow version >= 2.18;"
+        " Detected an installation of version 2.15.0. Please upgrade TensorFlow to proceed."
+    )
+    [fact] = tfrepro.diagnose(message).facts
+    assert "beside TensorFlow 2.15." in fact.summary
+    assert "to 0.23.0" in fact.summary
+
+
+def test_a_shared_sentence_goes_to_the_package_that_it_names_or_to_none():
+    start = "ValueError: Only instances of `keras.Layer` can be added to a Sequential model."
+    hub = f"{start} Received: <tensorflow_hub.keras_layer.KerasLayer object at 0x7f00aa11bb22>"
+    assert subjects(hub) == ["tensorflow-hub"]
+    assert subjects(f"{start} Received: <class 'keras.src.layers.core.dense.Dense'>") == []
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "ModuleNotFoundError: No module named 'tf_keras'",
+        "ImportError: numpy.core.multiarray failed to import",
+        "AttributeError: 'str' object has no attribute '__name__'",
+        f"{NOT_FOUND} torch (from versions: none)",
+        f"WARNING: Retrying (Retry(total=0))\n{NOT_FOUND} tensorflow (from versions: none)",
+    ],
+)
+def test_what_anything_could_say_gets_no_answer(log):
+    assert subjects(log) == []
+
+
+@pytest.mark.parametrize(
+    ("log", "answer"),
+    [
+        (
+            f"{NOT_FOUND} tensorflow==2.15.0 (from versions: 2.16.0rc0, 2.16.1, 2.17.0)",
+            "those for Python 3.12",
+        ),
+        (
+            "ERROR: No matching distribution found for tensorflow==2.15.0",
+            "Python 3.9 to 3.11 on Linux",
+        ),
+        ("No matching distribution found for tensorflow", "3.12 has 2.16 to"),
+        (
+            "ERROR: No matching distribution found for tensorflow==2.99",
+            "No release with a wheel matches",
+        ),
+        ("ERROR: No matching distribution found for tensorflow_addons", "0.23.0 is for"),
+    ],
+)
+def test_pip_finding_nothing_is_answered_with_the_wheels_that_exist(log, answer):
+    [fact] = tfrepro.diagnose(log).facts
+    assert answer in fact.summary
