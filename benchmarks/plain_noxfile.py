@@ -27,3 +27,11 @@ def cold(session: nox.Session) -> None:
     lock, script = session.posargs
     session.install("--no-cache-dir", "--no-deps", "-r", lock)
     session.run("python", script, success_codes=[0, 1])
+
+
+@nox.session(venv_backend="venv")
+def project(session: nox.Session) -> None:
+    tf, folder = session.posargs
+    session.chdir(folder)
+    session.install("--no-cache-dir", f"tensorflow=={tf}", ".[test]")
+    session.run("pytest")

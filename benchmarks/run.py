@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from benchmarks import docker_ratio, runner, site_scale
+from benchmarks import docker_ratio, project, runner, site_scale
 from benchmarks.measures import Row
 from tfrepro.errors import HarnessError, suggest
 
@@ -29,6 +29,7 @@ BENCHMARKS = {
     "cold": runner.cold,
     "scale": runner.scale,
     "startup": runner.startup,
+    "project": project.rows,
     "docker": docker,
     "site": site_scale.rows,
 }

@@ -10,7 +10,8 @@ def tfrepro(cold):
 
 
 def listed(result):
-    return {effect: [row["repro"] for row in rows] for effect, rows in result.json.items()}
+    found = {effect: rows for effect, rows in result.json.items() if effect != "packages"}
+    return {effect: [row["repro"] for row in rows] for effect, rows in found.items()}
 
 
 def test_each_failure_is_listed_under_what_the_upgrade_does_to_it(tfrepro):

@@ -53,11 +53,13 @@ def requirements(root, files):
                     b = {version = "~1.4", extras = ["x"]}
                     c = "2.0"
                     d = {version = "*", optional = true}
+                    f = {version = "*", platform = "win32"}
+                    g = [{version = "1.0", python = "<3.10"}, {version = "2.0", python = "^3.10"}]
                     [tool.poetry.group.dev.dependencies]
                     e = "^7"
                 """
             },
-            ["a<0.3,>=0.2.1", "b[x]<1.5,>=1.4", "c==2.0", "e<8,>=7"],
+            ["a<0.3,>=0.2.1", "b[x]<1.5,>=1.4", "c==2.0", "e<8,>=7", "g==1.0"],
         ),
         (
             {
@@ -98,6 +100,15 @@ def test_dependencies_are_read_where_projects_keep_them(tmp_path, files, expecte
 def test_a_broken_pyproject_is_explained(tmp_path, text, complaint):
     with pytest.raises(InputError, match=complaint):
         requirements(tmp_path, {"pyproject.toml": text})
+
+
+def test_a_folder_is_copied_under_each_of_its_names_and_a_loop_is_not(tmp_path):
+    (tmp_path / "v1").mkdir()
+    (tmp_path / "v1/weights").write_text("")
+    (tmp_path / "latest").symlink_to("v1")
+    (tmp_path / "v1/up").symlink_to("..")
+    names = tree.read_tree(tmp_path, in_place=False).files
+    assert [name for name in names if not name.endswith("/")] == ["latest/weights", "v1/weights"]
 
 
 def test_a_project_too_large_to_copy_is_refused_unless_it_runs_in_place(tmp_path):

@@ -20,14 +20,15 @@ def folder_for(lock: Lock) -> Path:
 def install(lock: Lock, similar: Lock | None = None, *, keep_downloads: bool = True) -> Path:
     """Build the lock's environment unless it is already there intact, and return its folder.
 
-    If `similar` is installed, a copy of it is changed, which keeps its compiled bytecode.
+    If `similar` is installed with the same Python, a copy of it is changed, to keep its bytecode.
     """
     python = interpreters.executable(lock.python)
 
     def build(staging: Path, found: folders.State) -> None:
         # Files are hard links into the download cache, so damage to one may be damage to both.
         is_sound = found is not folders.State.DAMAGED
-        if not (is_sound and similar and _copy(similar, staging)):
+        can_copy = is_sound and similar and similar.python == lock.python
+        if not (similar and can_copy and _copy(similar, staging)):
             doing = f"installing TensorFlow {lock.tf}"
             uv.run(
                 "venv", "--relocatable", "--no-project", "--python", python, staging, doing=doing
@@ -48,7 +49,7 @@ def convert(old: Lock, new: Lock, *, keep_downloads: bool = True) -> None:
         _sync(new, staging, use_cache=keep_downloads)
 
     with suppress(BlockingIOError), folders.unused(folder_for(old)):
-        if folders.state(folder_for(old)) is folders.State.WHOLE:
+        if old.python == new.python and folders.state(folder_for(old)) is folders.State.WHOLE:
             folders.ensure(folder_for(new), build)
 
 

@@ -111,6 +111,8 @@ def _of_install(fact: InstallFact) -> Told:
     elif fact.allowed[-1] == newest:
         lines += _first_releases(fact)
     lines.append("Use one of those Pythons, or a release that has a wheel for yours.")
+    if fact.has_own_index and not fact.offered:
+        lines.append("If yours is among them, the index that pip names may not carry the package.")
     return Told("package", name, headline, lines)
 
 

@@ -42,6 +42,8 @@ def notices(stack: PackageSet) -> list[str]:
         )
     elif stack.is_combined:
         found.append("each package was tried with TensorFlow, and not with the others")
+    if stack.unsurveyed:
+        found.append(f"not surveyed, so pip may find a conflict: {', '.join(stack.unsurveyed)}")
     if stack.stale:
         found.append(f"stale, as a probe or the lock has changed since: {', '.join(stack.stale)}")
     for name, pairing in ((m.package, m.pairing) for m in stack.members if m.pairing):
@@ -76,6 +78,10 @@ def why_none(stack: PackageSet) -> list[str]:
 def _lacking(stack: PackageSet, wanted: str, measured: Measured) -> str:
     python = f" on Python {stack.python}" * (stack.python != measured.sheet.python)
     seen = packages.ranges(measured) or packages.working(measured)
+    if measured.pairings and not any(
+        p.version in Requirement(wanted).specifier for p in measured.pairings
+    ):
+        return f"{wanted} was not run with {stack.tf}; name a version that was ({seen})."
     text = f"No {wanted} was seen to work with {stack.tf}{python} ({seen})."
     if measured.usable or not (tried := measured.pairings):
         return text

@@ -94,8 +94,11 @@ def advice_for_a_test(chain: Sequence[Raised], find_own: FindOwn) -> str | None:
     """Say what to supply, if a project's test lacks a package, a plugin or the network."""
     if module := missing_module(chain):
         return _how_to_get(module, find_own)
-    is_set_up = _is_a(chain[0], "FixtureLookupError") or is_syntax_error(chain[0])
-    if is_set_up or any(_NO_NETWORK.search(each.message) for each in chain):
+    if is_syntax_error(chain[0]):
+        return "if that is the syntax of a newer Python, choose one with --python"
+    if _is_a(chain[0], "FixtureLookupError") or any(
+        _NO_NETWORK.search(each.message) for each in chain
+    ):
         return advice_for(chain, (), find_own)
     return None
 

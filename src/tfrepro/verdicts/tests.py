@@ -44,7 +44,7 @@ def results_of(reported: Iterable[Tested], find_own: setup.FindOwn) -> dict[str,
 
 def of_stop(seen: Observation, timeout: float, *, is_group: bool) -> TestResult:
     """Judge the test, or the file, that was running when pytest's process ended."""
-    detail, excerpt = evidence.of_ending(seen)
+    detail, excerpt = evidence.of_observation(seen)
     if seen.ending is Ending.TIMED_OUT:
         detail = f"still running after {timeout:g} s (raise the limit with --timeout)"
     verdict: TestVerdict = "other" if seen.ending is Ending.OUT_OF_MEMORY else "fail"

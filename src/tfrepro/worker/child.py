@@ -64,8 +64,8 @@ def run(scratch: Scratch) -> int:
 
 
 def _run_tests(tests: Tests, trial: Trial, scratch: Scratch) -> int:
-    status = project_tests.run(tests, scratch, scratch.folder(trial))
-    _note_end(trial, scratch, status == 0, None)
+    status, error = project_tests.run(tests, scratch, scratch.folder(trial))
+    _note_end(trial, scratch, status == 0, error)
     return status
 
 

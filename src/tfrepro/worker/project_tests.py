@@ -16,8 +16,11 @@ MAX_REASON = 10_000
 _TESTS_FAILED, _NO_TESTS_COLLECTED = 1, 5
 
 
-def run(tests: Tests, scratch: Scratch, folder: str) -> int:
-    """Do what `python -m pytest` does. Return 0, or its status if it could not finish."""
+def run(tests: Tests, scratch: Scratch, folder: str) -> tuple[int, BaseException | None]:
+    """Do what `python -m pytest` does.
+
+    Return its status, or 0 if the tests' reports explain that; and what stopped it, if anything.
+    """
     paths = [os.path.join(scratch.work, path) for path in tests.import_from]
     sys.path[:0] = [os.getcwd(), *paths]
     # For the programs that the tests start.
@@ -27,17 +30,21 @@ def run(tests: Tests, scratch: Scratch, folder: str) -> int:
     cache = f"cache_dir={scratch.tmp}/pytest-cache"
     sys.argv[:] = ["pytest", "--continue-on-collection-errors", "--maxfail=0", "-o", cache]
     sys.argv += tests.arguments
-    status = pytest.main(sys.argv[1:], [_plugin(pytest, tests, scratch, folder)])
-    return 0 if status in (_TESTS_FAILED, _NO_TESTS_COLLECTED) else int(status)
+    _mark_hooks(pytest)
+    plugin = _Plugin(tests, scratch, folder)
+    status = int(pytest.main(sys.argv[1:], [plugin]))
+    is_explained = status == _NO_TESTS_COLLECTED or (
+        status == _TESTS_FAILED and plugin.saw_a_failure
+    )
+    return 0 if is_explained else status, plugin.stopped_by
 
 
-def _plugin(pytest: Any, tests: Tests, scratch: Scratch, folder: str) -> object:
-    """Make the plugin. Its hooks can only be marked once pytest has been imported."""
+def _mark_hooks(pytest: Any) -> None:
+    """Decorate the plugin's hooks, which can only be done once pytest has been imported."""
     for name in ("cmdline_main", "load_initial_conftests", "runtest_makereport"):
         pytest.hookimpl(hookwrapper=True)(getattr(_Plugin, f"pytest_{name}"))
     pytest.hookimpl(tryfirst=True)(_Plugin.pytest_make_collect_report)
     pytest.hookimpl(trylast=True)(_Plugin.pytest_collection_modifyitems)
-    return _Plugin(tests, scratch, folder)
 
 
 class _Plugin:
@@ -47,6 +54,15 @@ class _Plugin:
         self._root = os.getcwd()
         self._raised: dict[str, BaseException] = {}
         self._done = self._total = 0
+        self.saw_a_failure = False
+        self.stopped_by: BaseException | None = None
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        # `pytest.exit` comes this way too.
+        self.stopped_by = excinfo.value
+
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        self.stopped_by = excinfo.value
 
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
         failure = (yield).excinfo
@@ -78,6 +94,7 @@ class _Plugin:
     def pytest_collectreport(self, report: Any) -> None:
         if report.passed:
             return
+        self.saw_a_failure |= report.failed
         error, name = self._raised.pop(report.nodeid, None), report.nodeid
         # Before pytest 8, a folder's broken `conftest.py` is reported as the whole session's.
         if error is not None and type(error).__name__ == "ConftestImportFailure":
@@ -86,6 +103,8 @@ class _Plugin:
         self._scratch.note(tests=[Tested(name, _outcome(report), raised, _reason(report), True)])
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        names = (item.nodeid for item in items if not self._is_in_shard(item.nodeid))
+        self._scratch.note(in_other_shards=sorted({name.partition("::")[0] for name in names}))
         items[:] = [item for item in items if self._is_wanted(item.nodeid)]
 
     def pytest_collection_finish(self, session: Any) -> None:
@@ -105,6 +124,7 @@ class _Plugin:
             self._raised[item.nodeid] = call.excinfo.value
 
     def pytest_runtest_logreport(self, report: Any) -> None:
+        self.saw_a_failure |= report.failed
         error = self._raised.pop(report.nodeid, None)
         # A plugin that tries a test again has an outcome of its own for the earlier tries.
         if report.failed or report.skipped or (report.passed and report.when == "call"):
@@ -123,10 +143,12 @@ class _Plugin:
         self._scratch.write_progress(self._done, self._total, name)
 
     def _is_wanted(self, name: str) -> bool:
-        index, count = self._tests.shard
         is_chosen = not self._tests.only or any(is_under(name, each) for each in self._tests.only)
-        is_in_shard = zlib.crc32(name.encode(errors="replace")) % count == index - 1
-        return is_chosen and is_in_shard and name not in self._left_out
+        return is_chosen and self._is_in_shard(name) and name not in self._left_out
+
+    def _is_in_shard(self, name: str) -> bool:
+        index, count = self._tests.shard
+        return zlib.crc32(name.encode(errors="replace")) % count == index - 1
 
     def _describe(self, error: BaseException) -> list[Raised]:
         if type(error).__name__ in ("CollectError", "ConftestImportFailure"):

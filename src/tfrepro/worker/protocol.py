@@ -156,6 +156,8 @@ class Observation:
     # Of a project's tests: those that were to run, and the test or file that had not ended.
     collected: list[str] = field(default_factory=list)
     running: str | None = None
+    # The files that have tests in another shard.
+    in_other_shards: list[str] = field(default_factory=list)
     failed_commands: list[FailedCommand] = field(default_factory=list)
     # One of the trial's hollow folders, if the script has listed it.
     listed_hollow: str | None = None

@@ -35,6 +35,11 @@ def test_the_same_error_from_the_user_s_own_code_blames_no_package():
     assert (found.facts, found.unmatched) == ((), (ENGINE,))
 
 
+def test_errors_are_listed_and_metrics_are_not():
+    log = f"Mean Squared Error: 3.41\nTest error: 0.12\n{traceback('NotImplementedError', 'a.py')}"
+    assert tfrepro.diagnose(log).unmatched == ("NotImplementedError",)
+
+
 def test_a_clash_of_two_other_libraries_is_not_tensorflow_s():
     assert subjects(traceback(DTYPE, "train.py", "site-packages/pandas/_libs/__init__.py")) == []
 
@@ -63,7 +68,17 @@ def test_a_shared_sentence_goes_to_the_package_that_it_names_or_to_none():
         "ImportError: numpy.core.multiarray failed to import",
         "AttributeError: 'str' object has no attribute '__name__'",
         f"{NOT_FOUND} torch (from versions: none)",
-        f"WARNING: Retrying (Retry(total=0))\n{NOT_FOUND} tensorflow (from versions: none)",
+        f"WARNING: Retrying (Retry(total=0))\n{NOT_FOUND} tensorflow (from versions: none)\n"
+        "ERROR: No matching distribution found for tensorflow",
+        "ModuleNotFoundError: No module named 'keras.engine'",
+        traceback(
+            "TypeError: 'NoneType' object is not callable", "site-packages/transformers/a.py"
+        ),
+        traceback(
+            "TypeError: Descriptors cannot not be created directly.",
+            "/envs/tensorflow/lib/site-packages/wandb/a_pb2.py",
+            "/envs/tensorflow/lib/site-packages/google/protobuf/descriptor.py",
+        ),
     ],
 )
 def test_what_anything_could_say_gets_no_answer(log):

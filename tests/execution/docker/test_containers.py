@@ -21,6 +21,7 @@ from tests.execution.test_session import ROUND_TRIP, round_trip
 from tests.support.base_image import base_image
 from tests.support.index import Index
 from tests.support.sandbox import BOOM, PYTHON, Sandbox, wait_until
+from tests.support.surveys import add_probe, verdicts
 from tests.workflows.test_own_scripts import AT_HOME_FLAGS, write_project
 from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import HarnessError
@@ -359,3 +360,13 @@ def test_a_project_s_tests_run_in_a_container_and_outlive_a_crash(tfrepro):
     tfrepro.write("test_it.py", body)
     tfrepro.write("data.txt", "")
     assert tfrepro("test", "--tf", "2.8", *IN_DOCKER, "--json").verdicts == ["fail", "pass"]
+
+
+def test_a_survey_runs_in_containers_and_keeps_no_image_of_a_swap(tfrepro, client):
+    add_probe(tfrepro, "latecomer", "import latecomer, os\nassert os.path.exists('/.dockerenv')")
+    tfrepro.write("mine.py", "import tensorflow")
+    tfrepro.run("mine.py", "--tf", "2.8", *IN_DOCKER)
+    before = stand_ins(client)
+    assert tfrepro("survey", "--tf", "2.8", *IN_DOCKER).status == 0
+    assert verdicts(tfrepro, "2.8.1", "latecomer") == {"1.0": "pass"}
+    assert sorted(stand_ins(client)) == sorted(before)

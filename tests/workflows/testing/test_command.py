@@ -106,6 +106,51 @@ def test_a_broken_conftest_is_charged_to_every_test(project):
     assert project("test", "--tf", "2.10", "--baseline", "2.9").status == 3
 
 
+@pytest.mark.parametrize(
+    ("conftest", "status"),
+    [
+        ("@pytest.fixture(autouse=True)\ndef stop(): minor > 8 and pytest.exit('no data', 0)", 1),
+        ("def pytest_sessionstart(): minor > 8 and pytest.exit('no data', 1)", 1),
+        ("def pytest_runtest_logfinish(): assert minor == 8, 'no data'", 1),
+        ("collect_ignore = ['test_it.py'] * (minor > 8)", 3),
+    ],
+)
+def test_tests_that_never_ran_are_no_pass(project, conftest, status):
+    project.write("conftest.py", MINOR + conftest)
+    project.write("test_it.py", "def test_one(): pass\ndef test_two(): pass")
+    result = project("test", "--tf", "2.9", "--baseline", "2.8")
+    assert result.status == status
+    assert ("no data" if status == 1 else "Not tested: 2.9.4") in result.stdout
+
+
+def test_shards_agree_with_the_whole_about_what_is_new(project):
+    project.write("test_old.py", f"{MINOR}assert minor == 8\ndef test_it(): assert False")
+    many = "@pytest.mark.parametrize('n', range(9))\ndef test_it(n): pass"
+    project.write("test_fine.py", MINOR + many)
+    arguments = ("test", "--tf", "2.9", "--baseline", "2.8", "--shard")
+    assert [project(*arguments, part).status for part in ("1/2", "2/2")] == [0, 0]
+    project.write("conftest.py", "import not_declared")
+    assert project(*arguments, "1/2").status == 3
+
+
+def test_what_the_build_makes_is_imported_beside_the_sources(project):
+    project.write("setup.cfg", "[metadata]\nname = m\n[options]\npackages = m\npackage_dir = =lib")
+    project.write("lib/m/__init__.py", "")
+    project.write("conftest.py", "import m")
+    body = (
+        "from importlib.metadata import version\ndef test_it(): version('tensorflow'), version('m')"
+    )
+    project.write("lib/m/test_inside.py", body)
+    assert project("test", "--tf", "2.8", "--json").verdicts == ["pass"]
+
+    project.write(
+        "setup.py", "open('lib/m/made.py', 'w').close()\nimport setuptools\nsetuptools.setup()"
+    )
+    project.write("lib/m/__init__.py", "from m import made")
+    assert project("test", "--tf", "2.8", "--json").verdicts == ["pass"]
+    assert not (project.root / "lib/m/made.py").exists()
+
+
 def test_the_project_is_installed_and_an_edit_builds_no_environment(project):
     extras = "[project.optional-dependencies]\ntest = ['mine[more]']\nmore = ['latecomer']"
     scripts = "[project.scripts]\nhello = 'mine:main'\n"

@@ -9,8 +9,11 @@ from tfrepro.answers.diagnose.patterns import WRAP
 # Beyond this, a line is cut.
 MAX_LENGTH = 4000
 _ERROR = re.compile(
-    r"(?<![\w'\"`.])(?:\w{1,60}\.){0,8}(?P<type>(?:[A-Z]\w{0,60})?(?:Error|Exception)|ERROR|error)"
-    rf"(?::[ {WRAP}]+| {{2,}}(?=Traceback))"
+    r"(?<![\w'\"`.])(?:\w{1,60}\.){0,8}"
+    # Words that prose uses too count only at the start of a line.
+    r"(?P<type>[A-Z]\w{0,60}(?:Error|Exception)|StopIteration"
+    rf"|(?<![^\n{WRAP}])(?:Error|Exception|ERROR|error|Failed))"
+    rf"(?::[ {WRAP}]+| {{2,}}(?=Traceback)|(?<=\wError)(?=[\n{WRAP}]))"
 )
 _FRAME = re.compile(
     r"""(?:File "?|^ ?)(?P<file>[^\s"][^"\n\r]{0,300}?\.py)(?:", line|:\d| in )""", re.M
@@ -29,17 +32,28 @@ class LoggedError:
     message: str
     # The text from the start of its traceback, or from the error before it, up to the message.
     before: str = ""
+    # The text up to the message, whatever it holds.
+    earlier: str = ""
 
     @property
     def text(self) -> str:
         """The type and the first line of the message."""
         first = self.message.partition("\n")[0]
-        return f"{self.type}: {first}" if self.type else first
+        return ": ".join(filter(None, (self.type, first)))
 
     @property
     def frames(self) -> list[str]:
         """The files that its traceback passes through, outermost first."""
         return [found["file"].replace("\\", "/") for found in _FRAME.finditer(self.before)]
+
+    @property
+    def packages(self) -> list[set[str]]:
+        """For each frame, its package; or outside site-packages, the name of each folder."""
+        found = []
+        for frame in self.frames:
+            *above, inside = re.split(r"(?:site|dist)-packages/", frame)
+            found.append(set(inside.split("/")[:-1][: 1 if above else None]))
+        return found
 
 
 def errors_in(messages: str, lines_before: int = 0) -> Iterator[LoggedError]:
@@ -50,9 +64,15 @@ def errors_in(messages: str, lines_before: int = 0) -> Iterator[LoggedError]:
             continue
         line += text.count("\n", counted, found.start())
         counted = found.start()
-        record = messages[found.end() : found.end() + MAX_LENGTH].partition("\n")[0]
+        has_message = found[0].rstrip(f" {WRAP}").endswith(":")
+        if not has_message and text[found.start() - 1] != "\n":
+            continue
+        record = messages[found.end() : found.end() + MAX_LENGTH * has_message].partition("\n")[0]
         before = text[max(last_end, found.start() - _REACH) : found.start()]
         starts = [start.start() for start in _FIRST_OF_A_TRACEBACK.finditer(before)]
         message = record.replace(WRAP, "\n").strip()
-        yield LoggedError(line, found["type"], message, before[starts[-1] if starts else 0 :])
+        earlier = text[max(0, found.start() - _REACH) : found.start()]
+        yield LoggedError(
+            line, found["type"], message, before[starts[-1] if starts else 0 :], earlier
+        )
         last_end = found.end() + len(record.partition(WRAP)[0])

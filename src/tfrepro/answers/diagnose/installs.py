@@ -37,6 +37,8 @@ class InstallFact:
     offered: Sequence[str]
     pythons: Sequence[str]
     date: str
+    # Whether pip said that it was not using its usual index.
+    has_own_index: bool
 
 
 def is_not_found(error: LoggedError) -> bool:
@@ -47,7 +49,7 @@ def is_not_found(error: LoggedError) -> bool:
 def install_fact(error: LoggedError, record: WheelsRecord | None) -> InstallFact | None:
     """Explain the error from the record, if it is about one of the packages listed there."""
     found = _NOT_FOUND.match(error.message)
-    if not (found and record) or _UNREACHED.search(error.before):
+    if not (found and record) or _UNREACHED.search(error.earlier):
         return None
     try:
         wanted = Requirement(found["wanted"].rstrip(".,"))
@@ -72,6 +74,7 @@ def install_fact(error: LoggedError, record: WheelsRecord | None) -> InstallFact
         offered,
         pythons,
         str(record.date),
+        "Looking in indexes:" in error.earlier,
     )
 
 

@@ -103,7 +103,7 @@ class _Window:
     def errors(self) -> list[LoggedError]:
         """Find the errors. A log of a line or two is taken for one, even without its type."""
         found: list[LoggedError] = []
-        if "error:" in self._squeezed or "exception:" in self._squeezed:
+        if any(word in self._squeezed for word in ("error:", "exception:", "failed:", "traceback")):
             first = self._lines_before + self._lines_ignored
             found = [e for e in errors_in(self._messages, self._lines_before) if e.line > first]
         if not found and self._text.strip().count("\n") < 3 and not self._lines_before:

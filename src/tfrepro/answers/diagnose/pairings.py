@@ -16,6 +16,11 @@ _KEY_WORDS, _ENOUGH_WORDS = 3, 6
 # With fewer words, or none of TensorFlow's, another library could say the same.
 _TELLING_WORDS = 12
 _TENSORFLOW_WORD = re.compile(r"tensorflow|keras|ml_dtypes|\btf[._]|_pywrap", re.IGNORECASE)
+_TENSORFLOW = {"tensorflow", "keras", "tf_keras"}
+# A name that is missing from one of these was asked for by TensorFlow, and not by its user.
+_SELDOM_IMPORTED = ("protobuf", "ml-dtypes")
+_MISSING_NAME = re.compile(r"No module named|cannot import name|module '[\w.]+' has no attribute")
+_PRIVATE_NAME = re.compile(r"keras\.src\.|__internal__|tensorflow\.python\.")
 # What differs between two reports of one error: paths, symbols, addresses and layers' names.
 PARTICULAR = re.compile(
     r"\((?:\S*[/\\]|unknown location)[^)]*\)?|[^\s'\"\[]*[/\\](?=[^\s/\\]+\.(?:so|py))|\b_Z\w+"
@@ -30,7 +35,9 @@ class Sighting:
     measured: Measured
     attempt: Attempt
     type: str
+    # The first line of the message, and the second.
     message: str
+    sequel: str
 
     @cached_property
     def words(self) -> list[str]:
@@ -40,9 +47,20 @@ class Sighting:
     @property
     def is_telling(self) -> bool:
         """Whether the message points to the pair without a traceback."""
-        is_special = len(self.words) >= _TELLING_WORDS or _TENSORFLOW_WORD.search(self.message)
-        # A package that is missing altogether is no matter of versions.
-        return bool(is_special) and not re.match(r"No module named '\w+'", self.message)
+        if self.measured.sheet.add_on and self.is_named_in(self.message):
+            return not re.match(r"No module named '\w+'", self.message)
+        if _MISSING_NAME.match(self.message) and not _PRIVATE_NAME.search(self.message):
+            # Anyone's code may ask for a public name.
+            is_internal = self.measured.sheet.probe in _SELDOM_IMPORTED
+            return (
+                is_internal and self.is_named_in(self.message) and "No module" not in self.message
+            )
+        return len(self.words) >= _TELLING_WORDS or bool(_TENSORFLOW_WORD.search(self.message))
+
+    def is_named_in(self, text: str) -> bool:
+        """Say whether some text names the package's module."""
+        module = self.measured.sheet.module.rpartition(".")[2]
+        return bool(re.search(rf"(?<![\w-]){re.escape(module)}\b", text))
 
 
 @dataclass(frozen=True)
@@ -103,24 +121,31 @@ def sightings_of(measured: Measured) -> Iterator[Sighting]:
     # A plain install fails through one of the other packages, which has its own sheet.
     for attempt in measured.sheet.attempts if measured.sheet.probe != TENSORFLOW else ():
         for text in attempt.errors if attempt.verdict in ("pass", "fail") else ():
-            if typed := re.match(r"(\w+): (.+)", text):
-                yield Sighting(measured, attempt, typed[1], typed[2])
+            if typed := re.match(r"(\w+): (.+)\n?(.*)", text):
+                yield Sighting(measured, attempt, *typed.groups())
 
 
 def _fits(error: LoggedError, words: Sequence[str], sighting: Sighting) -> bool:
-    """The wording must agree, and either the traceback too, or the wording must be telling."""
+    """The wording must agree, and so must the traceback; without one, the wording must tell."""
     if error.type not in ("", sighting.type) or not _begin_alike(words, sighting):
         return False
-    sheet, frames = sighting.measured.sheet, error.frames
-    module = re.compile(rf"\b{re.escape(sheet.module.rpartition('.')[2])}\b")
-    recorded = sighting.words
+    sheet, packages = sighting.measured.sheet, error.packages
+    is_named = sighting.is_named_in(error.message)
+    recorded = [*sighting.words, *_words(sighting.sequel)[:1]]
     is_whole = words[: len(recorded)] == recorded[: len(words)]
-    if sheet.add_on and module.search(error.before + error.message):
-        return is_whole or bool(module.search(error.message)) or _is_raised_alike(frames, sighting)
-    if frames:
-        is_through_tensorflow = any(_TENSORFLOW_WORD.search(frame) for frame in frames)
-        return not sheet.add_on and is_through_tensorflow and _is_raised_alike(frames, sighting)
-    return is_whole and sighting.is_telling
+    if not packages:
+        return (is_whole or is_named) and sighting.is_telling
+    raised_in, slash, _ = sighting.attempt.raised_in.partition("/")
+    passed, module = set().union(*packages), sheet.module.partition(".")[0]
+    if slash and raised_in not in packages[-1]:
+        return False
+    if not sheet.add_on:
+        is_involved = is_named or module in passed or raised_in in _TENSORFLOW
+        return is_involved and not passed.isdisjoint(_TENSORFLOW)
+    # A common message must come from the very file that gave it in the survey.
+    is_specific = sighting.is_telling or error.frames[-1].endswith(sighting.attempt.raised_in)
+    is_specific |= bool(slash and _MISSING_NAME.match(sighting.message))
+    return (is_named or module in passed) and is_specific
 
 
 def _begin_alike(words: Sequence[str], sighting: Sighting) -> bool:
@@ -129,12 +154,6 @@ def _begin_alike(words: Sequence[str], sighting: Sighting) -> bool:
     sentence = sentence if len(sentence) >= _ENOUGH_WORDS else sighting.words
     is_long_enough = len(words) >= min(len(sentence), 2 * _ENOUGH_WORDS)
     return is_long_enough and words[: len(sentence)] == sentence[: len(words)]
-
-
-def _is_raised_alike(frames: Sequence[str], sighting: Sighting) -> bool:
-    """Whether the traceback ends in the package in which the recorded one did."""
-    package, slash, _ = sighting.attempt.raised_in.partition("/")
-    return bool(frames) and (not slash or f"/{package}/" in f"/{frames[-1]}")
 
 
 def _words(message: str) -> list[str]:

@@ -20,16 +20,15 @@ def whole(named: Iterable[Path], script: Path) -> set[Path]:
     found: set[Path] = set()
     size = 0
     for top in named:
-        waiting, visited = [top], set()
+        waiting = [top]
         while waiting:
             if (path := waiting.pop()) in found or _is_machinery(path):
                 continue
             if path.is_file():
                 found.add(path)
                 size += path.stat().st_size
-            elif path.is_dir() and path.resolve() not in visited:
+            elif path.is_dir() and not _leads_back(path):
                 found.add(path)
-                visited.add(path.resolve())
                 waiting += _entries(path, NAMED_FILES + 1)
             if len(found) + len(waiting) > NAMED_FILES or size > NAMED_MB * files.MEGABYTE:
                 raise InputError(
@@ -70,6 +69,11 @@ def nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[
                     found.add(path)
                     room -= path.stat().st_size
     return found, left_out
+
+
+def _leads_back(path: Path) -> bool:
+    """Whether this is a link to a folder that it lies in."""
+    return path.is_symlink() and path.resolve() in (above.resolve() for above in path.parents)
 
 
 def _entries(folder: Path, most: int) -> list[Path]:

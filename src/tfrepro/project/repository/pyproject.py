@@ -136,21 +136,26 @@ def _group(
 
 def _from_poetry(table: _PoetryTable) -> Iterator[str]:
     for name, entry in table.items():
-        for given in (
-            [{"version": entry}]
-            if isinstance(entry, str)
-            else [entry]
-            if isinstance(entry, dict)
-            else entry
-        ):
+        for each in entry if isinstance(entry, list) else [entry]:
+            given = {"version": each} if isinstance(each, str) else each
             if address := next(
                 (given[key] for key in ("git", "url", "path") if key in given), None
             ):
                 yield f"{name} @ {address}"
             elif name != "python" and not given.get("optional"):
                 extras = f"[{','.join(given['extras'])}]" if given.get("extras") else ""
-                marker = f" ; {given['markers']}" if "markers" in given else ""
-                yield f"{name}{extras}{_poetry_bounds(str(given.get('version', '*')))}{marker}"
+                bounds = _poetry_bounds(str(given.get("version", "*")))
+                yield f"{name}{extras}{bounds} ; {_poetry_markers(given)}".removesuffix(" ; ")
+
+
+def _poetry_markers(given: Mapping[str, Any]) -> str:
+    markers = [f"({given['markers']})"] if "markers" in given else []
+    markers += [f"sys_platform == {given['platform']!r}"] if "platform" in given else []
+    pythons = re.findall(r"([<>=!~]+)\s*([\d.*]+)", _poetry_bounds(str(given.get("python", "*"))))
+    for operator, version in pythons:
+        name = "python_full_version" if version.count(".") > 1 else "python_version"
+        markers.append(f"{name} {operator} {version!r}")
+    return " and ".join(markers)
 
 
 def _poetry_bounds(text: str) -> str:

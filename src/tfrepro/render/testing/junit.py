@@ -15,9 +15,9 @@ def as_xml(report: TestReport) -> str:
 
 def _suite(report: TestReport, column: Column) -> Element:
     suite, tf = Element("testsuite", name=f"TensorFlow {column.tf}"), column.tf
-    if column.problem:
+    if column.problem or tf in report.without_tests:
         case = SubElement(suite, "testcase", classname="tfrepro", name=f"set-up[{tf}]")
-        SubElement(case, "error", message=column.problem)
+        SubElement(case, "error", message=column.problem or "pytest found no tests")
         return suite
     regressions = set(report.regressions)
     can_compare = report.baseline and report.reference and not report.has_no_footing

@@ -24,6 +24,7 @@ _REASONS: dict[Reason, str] = {
 def headline(report: TestReport) -> str:
     """Say in one sentence what changed, or what kept the tests from running."""
     untested = [column.tf for column in report.columns if column.problem]
+    untested += report.without_tests
     if not report.ran:
         return "No release could be tested."
     gap = f" Not tested: {', '.join(untested)}." * bool(untested)
@@ -35,9 +36,14 @@ def headline(report: TestReport) -> str:
         )
     if report.reference is None or len(report.ran) == 1:
         return f"{'; '.join(f'{c.tf}: {tally(report, c)}' for c in report.ran)}.{gap}"
-    new = Counter(tf for _, tf in report.regressions)
-    listed = ", ".join(f"{new[c.tf]} on {c.tf}" for c in report.ran if c.tf in new)
-    return f"New failures since {report.reference}: {listed or 'none'}.{gap}"
+    new, dropped = (_by_release(report, found) for found in (report.regressions, report.dropped))
+    silent = f" No longer run: {dropped}." * bool(dropped)
+    return f"New failures since {report.reference}: {new or 'none'}.{silent}{gap}"
+
+
+def _by_release(report: TestReport, found: Iterable[tuple[str, str]]) -> str:
+    counts = Counter(tf for _, tf in found)
+    return ", ".join(f"{counts[c.tf]} on {c.tf}" for c in report.ran if c.tf in counts)
 
 
 def tally(report: TestReport, column: Column) -> str:

@@ -69,7 +69,7 @@ class _Job:
                 self.project.needs, release, self.suite.matrix, options, self.record, self.session
             )
             column = replace(column, fitted=fitted)
-            trial = self.project.trial(fitted.spec.python)
+            trial = self.project.trial(fitted.lock)
             with self.session.environment(fitted.spec, own_health=True) as environment:
                 tested = self._run(environment, trial, release.tf)
                 failing = [name for name, result in tested.results.items() if result.is_bad]
@@ -89,7 +89,12 @@ class _Job:
         # The retry on Keras 2 says more than a notice would.
         notices += add_on_notices(fitted.add_ons, release.tf, LEGACY_KERAS) if failing else ()
         return replace(
-            column, results=tested.results, on_keras_2=on_keras_2, notices=notices, logs=tested.logs
+            column,
+            results=tested.results,
+            on_keras_2=on_keras_2,
+            notices=notices,
+            logs=tested.logs,
+            in_other_shards=tested.in_other_shards,
         )
 
     def _on_keras_2(

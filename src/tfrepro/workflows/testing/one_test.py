@@ -49,7 +49,7 @@ def planner(
         release = suite.matrix.release(tf)
         try:
             fitted = fit(project.needs, release, suite.matrix, options, record, session)
-            trial = project.trial(fitted.spec.python)
+            trial = project.trial(fitted.lock)
         except (Unresolvable, Unavailable) as error:
             return Cell(repro, None, EnvironmentSpec.plain(release), options, explain(error))
         return Cell(

@@ -3,11 +3,11 @@
 import logging
 import os
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from tfrepro.environments import building
 from tfrepro.environments.building import Built
+from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import InputError, Unresolvable, suggest
 from tfrepro.planning.needs import python_for
 from tfrepro.planning.options import Options
@@ -15,6 +15,7 @@ from tfrepro.project.catalogue import helpers
 from tfrepro.project.matrix.model import Matrix, Release
 from tfrepro.project.repository import needs, pyproject, tree
 from tfrepro.worker.protocol import Tests, Trial
+from tfrepro.workflows.testing.layout import lay_out
 
 log = logging.getLogger(__name__)
 
@@ -56,21 +57,24 @@ class Project:
         if unread and not (paths or metadata.requires):
             self.notices.append(f"{unread[0]} is not read; name its packages with -r or --with")
 
-    def trial(self, python: str) -> Trial:
+    def trial(self, lock: Lock) -> Trial:
         """Describe a run of all the tests. Raises `Unresolvable` if this Python cannot build it."""
         options, built = self._options, self._built
         if built and not built.is_for_any_python:
-            built = self._build(python)
-        installed = {
-            f"{_INSTALLED}/{name}": data for name, data in (built.files if built else {}).items()
-        }
-        place = self.root if options.in_place else Path(self._folder_name)
-        sources = [str(place / "src")] * (self.root / "src").is_dir()
+            built = self._build(lock.python)
+        layout = lay_out(
+            self._tree.files, built.files if built else None, in_place=options.in_place
+        )
+        installed = {f"{_INSTALLED}/{name}": data for name, data in layout.apart.items()}
+        if "tensorflow" not in lock.versions:
+            # For code that asks for TensorFlow's version by the name of its usual wheel.
+            alias = f"Metadata-Version: 2.1\nName: tensorflow\nVersion: {lock.tf}\n"
+            installed[f"{_INSTALLED}/tensorflow-{lock.tf}.dist-info/METADATA"] = alias.encode()
+        # A root that is itself a package is imported by its name.
+        place = self.root if options.in_place else Path(self.root.name or "project")
+        arguments = [*self._targets, *map(self._relative, options.arguments)]
         trial = Trial(
-            Tests(
-                [*self._targets, *map(self._relative, options.arguments)],
-                [_INSTALLED] if built else sources,
-            ),
+            Tests(arguments, [*(str(place / folder) for folder in layout.sources), _INSTALLED]),
             installed,
             env=dict(options.env),
             device=options.device,
@@ -78,10 +82,12 @@ class Project:
             memory_mb=options.memory_mb,
         )
         if options.in_place:
-            return replace(
-                trial, in_place=str(self.root), env={"PYTHONDONTWRITEBYTECODE": "1"} | trial.env
-            )
-        return replace(trial, files=installed | self._copy, cwd=self._folder_name)
+            env = {"PYTHONDONTWRITEBYTECODE": "1"} | trial.env
+            return replace(trial, in_place=str(place), env=env)
+        copy = {
+            f"{place}/{name}": data for name, data in (self._tree.files | layout.generated).items()
+        }
+        return replace(trial, files=installed | copy, cwd=str(place))
 
     def find_own(self, module: str) -> str | None:
         """Find the folder of the project that holds a module, relative to its root."""
@@ -89,21 +95,15 @@ class Project:
         is_inside = found is not None and Path(os.path.abspath(found)).is_relative_to(self.root)
         return os.path.relpath(found, self.root) if found and is_inside else None
 
-    @property
-    def _folder_name(self) -> str:
-        # A root that is itself a package is imported by this name.
-        return self.root.name or "project"
-
-    @cached_property
-    def _copy(self) -> dict[str, bytes]:
-        return {f"{self._folder_name}/{name}": data for name, data in self._tree.files.items()}
-
     def _relative(self, argument: str) -> str:
         """An absolute path into the project would lead pytest out of the copy."""
         return argument.replace(f"{self.root}/", "./")
 
     def _try_to_build(self, python: str) -> Built | None:
-        if not (self._settings.is_package or (self.root / "setup.py").is_file()):
+        has_setup = "setup.py" in self._tree.files or b"[options" in self._tree.files.get(
+            "setup.cfg", b""
+        )
+        if not (self._settings.is_package or has_setup):
             return None
         try:
             return self._build(python)
@@ -115,4 +115,6 @@ class Project:
             return None
 
     def _build(self, python: str) -> Built:
-        return building.build(self.root, self._tree.files, self._matrix.exact_python(python))
+        # Without this file, a lone `setup.cfg` would not be built.
+        files = {"pyproject.toml": b""} | self._tree.files
+        return building.build(self.root, files, self._matrix.exact_python(python))

@@ -28,6 +28,8 @@ class Column:
     is_bad_input: bool = False
     notices: Sequence[str] = ()
     logs: Sequence[str] = ()
+    # The files that have tests in another shard.
+    in_other_shards: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,9 @@ class TestReport:
         runs = [run for c in self.ran for run in (c.results, c.on_keras_2 or {})]
         found = {name: result.is_group for run in runs for name, result in run.items()}
         groups = [name for name, is_group in found.items() if is_group]
-        covering = {g for g in groups if any(name != g and is_under(name, g) for name in found)}
+        elsewhere = {f"{file}::" for column in self.ran for file in column.in_other_shards}
+        known = found.keys() | elsewhere
+        covering = {g for g in groups if any(name != g and is_under(name, g) for name in known)}
         names = sorted((n for n in found if n not in covering), key=lambda n: n.partition("::")[0])
         return {
             name or ALL_TESTS: {c.tf: _result_of(name, c.results, groups) for c in self.ran}
@@ -101,14 +105,32 @@ class TestReport:
     def has_no_footing(self) -> bool:
         """Whether no test passed on the baseline, so that no failure could count as new."""
         results = [row[self.baseline] for row in self.grid.values() if self.baseline in row]
-        return any(r.is_bad for r in results) and not any(r.verdict == "pass" for r in results)
+        # A small shard may hold nothing but tests that are known to fail.
+        telling = [r for r in results if not self.is_a_shard or r.is_group or r.verdict == "other"]
+        return any(r.is_bad for r in telling) and not any(r.verdict == "pass" for r in results)
+
+    @property
+    def without_tests(self) -> list[str]:
+        """The releases on which pytest found no tests, though it did on another."""
+        return [c.tf for c in self.ran if self.grid and not (c.results or c.in_other_shards)]
+
+    @cached_property
+    def dropped(self) -> list[tuple[str, str]]:
+        """Each test and release that was skipped where the reference passed."""
+        return [
+            (name, tf)
+            for name, row in self.grid.items()
+            if self.reference and row[self.reference].verdict == "pass"
+            for tf, result in row.items()
+            if result.verdict == "skip"
+        ]
 
     @property
     def status(self) -> Exit:
         """The command's exit status."""
         if all(column.is_bad_input for column in self.columns):
             return Exit.BAD_INPUT
-        if len(self.ran) < len(self.columns) or (self.has_no_footing and not self.is_a_shard):
+        if len(self.ran) < len(self.columns) or self.has_no_footing or self.without_tests:
             return Exit.ERROR
         if not (self.grid or self.is_a_shard):
             return Exit.BAD_INPUT

@@ -15,7 +15,6 @@ from tfrepro.worker.protocol import Ending, Observation, Progress, Tests, Trial
 _USAGE_ERROR = 4
 # The names that unittest looks for, and pytest does not.
 _UNITTEST_FILES = ["-o", "python_files=test*.py *_test.py *_tests.py"]
-_NOT_REACHED = TestResult("skip", "not run: pytest stopped before it")
 
 
 @dataclass
@@ -25,6 +24,7 @@ class Tested:
     results: dict[str, TestResult] = field(default_factory=dict)
     logs: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    in_other_shards: list[str] = field(default_factory=list)
 
 
 def run_tests(
@@ -35,7 +35,7 @@ def run_tests(
 ) -> Tested:
     """Run pytest as often as it takes for every test to have had its turn."""
     found = _run_until_done(environment, trial, find_own, on_progress)
-    if found.results:
+    if found.results or found.in_other_shards:
         return found
     assert isinstance(trial.program, Tests)
     wider = with_tests(trial, arguments=[*_UNITTEST_FILES, *trial.program.arguments])
@@ -69,19 +69,20 @@ def _run_until_done(
         is_drifting = bool(collected) and not collected.keys() >= set(seen.collected)
         collected = collected or dict.fromkeys(seen.collected)
         found.results |= tests.results_of(seen.tests, find_own)
+        found.in_other_shards += seen.in_other_shards
         again = _account_for_the_end(seen, found, trial.timeout)
         if is_drifting:
-            found.notices.append(
-                "the tests' ids change from run to run, so some may be listed twice"
-            )
+            found.notices.append("the tests' ids vary from run to run, so some may be listed twice")
         if not again or is_drifting or found.results.keys() == before.keys():
             break
-    if unreached := [name for name in collected if name not in found.results]:
-        found.notices.append(
-            f"pytest stopped with {len(unreached)} of {len(collected)} tests not run"
-        )
+    # Only `-x` ends well with tests left over.
+    was_asked = seen.ending is Ending.FINISHED and any(r.is_bad for r in found.results.values())
+    cause = "pytest stopped before it" if seen.ending is Ending.FINISHED else _why_it_ended(seen)
+    not_reached = TestResult("skip" if was_asked else "other", f"not run: {cause}")
+    if left := collected.keys() - found.results.keys():
+        found.notices.append(f"pytest stopped with {len(left)} of {len(collected)} tests not run")
     # In the order of the files, whichever run each came from.
-    found.results = dict.fromkeys(collected, _NOT_REACHED) | found.results
+    found.results = dict.fromkeys(collected, not_reached) | found.results
     return found
 
 
@@ -91,16 +92,20 @@ def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bo
     if seen.ending is Ending.FINISHED or "" in broken:
         # Before pytest 8, one folder's `conftest.py` stops the collection of all.
         return not seen.collected and any(name and ".py" not in name for name in broken)
+    if seen.ending is Ending.RAISED and not (seen.running and _was_interrupted(seen)):
+        # `pytest.exit`, or a broken plugin: it would only happen again.
+        if not seen.collected:
+            found.results[""] = TestResult("other", _why_it_ended(seen), is_group=True)
+        return False
     if seen.status == _USAGE_ERROR and not seen.collected:
         if broken:
             return False
-        said = re.findall(r"(?im)^.*\berror: .*", seen.output)
         raise InputError(
-            f"pytest did not start: {evidence.of_ending(seen, said[-1] if said else '').detail}",
+            f"pytest did not start: {_why_it_ended(seen)}",
             "check its arguments and settings, and add the plugins that they need with --with",
         )
-    if seen.running is None and seen.collected:
-        found.notices.append(f"pytest ended badly between tests: {evidence.of_ending(seen).detail}")
+    if seen.running is None and (seen.collected or found.results):
+        found.notices.append(f"apart from the tests, pytest ended with {_why_it_ended(seen)}")
         return any(name not in found.results for name in seen.collected)
     name = seen.running or ""
     # Memory adds up over a run, so the test gets a process of its own before it is blamed.
@@ -109,3 +114,14 @@ def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bo
     else:
         found.results[name] = tests.of_stop(seen, timeout, is_group=not seen.collected)
     return bool(name)
+
+
+def _was_interrupted(seen: Observation) -> bool:
+    return "builtins.KeyboardInterrupt" in seen.exceptions[0].types
+
+
+def _why_it_ended(seen: Observation) -> str:
+    if seen.ending is Ending.RAISED:
+        return f"pytest was stopped by {evidence.of_observation(seen).detail}"
+    said = re.findall(r"(?m)^(?:FAIL .*|.*\b(?:error|ERROR): .*)", seen.output[-20_000:])
+    return evidence.of_ending(seen, said[-1] if said else "").detail
