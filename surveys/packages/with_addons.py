@@ -5,7 +5,6 @@
 # add-on = true
 # keras-2 = true
 # oldest = "0.13"
-# every = 3
 # ///
 """Train with a layer, an optimizer and a metric from Addons. Its compiled ops are not used."""
 
