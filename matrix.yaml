@@ -93,7 +93,9 @@ releases:
       tensorflow-federated:
         version: 0.63.0
         cutoff: 2023-10-13T00:00:00Z
-        pins: [jax==0.4.13, jaxlib==0.4.13, ml-dtypes==0.2.0]
+        # By that date, these two would be the ones for TensorFlow 2.14.
+        pins: [jax==0.4.13, jaxlib==0.4.13, ml-dtypes==0.2.0, tensorflow-text==2.13.0,
+               tf-models-official==2.13.2]
   - tf: 2.14.1
     python: 3.9
     cutoff: 2023-11-21T00:00:00Z
@@ -102,11 +104,13 @@ releases:
       tensorflow-federated:
         version: 0.87.0
         cutoff: 2024-09-24T00:00:00Z
-        pins: [jax==0.4.18, jaxlib==0.4.18, ml-dtypes==0.2.0]
+        # By that date, tf-keras would be the one for TensorFlow 2.17.
+        pins: [jax==0.4.18, jaxlib==0.4.18, ml-dtypes==0.2.0, tf-keras==2.14.1]
   - tf: 2.15.1
     python: 3.9
     cutoff: 2024-03-15T00:00:00Z
     cuda: and-cuda
+    # Hub asks for tf-keras, which by that date would be the one for 2.16.
     pins: [tf-keras==2.15.1]
   - tf: 2.16.2
     python: 3.11
