@@ -4,15 +4,16 @@ from hypothesis import strategies as st
 from tfrepro.planning.walk import walk
 
 
-def tried(pattern, start, every=1):
+def tried(pattern, start, every=1, next_major=0):
     """Walk over versions whose results are `pattern`, in which `p` passes."""
     calls = []
 
     def works(version):
-        calls.append(int(version))
-        return pattern[int(version)] == "p"
+        calls.append(int(version.partition(".")[2]))
+        return pattern[int(version.partition(".")[2])] == "p"
 
-    walk([str(n) for n in range(len(pattern))], str(start), every, works)
+    versions = [f"{int(n >= next_major)}.{n}" for n in range(len(pattern))]
+    walk(versions, versions[start], every, works)
     assert len(calls) == len(set(calls))
     return sorted(calls)
 
@@ -27,6 +28,10 @@ def test_one_failure_does_not_end_the_walk():
 
 def test_a_start_that_fails_still_looks_two_to_each_side():
     assert tried("fffpffffff", 5) == [1, 2, 3, 4, 5, 6, 7, 9]
+
+
+def test_where_a_new_major_has_dropped_tensorflow_the_one_before_is_tried():
+    assert tried("fppffffffff", 9, next_major=3) == [0, 1, 2, 3, 4, 7, 8, 9, 10]
 
 
 def test_a_long_range_is_sampled():

@@ -64,6 +64,8 @@ def between(suite: Suite, old: str, new: str, device: Device, variants: bool) ->
 
 def compare_packages(record: PackageRecord, old: str, new: str) -> list[PackageMove]:
     """List the packages that were surveyed on both releases and work with one, the worst first."""
+    if not {old, new} <= set(record.releases):
+        return []
     before, after = record.packages(old), record.packages(new)
     found = [
         PackageMove(name, _package_effect(before[name], after[name]), before[name], after[name])

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cache
 
 FAILURES_IN_A_ROW = 2
 
@@ -12,17 +11,32 @@ def walk(versions: Sequence[str], start: str, every: int, works: Callable[[str],
 
     Each direction ends after two failures in a row, and the newest is always tried. While
     versions work, only one in `every` is tried, but the first to fail is found exactly.
+    If none works, it starts again from the last version of the major before.
     """
-    passes = cache(lambda index: works(versions[index]))
+    results: dict[int, bool] = {}
+
+    def passes(index: int) -> bool:
+        if index not in results:
+            results[index] = works(versions[index])
+        return results[index]
+
     first = versions.index(start)
+    _walk_from(first, len(versions), every, passes)
+    majors = [version.partition(".")[0] for version in versions]
+    before = majors.index(majors[first]) - 1
+    passes(len(versions) - 1)
+    if before >= 0 and not any(results.values()) and passes(before):
+        _walk_from(before, len(versions), every, passes)
+
+
+def _walk_from(first: int, count: int, every: int, passes: Callable[[int], bool]) -> None:
     passes(first)
-    for ahead in (range(first + 1, len(versions)), range(first - 1, -1, -1)):
+    for ahead in (range(first + 1, count), range(first - 1, -1, -1)):
         here, failures = first, 0
         while ahead and failures < FAILURES_IN_A_ROW:
             step = _next_step(ahead, every, passes) if passes(here) else 0
             here, ahead = ahead[step], ahead[step + 1 :]
             failures = 0 if passes(here) else failures + 1
-    passes(len(versions) - 1)
 
 
 def _next_step(ahead: range, every: int, passes: Callable[[int], bool]) -> int:
