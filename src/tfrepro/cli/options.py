@@ -24,19 +24,28 @@ RUN, ASK, KEEP, MACHINE = "Run things", "Ask the record", "Keep a suite", "This 
 WHAT, WHERE, LIMITS, OUTPUT = "What to run", "Where", "Trials and limits", "Results"
 
 
-class WithArguments(TyperCommand):
-    """A command that hands all that follows `--` to the script, through `context.args`."""
+class PassingArguments(TyperCommand):
+    """A command that hands on all that follows `--`, through `context.args`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Split the line, unless no script is named before the `--`."""
-        split = args.index("--") if "--" in args else len(args)
-        parsed = self.make_parser(ctx).parse_args(args[:split])[0]
-        named = parsed.get("targets") or parsed.get("target")
-        if not isinstance(named, str | tuple):
-            split = len(args)
+        """Parse the command's own arguments, and set the rest aside."""
+        split = self._end_of_own(ctx, args)
         super().parse_args(ctx, args[:split])
         ctx.args = args[split + 1 :]
         return []
+
+    def _end_of_own(self, ctx: Any, args: list[str]) -> int:
+        return args.index("--") if "--" in args else len(args)
+
+
+class WithArguments(PassingArguments):
+    """Hands what follows `--` to the script, unless no script is named before it."""
+
+    def _end_of_own(self, ctx: Any, args: list[str]) -> int:
+        split = super()._end_of_own(ctx, args)
+        parsed = self.make_parser(ctx).parse_args(args[:split])[0]
+        named = parsed.get("targets") or parsed.get("target")
+        return split if isinstance(named, str | tuple) else len(args)
 
 
 def option(group: str, text: str, *names: str, **more: Any) -> Any:

@@ -1,11 +1,10 @@
 """`tfrepro test`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument
-from typer.core import TyperCommand
 
 from tfrepro.cli import options
 from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, WHERE, option
@@ -14,15 +13,7 @@ from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 commands = typer.Typer()
 
 
-class _WithPytestArguments(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        split = args.index("--") if "--" in args else len(args)
-        super().parse_args(ctx, args[:split])
-        ctx.args = args[split + 1 :]
-        return []
-
-
-@commands.command(rich_help_panel=options.RUN, cls=_WithPytestArguments)
+@commands.command(rich_help_panel=options.RUN, cls=options.PassingArguments)
 def test(
     context: typer.Context,
     path: Annotated[

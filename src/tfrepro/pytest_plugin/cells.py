@@ -39,14 +39,13 @@ class SuiteRunner:
         self.releases = find_releases(suite, tf, self.session.platform)
         store = Store(suite, self.session.platform)
         self.record = Recorder(store, (release.tf for release in self.releases), write=False)
+        self._fits = PackageRecord(suite).fits
         self._opened = ExitStack()
         self._environment: Environment | None = None
 
     def plan(self, repro: Repro, named: Sequence[str]) -> list[Cell]:
         """List a repro's cells, as `tfrepro run` would for these arguments."""
-        cells = plan(
-            [repro], self.releases, self.suite.matrix, Options(), PackageRecord(self.suite).fits
-        )
+        cells = plan([repro], self.releases, self.suite.matrix, Options(), self._fits)
         return skip_unavailable(cells, self.session, named)
 
     def measure(self, cell: Cell) -> Outcome:

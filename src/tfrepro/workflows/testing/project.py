@@ -1,6 +1,5 @@
 """A user's project, read and built, and the trial that runs its tests."""
 
-import logging
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +15,6 @@ from tfrepro.project.matrix.model import Matrix, Release
 from tfrepro.project.repository import needs, pyproject, tree
 from tfrepro.worker.protocol import Tests, Trial
 from tfrepro.workflows.testing.layout import lay_out
-
-log = logging.getLogger(__name__)
 
 # For one test. A suite as a whole has no limit.
 DEFAULT_TIMEOUT = 600.0

@@ -1,6 +1,6 @@
 """The results of a project's tests on each release, as one grid. Pure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -75,23 +75,24 @@ class TestReport:
     @cached_property
     def regressions(self) -> list[tuple[str, str]]:
         """Each test and release that went wrong where the reference did not."""
-        return [
-            (name, tf)
-            for name, row in self.grid.items()
-            if self.reference and not row[self.reference].is_bad
-            for tf, result in row.items()
-            if result.is_bad
-        ]
+        return self._changes(lambda old, new: new.is_bad and not old.is_bad)
 
     @cached_property
     def fixes(self) -> list[tuple[str, str]]:
         """Each test and release that passed where the reference went wrong."""
+        return self._changes(lambda old, new: old.is_bad and new.verdict == "pass")
+
+    @cached_property
+    def dropped(self) -> list[tuple[str, str]]:
+        """Each test and release that was skipped where the reference passed."""
+        return self._changes(lambda old, new: (old.verdict, new.verdict) == ("pass", "skip"))
+
+    def _changes(self, counts: Callable[[TestResult, TestResult], bool]) -> list[tuple[str, str]]:
         return [
             (name, tf)
             for name, row in self.grid.items()
-            if self.reference and row[self.reference].is_bad
             for tf, result in row.items()
-            if result.verdict == "pass"
+            if self.reference and counts(row[self.reference], result)
         ]
 
     def rescued(self, column: Column) -> list[str]:
@@ -113,17 +114,6 @@ class TestReport:
     def without_tests(self) -> list[str]:
         """The releases on which pytest found no tests, though it did on another."""
         return [c.tf for c in self.ran if self.grid and not (c.results or c.in_other_shards)]
-
-    @cached_property
-    def dropped(self) -> list[tuple[str, str]]:
-        """Each test and release that was skipped where the reference passed."""
-        return [
-            (name, tf)
-            for name, row in self.grid.items()
-            if self.reference and row[self.reference].verdict == "pass"
-            for tf, result in row.items()
-            if result.verdict == "skip"
-        ]
 
     @property
     def status(self) -> Exit:
