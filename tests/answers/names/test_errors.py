@@ -1,5 +1,6 @@
 import pytest
 
+NO_OPS = "ImportError: cannot import name 'ops' from 'keras' ({})"
 NO_ATTRIBUTE = "AttributeError: module '{}' has no attribute '{}'"
 UNEXPECTED = "TypeError: {}() got an unexpected keyword argument '{}'"
 THROUGH = (
@@ -30,6 +31,7 @@ THROUGH = (
             UNEXPECTED.format("TensorFlowTrainer.fit", "workers"),
             "tensorflow.keras.Model.fit(workers)",
         ),
+        (NO_OPS.format(r"C:\Programs (x86)\Lib\site-packages\keras\__init__.py"), "keras.ops"),
         (UNEXPECTED.format("dropout_v2", "keep_prob"), "tensorflow.nn.dropout(keep_prob)"),
         (
             "AttributeError: 'PrefetchDataset' object has no attribute 'make_one_shot_iterator'",
@@ -69,6 +71,8 @@ def test_a_name_that_only_some_releases_have_is_a_fact(diagnose, error, subject)
             "AttributeError: partially initialized module 'keras' has no attribute 'engine'",
             "file or folder of your own",
         ),
+        (NO_OPS.format("/home/me/app/keras/__init__.py"), "file or folder of your own"),
+        (NO_OPS.format("unknown location"), "file or folder of your own"),
     ],
 )
 def test_what_no_version_explains_is_only_a_hint(diagnose, error, hint):

@@ -58,6 +58,7 @@ def test_a_word_finds_names_packages_and_formats(front):
         "HDF5": ["[data-topic=model][data-subject=h5]"],
         ".keras": ["[data-topic=model][data-subject=keras]"],
         "2.16": ['[data-topic=release][data-subject="2.16.2"]'],
+        "tensorflow==2.15": ['[data-topic=release][data-subject="2.15.1"]'],
         "untracked slots": ["[data-topic=failure][data-subject=untracked-slots]"],
     }
     for text, selectors in wanted.items():
@@ -95,6 +96,7 @@ def test_an_error_gets_no_answer_that_the_terminal_would_not_give(front):
         "AttributeError: module 'tensorflow' has no attribute 'logé'",
         "AttributeError: module 'tensorflow' has no attribute 'log...",
         "AttributeError: partially initialized module 'tensorflow' has no attribute 'log'",
+        "ImportError: cannot import name 'ops' from 'keras' (/home/me/app/keras/__init__.py)",
     ]
     ask(front, "anything")
     diagnoser, kinds = Diagnoser(Suite(bundled_root())), set()

@@ -21,6 +21,8 @@ ELLIPSES = ("...", "\u2026")
 SHADOWED = re.compile(
     r"partially initialized|'(tensorflow|keras)' is not a package|consider renaming"
     r"|[/\\](tensorflow|keras)\.py[)']"
+    # A folder that is not where pip installs, or one that holds no package.
+    r"|from '(tensorflow|keras)' \((unknown location|(?!.*(packages|\.egg|\.\.\.|\u2026)).*\.py\))"
 )
 
 

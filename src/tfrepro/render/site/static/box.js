@@ -19,7 +19,8 @@
 
   /** The sections to show, and a sentence about them. */
   async function answer(log) {
-    const text = log.trim();
+    // A pin, such as `tensorflow==2.15`, asks about that version.
+    const text = log.trim().replace(/ *== */, " ");
     if (!text) return [[], idle];
     await load();
     const { sections, count } = await diagnoseLog(log);
