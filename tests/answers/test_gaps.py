@@ -24,12 +24,14 @@ def test_lint_asks_about_another_error_after_a_fix(made_up):
     assert "add that error's signature" in " ".join(gaps(entry_of(made_up, "fppo")))
 
 
-@pytest.mark.parametrize(("settings", "asks"), [("", True), (KERAS_2, False)])
+@pytest.mark.parametrize(
+    ("settings", "asks"), [("", True), (KERAS_2, False), (KERAS_2.replace("'1'", "''"), True)]
+)
 def test_lint_asks_for_keras_2_where_keras_3_ends_a_failure(made_up, settings, asks):
     path = add_recorded(made_up, "it", "....", f"upstream = 'bug' # keras\n{settings}")
     for column, (letter, keras) in enumerate(zip("ffpp", "2233", strict=True)):
         record_with(made_up, path, letter, column, having(keras=f"{keras}.0"))
-    if not asks:
+    if settings:
         record(made_up, path, "ffff", variant="v")
     (entry,) = recorded_table(Suite(made_up)).entries
     assert [text.partition(";")[0] for text in gaps(entry)] == ["Keras 3 may only hide it"] * asks

@@ -153,7 +153,7 @@ def details(fact: LoadFact) -> list[str]:
     ending = ["This holds if that is what the path has: Keras goes by the ending alone."]
     notes = doubt * fact.lacks_weights + ending * fact.presumes_format
     notes += [FROM_PYTHON] * fact.is_from_python
-    if "bad marshal data" in fact.error.message:
+    if fact.could_be_a_pyc:
         notes.append("This holds only if a model was being loaded: a damaged .pyc says the same.")
     return [*_by_route(fact), seen, *notes, CHECK]
 

@@ -162,6 +162,7 @@ def test_a_failure_that_comes_only_sometimes(reduce):
         ("print(1)", BOTH, "train.py on 2.9.4 does not fail"),
         ("1 / 0", BOTH, "fails on --good 2.8.1 too: ZeroDivisionError"),
         ("import pandas", ("--bad", "2.9"), "add --with pandas"),
+        ("open('absent.csv')", ("--bad", "2.9"), "beside the script; name what it reads"),
         ("1 / 0", ("--bad", "2.9", "--match", "other"), "does not show --match: ZeroDivision"),
         ("1 / 0", ("--good", "2.8"), "--bad is missing"),
         ("1 / 0", ("--bad", "2.9", "--good", "2.9.4"), "both 2.9.4"),

@@ -65,6 +65,11 @@ class LoadFact:
         return OTHER_PYTHON in self.cells[0].load.detail
 
     @property
+    def could_be_a_pyc(self) -> bool:
+        """Whether the log has only Python's own words, which it also says of a damaged .pyc."""
+        return OTHER_PYTHON in self.error.message
+
+    @property
     def presumes_format(self) -> bool:
         """Whether Keras went by the path's ending, and never looked at what is there."""
         return UNSUPPORTED in self.cells[0].load.detail

@@ -15,6 +15,8 @@ from tfrepro.worker.protocol import Ending, Observation, Runner, Trial
 from tfrepro.workflows.reduce.sides import Side
 
 _DENIED = re.compile(r"(?im)^.*(permission denied|errno = 13|invalid cross-device link).*")
+# Advice that suits `run`, but `reduce` always works in a copy.
+_IN_PLACE = re.compile(r"; [^;]*--in-place$")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,8 @@ def _refusal(side: Side, seen: Observation, found: Sighting | None, may_hang: bo
         return None
     if judgement.verdict is Verdict.OTHER:
         problem = "does not show --match" if cell.options.match else "cannot be reduced"
-        return f"on {cell.tf} {problem}: {judgement.detail}"
+        detail = _IN_PLACE.sub("; name what it reads, so that this is copied", judgement.detail)
+        return f"on {cell.tf} {problem}: {detail}"
     if cell.options.match:
         return f"on {cell.tf} does not fail, and does not show --match; see its output: {seen.log}"
     return (
