@@ -35,6 +35,13 @@ def test_a_patch_that_was_never_run_borrows_nothing_from_its_column(tfrepro):
     result = tfrepro("compare", "2.8.0", "2.11", "--json")
     assert [effect for effect, rows in result.json.items() if rows] == ["unmeasured"]
     assert "or compare 2.8.1" in result.stderr
+    shown = tfrepro("compare", "2.8.0", "2.11").stdout
+    assert "were not run on both" in shown and "breaks" not in shown
+
+
+def test_a_private_suite_says_that_it_hides_the_bundled_failures_and_still_shows_them(tfrepro):
+    assert "outside it, you get the bundled ones" in tfrepro("compare", "2.8", "2.11").stderr
+    assert "predict refuses a Python list" in tfrepro("show", "predict-list-refused").stdout
 
 
 @pytest.mark.parametrize(
@@ -60,8 +67,15 @@ def test_it_leads_with_silent_harm_and_then_with_what_has_no_way_out(cold):
     ]
 
 
+def test_a_break_that_comes_with_the_newer_python_says_so(real, tmp_path):
+    shown = real("compare", "2.15", "2.16", cwd=tmp_path).stdout
+    assert "On 2.15 it already fails with py3.11." in shown
+
+
 def test_the_text_leads_with_all_three_surveys(real):
-    lead = real("compare", "2.15", "2.16").stdout.split("\n\n")[1]
+    result = real("compare", "2.15", "2.16")
+    assert "2.15.1 on Python 3.9 and 2.16.2 on Python 3.11" in result.stderr
+    lead = result.stdout.split("\n\n")[1]
     parts = [
         "What will hurt most",
         "Checkpoint: Of 20 saved models, 18 silently different, besides 2 that failed already",

@@ -63,6 +63,7 @@ def test_what_was_not_measured_reads_so(real):
     [
         ("2.3", "tfrepro survey packages --tf 2.3.4"),
         ("2.15 --with tensorflow-probabilty", "did you mean 'tensorflow-probability'"),
+        ("2.15 --with tfp", "did you mean 'tensorflow-probability'"),
         ("2.15 --with numpy=1", "not a requirement"),
         ("2.15 --python three", "like 3.11"),
         ("2.12-2.15", "name one"),

@@ -13,7 +13,7 @@ from tfrepro import versions
 from tfrepro.errors import InputError
 from tfrepro.formats import check_forced, package_name
 from tfrepro.project.matrix.selection import only_one
-from tfrepro.project.probes import TENSORFLOW
+from tfrepro.project.probes import NICKNAMES, TENSORFLOW
 from tfrepro.project.suite import Suite
 from tfrepro.results.surveys.pairs import Measured, PackageRecord, Pairing
 
@@ -166,7 +166,9 @@ def _read(wanted: Iterable[str], surveyed: Iterable[str], stacks: set[str]) -> l
                 f"--with: {name} installs only with overrides, which pip lacks;"
                 f" `tfrepro run FILE --with {name}` applies them"
             )
-        if name not in surveyed and (near := get_close_matches(name, list(surveyed), 1, 0.93)):
+        near = [each for each in surveyed if NICKNAMES.get(each) == name]
+        near += get_close_matches(name, list(surveyed), 1, 0.93)
+        if name not in surveyed and near:
             raise InputError(f"--with: '{name}' is not surveyed; did you mean '{near[0]}'?")
         if name in surveyed and (requirement.extras or requirement.marker):
             raise InputError(

@@ -1,6 +1,7 @@
 """What moving from one release to another does to each failure."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -52,21 +53,40 @@ class Upgrade:
     packages: list[PackageMove]
     names: NameChanges | None
     models: list[Crossing]
+    # Whether any repro has been run on each of the two.
+    is_recorded: bool
 
 
 def between(suite: Suite, old: str, new: str, device: Device, variants: bool) -> Upgrade:
     """Compare two releases of the suite, as a user names them."""
     old, new = (versions.column(only_one(suite.matrix, spec)) for spec in (old, new))
     table = recorded_table(suite, device=device, columns=[old, new])
+    for note in _notes(suite, table, device):
+        log.warning("note: %s", note)
+    moves = compare(table, old, new, variants=variants)
+    packages = compare_packages(PackageRecord(suite), old, new)
+    names = compare_names(Names.of(suite), old, new)
+    models = ModelRecord.of(suite).between(old, new)
+    is_recorded = all(record.cells for record in table.records.values())
+    return Upgrade(old, new, moves, packages, names, models, is_recorded)
+
+
+def _notes(suite: Suite, table: Table, device: Device) -> Iterator[str]:
+    """Say what the comparison leaves out, or differs in besides TensorFlow."""
+    if suite.hides_bundled:
+        yield f"the failures are those of {suite.root}; outside it, you get the bundled ones"
     for tf in (tf for tf, record in table.records.items() if not record.cells):
         nearest = [c for c in suite.matrix.columns if versions.minor(c) == versions.minor(tf)]
         advice = f", or compare {nearest[0]}" if nearest and tf not in nearest else ""
         command = f"tfrepro run --tf {tf}{' --device gpu' * (device == 'gpu')}"
-        log.warning("note: %s has no record; measure it with `%s`%s", tf, command, advice)
-    moves = compare(table, old, new, variants=variants)
-    packages = compare_packages(PackageRecord(suite), old, new)
-    names = compare_names(Names.of(suite), old, new)
-    return Upgrade(old, new, moves, packages, names, ModelRecord.of(suite).between(old, new))
+        where = "" if suite.writable else " in a clone"
+        yield f"{tf} has no record; measure it with `{command}`{where}{advice}"
+    if device == "gpu":
+        yield "packages, names and models were measured on a CPU"
+    pythons = {tf: r.python for tf in table.columns for r in suite.matrix.releases if r.tf == tf}
+    if len(set(pythons.values())) > 1:
+        both = " and ".join(f"{tf} on Python {python}" for tf, python in pythons.items())
+        yield f"the record has {both}, so a change may be Python's"
 
 
 def compare_packages(record: PackageRecord, old: str, new: str) -> list[PackageMove]:

@@ -53,7 +53,7 @@ def _top(
         bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
     ] = False,
 ) -> None:
-    """Run TensorFlow failures on every release, and see when each came and went."""
+    """Explain TensorFlow's version errors, and try your code and models on any release."""
 
 
 def main() -> None:

@@ -66,7 +66,7 @@ def api(
 @commands.command(rich_help_panel=options.ASK)
 def scan(
     paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="Python files, notebooks and folders.")
+        list[Path], Argument(metavar="PATH", help="Python files, notebooks and folders.")
     ],
     tf: Annotated[str, Option(metavar="SPEC", help="The releases, such as 2.19 or 2.12-2.19.")],
     start: Annotated[
@@ -166,7 +166,8 @@ def show(repro_id: Annotated[str, Argument(metavar="ID", help="As `list` gives i
     from tfrepro.render import terminal
     from tfrepro.results.sources import recorded_table
 
-    suite = Suite.find()
+    # `diagnose` names bundled failures in any suite.
+    suite = Suite.find().or_bundled(repro_id)
     for repro in suite.catalogue.select([repro_id]):
         (on_gpu,) = recorded_table(suite, [repro], device="gpu").entries
         terminal.show_repro(OUT, recorded_table(suite, [repro]), on_gpu)

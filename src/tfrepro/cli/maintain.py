@@ -65,7 +65,7 @@ def lint() -> None:
     entries = recorded_table(suite).entries
     found = ((e.repro.path, text) for e in entries for text in (*problems(e.repro), *gaps(e)))
     _report([f"{relpath(path)}: {text}" for path, text in found])
-    print(f"All {len(entries)} repros are in order.")
+    print(f"All {len(entries)} {'' if suite.writable else 'bundled '}repros are in order.")
 
 
 @commands.command(rich_help_panel=options.KEEP)

@@ -17,7 +17,7 @@ commands = typer.Typer()
 @commands.command(rich_help_panel=options.RUN)
 def models(
     paths: Annotated[
-        list[str] | None, Argument(metavar="[PATH]...", help="Saved models, or folders of them.")
+        list[str] | None, Argument(metavar="PATH", help="Saved models, or folders of them.")
     ] = None,
     saved_in: Annotated[
         str | None, option(WHAT, "The release whose outputs are right.", "--from", metavar="TF")

@@ -17,7 +17,7 @@ commands = typer.Typer()
 def survey(
     kinds: Annotated[
         list[str] | None,
-        Argument(metavar="[SURVEY]...", help="api, packages or models; by default, all."),
+        Argument(metavar="SURVEY", help="api, packages or models; by default, all."),
     ] = None,
     probe: Annotated[
         list[str] | None, option(WHAT, "Only this probe, such as numpy or names.", metavar="NAME")

@@ -14,6 +14,13 @@ from tfrepro.hashing import digest
 from tfrepro.project.catalogue.block import read_toml
 
 TENSORFLOW = "tensorflow"
+# What people import a package as.
+NICKNAMES = {
+    "tensorflow-addons": "tfa",
+    "tensorflow-io": "tfio",
+    "tensorflow-model-optimization": "tfmot",
+    "tensorflow-probability": "tfp",
+}
 
 
 def _check_range(text: str) -> str:

@@ -36,8 +36,24 @@ class Suite:
     def own(cls) -> "Suite":
         """Find the suite around the working directory, for a command that writes to it."""
         if not (suite := cls.find()).writable:
-            raise InputError("there is no repros/ folder here; start a suite with `tfrepro new ID`")
+            raise InputError(
+                "there is no repros/ folder here",
+                "go to a suite, such as a clone of tfrepro, or start one with `tfrepro new ID`",
+            )
         return suite
+
+    @property
+    def hides_bundled(self) -> bool:
+        """Whether this is a user's own suite, with none of the bundled repros."""
+        if self.root == bundled_root():
+            return False
+        return Suite(bundled_root()).catalogue.repros.keys().isdisjoint(self.catalogue.repros)
+
+    def or_bundled(self, repro_id: str) -> "Suite":
+        """Choose the bundled suite if it has this repro, and this suite has not."""
+        bundled = Suite(bundled_root())
+        is_lacking = repro_id not in self.catalogue.repros and not self.catalogue.broken
+        return bundled if is_lacking and repro_id in bundled.catalogue.repros else self
 
     @property
     def results(self) -> Path:

@@ -122,9 +122,19 @@ def _of_name(fact: NameFact) -> Told:
             "The name is private, so a package written for another release may have asked for it."
             " The whole traceback would show which."
         )
+    standing = fact.answer.standing
+    if fact.error.type and not standing.absent:
+        lines.append(
+            "Yours is an error, where the survey saw only a warning. It tried one value, with each"
+            " release's own Keras; another value or Keras may be refused."
+        )
+    if fact.may_lack_more:
+        lines.append(
+            "Where it is back, it may hold other things. Give `tfrepro api` the whole import line."
+        )
     if not fact.is_confirmed:
         lines.append("Nothing here names TensorFlow or Keras; this holds only if it is theirs.")
-    return Told("api", fact.subject, names.headline(fact.names, fact.answer.standing), lines)
+    return Told("api", fact.subject, names.headline(fact.names, standing), lines)
 
 
 def _of_pairing(fact: PairingFact) -> Told:

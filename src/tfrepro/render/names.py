@@ -6,7 +6,7 @@ from operator import and_
 
 from tfrepro import versions
 from tfrepro.answers.names.answer import Answer
-from tfrepro.answers.names.replacements import Reason, Replacement
+from tfrepro.answers.names.replacements import MOST, Reason, Replacement
 from tfrepro.answers.names.standing import Standing
 from tfrepro.formats import Model
 from tfrepro.render import packages
@@ -95,6 +95,8 @@ def details(names: Names, answer: Answer) -> Iterator[str]:
     if standing.present and standing.absent & later and not answer.instead:
         last = f" The last release with it is {_last(names, standing)}."
         yield f"No replacement was found.{last * (not later & ~standing.absent)}"
+    elif 0 < len(answer.instead) < MOST and (left := standing.absent & later & ~_covered(answer)):
+        yield f"No replacement was found for {span(names, left)}."
     if standing.dotted.startswith("keras") and (where := _keras_span(names, standing)):
         yield f"By the version of Keras: present on {where}."
     unknown = names.everywhere & ~standing.present & ~standing.absent & ~standing.out_of_reach
@@ -158,6 +160,10 @@ def _notes(names: Names, answer: Answer) -> Iterator[str]:
         yield f"On {where} it cannot be imported, but can be written out after `import {root}`."
     if answer.others:
         yield f"You may also have meant: {', '.join(answer.others[:MOST_OTHERS])}."
+
+
+def _covered(answer: Answer) -> Releases:
+    return union(each.releases for each in answer.instead)
 
 
 def _last(names: Names, standing: Standing) -> str:

@@ -41,7 +41,8 @@ def show(out: Terminal, scan: Scan) -> None:
     for finding in scan.findings:
         out.say((_place(finding), "bold"), f": {_message(scan, finding)}")
     if scan.warnings:
-        out.say("\n" * bool(scan.findings), ("Taken, but with a warning:", "bold"))
+        heading = "Taken with a warning, so it may be ignored, or refused with another value:"
+        out.say("\n" * bool(scan.findings), (heading, "bold"))
     for finding in scan.warnings:
         out.say(f"{_place(finding)}: {_message(scan, finding)}")
     for problem in scan.skipped:
@@ -112,7 +113,7 @@ def _summary(scan: Scan) -> str:
         is_several = scan.findings and scan.targets.bit_count() > 1
         return f"{found} among {read}.{' Each release asked for has some.' * bool(is_several)}"
     claim = (
-        "Nothing that was checked is lost on"
+        "No name that was checked is lost on"
         if scan.start
         else "Every name that was checked resolves on"
     )

@@ -27,6 +27,8 @@ def show(out: Terminal, upgrade: Upgrade, *, all_names: bool = False) -> None:
     """Print what will hurt most, and then each table in full."""
     old, new, found = upgrade.old, upgrade.new, upgrade.moves
     tally = ", ".join(f"{len(moves)} {name}" for name, moves in found.items())
+    if not upgrade.is_recorded:
+        tally, found = "the known failures were not run on both", {}
     out.say((f"From {old} to {new}: ", "bold"), tally, ".")
     if harms := of_upgrade(upgrade):
         out.heading("What will hurt most")
@@ -84,6 +86,8 @@ def _first_few(names: list[str], most: int | None) -> str:
 def _show_move(out: Terminal, name: Effect, move: Move, old: str, new: str) -> None:
     row = move.row
     out.say("  ", (row.name, "bold"), f": {row.repro.title}")
+    if name == "breaks" and (variants := still_failing(move.entry, row, old)):
+        out.say(f"    On {versions.minor(old)} it already fails with {', '.join(variants)}.")
     if name in ("breaks", "stays"):
         for advice in advice_for(move.entry):
             if row.workaround_verdicts(advice.name).get(new) is Verdict.PASS:

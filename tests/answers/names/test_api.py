@@ -73,6 +73,11 @@ def test_no_last_release_is_named_if_later_ones_were_not_measured(names):
     assert "Not measured on 2.12 to 2.15" in said and "last release" not in said
 
 
+def test_releases_that_no_replacement_covers_are_named(names):
+    said = " ".join(render.details(names, ask(names, "tf.layers.dense")[0]))
+    assert "No replacement was found for 2.16 to" in said
+
+
 def test_a_range_may_have_a_hole(names):
     present = spans(names, "keras.preprocessing.sequence.pad_sequences")[1]
     assert present == "1.15 to 2.8, 2.13 to 2.19"

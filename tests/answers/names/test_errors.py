@@ -105,6 +105,21 @@ def test_the_package_that_asked_is_named(diagnose):
     assert "mrcnn asked for it" in diagnose(log).facts[0].summary
 
 
+@pytest.mark.parametrize(
+    ("error", "caveat"),
+    [
+        ("ModuleNotFoundError: No module named 'keras.wrappers'", "may hold other things"),
+        (
+            "ValueError: Unrecognized keyword arguments passed to Embedding: {'input_length': 9}",
+            "the survey saw only a warning",
+        ),
+    ],
+)
+def test_a_fact_says_where_it_may_not_explain_the_error(diagnose, error, caveat):
+    assert caveat in diagnose(error).facts[0].summary
+    assert caveat not in diagnose("No module named 'keras.engine'").facts[0].summary
+
+
 def test_a_missing_internal_name_points_to_keras(diagnose):
     [fact] = diagnose(NO_ATTRIBUTE.format("tensorflow.compat.v2.__internal__", "tf2")).facts
     assert "is there for Keras and other add-ons" in fact.summary

@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 from tests.support.sandbox import CHECKOUT
 from tfrepro.answers.scan import findings
+from tfrepro.errors import InputError
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.render.scan import as_object
 
@@ -190,6 +191,17 @@ def test_several_releases_give_the_range_that_works(scan):
 def test_a_warning_is_no_finding(scan):
     found = scan(TF + "tf.keras.layers.LeakyReLU(alpha=0.1)")
     assert not found.findings and "negative_slope" in found.warnings[0].message
+
+
+def test_from_keeps_a_warning_whose_words_have_changed(scan):
+    code = TF + "tf.keras.optimizers.Adam(lr=0.1)"
+    assert len(scan(code, tf="2.15", start="2.10").warnings) == 1
+    assert not scan(code, tf="2.15", start="2.13").warnings
+
+
+def test_reading_nothing_is_no_all_clear(scan):
+    with pytest.raises(InputError, match=r"nothing could be read: main\.py:1"):
+        scan("print 'a'")
 
 
 def test_the_switch_to_keras_2_counts_for_the_files_that_run_with_it(scan):

@@ -50,6 +50,14 @@ class NameFact:
         """The name."""
         return self.answer.standing.name
 
+    @property
+    def may_lack_more(self) -> bool:
+        """Whether it is a module that went and came back, perhaps without what was in it."""
+        mention, standing = mention_in(self.error), self.answer.standing
+        # The newest release is the highest bit.
+        has_hole = "01" in f"{standing.present:b}"
+        return has_hole and mention is not None and mention.kind == "import"
+
 
 @dataclass(frozen=True)
 class Hint:

@@ -67,6 +67,9 @@ def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Sca
     before = [only_one(suite.matrix, start)] if start else []
     surveyed = {each: _surveyed(names, each) for each in (*asked, *before)}
     sources = read_sources(paths)
+    problems = [problem for source in sources for problem in source.problems]
+    if problems and not any(source.trees for source in sources):
+        raise InputError(f"nothing could be read: {problems[0]}", "scan reads Python 3")
     project = Project(sources)
     too_deep = (f"{path}:{line}: nested too deeply to follow" for path, line in project.too_deep)
     found = Scan(
@@ -74,7 +77,7 @@ def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Sca
         targets=names.bits(map(surveyed.__getitem__, asked)),
         start=names.bits(map(surveyed.__getitem__, before)),
         files=sum(bool(source.trees) for source in sources),
-        skipped=[*(problem for source in sources for problem in source.problems), *too_deep],
+        skipped=[*problems, *too_deep],
         on_keras_2=_on_keras_2(sources, project),
         stand_ins={each: other for each, other in surveyed.items() if each != other},
     )
@@ -93,7 +96,9 @@ def _add_findings(found: Scan, paths: Sequence[Path], project: Project) -> None:
 
     for path, use, line, standing in _judged(found, paths, project):
         lacking = standing.absent & found.targets * (not standing.absent & found.start)
-        warned = standing.warned & found.targets * (not standing.warned & found.start)
+        # A new wording may mean a new effect: `lr` warns on 2.10, and is ignored from 2.11 on.
+        as_before = union(on for on in standing.messages.values() if on & found.start)
+        warned = standing.warned & found.targets & ~as_before
         found.uses += 1
         if use.is_guarded:
             found.guarded += bool(lacking)

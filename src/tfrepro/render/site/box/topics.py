@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from tfrepro import versions
 from tfrepro.planning.loaders import loader_of
+from tfrepro.project.probes import NICKNAMES
 from tfrepro.render import crossings
 from tfrepro.render import packages as in_words
 from tfrepro.render.console import count
@@ -17,10 +18,7 @@ from tfrepro.render.site.views import Failure, Site
 
 # What people call a package or a route, besides its name.
 _ALSO = {
-    "tensorflow-addons": "tfa",
-    "tensorflow-io": "tfio",
-    "tensorflow-model-optimization": "tfmot",
-    "tensorflow-probability": "tfp",
+    **NICKNAMES,
     "tf2onnx": "onnx",
     "h5": "hdf5",
     "h5-weights": "hdf5",
