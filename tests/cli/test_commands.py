@@ -9,7 +9,8 @@ FAILS = "raise ValueError('boom')"
 
 
 def test_from_new_to_a_recorded_row(tfrepro):
-    assert tfrepro("new", "lost-weights").status == 0
+    written = tfrepro("new", "lost-weights")
+    assert (written.status, "run lost-weights --tf latest --check" in written.stdout) == (0, True)
     assert tfrepro("new", "lost_weights", "--library", "data").status == 2
     assert tfrepro("new", "../escape").status == 2
     assert tfrepro.run("--tf", "2.8", "--check").verdicts == ["other"]
@@ -110,7 +111,11 @@ def test_the_users_own_environment_is_read_and_left_untouched(cold, tmp_path):
     assert "tensorflow" in result.stderr
     assert "2.8.1" in result.stderr
     assert "Try this instead. (works on 2.8)" in result.stdout
+    assert "Known bugs in this environment: 1 of 2 tried" in result.stdout
     assert (set(python.parents[1].rglob("*")), cold.snapshot()) == before
+
+    cold.write("mine.py", "raise ValueError('my own')")
+    assert "Known bugs" not in cold("run", "mine.py", "--python", python).stdout
 
 
 def test_help_and_list_import_nothing_heavy(tfrepro):

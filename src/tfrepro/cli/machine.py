@@ -66,7 +66,7 @@ def list_environments(context: typer.Context, json: options.Json = False) -> Non
         options.print_json({"environments": found, "bytes": total})
     else:
         OUT.table([""] * 3, ([_size(env.bytes), Path(env.path).name, env.label] for env in found))
-        OUT.say(f"{_size(total)}  in all, with downloads, in {cache.root()}")
+        OUT.say(f"{_size(total)}  in {cache.root()}, with downloads; shared files count once")
 
 
 @envs.command("prune")

@@ -63,8 +63,8 @@ def new(
     from tfrepro.project.suite import Suite
 
     path = draft_path(suite := Suite.find(), library, repro_id)
-    where = ""
     if script is None:
+        tried = "latest"
         files.write_text(path, template.filled())
     else:
         from tfrepro.workflows.reduce import drafting
@@ -73,9 +73,9 @@ def new(
         how = Options(forced=tuple(forced or ()), match=match, trials=trials, timeout=timeout)
         asked = Request([script], tf, with_set_up(how, python, env or (), ()), backend)
         with options.interruptible("run it again to write the draft"):
-            where = f" --tf {drafting.from_script(suite, asked, path)}"
+            tried = drafting.from_script(suite, asked, path)
     print(f"Wrote {relpath(path)}. Fill in its TODOs, then try it:")
-    print(f"  tfrepro run {id_of(path)}{where} --check")
+    print(f"  tfrepro run {id_of(path)} --tf {tried} --check")
 
 
 def draft_path(suite: "Suite", library: str, repro_id: str) -> Path:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from tfrepro import versions
 from tfrepro.formats import Model
 from tfrepro.planning.loaders import DEFAULT, LOADERS, Loader
+from tfrepro.planning.origins import Saver
 from tfrepro.project.models.formats import Format
 from tfrepro.render import crossings
 from tfrepro.render.console import Terminal
@@ -118,6 +119,8 @@ def show(out: Terminal, report: ModelsReport) -> None:
             alike[tuple((by.name, x.verdict, x.detail) for by, x in _tried(each, tf))].append(tf)
         for releases in alike.values():
             _show_loads(out, report, each, releases)
+        if each.reference and [Saver(tf) for tf in each.loads] == [each.saver]:
+            out.paragraph("It was compared with itself, which shows only that it loads.")
         out.say()
     for tf, fault in report.faults.items():
         out.say((f"{tf} could not be run", "bold red"), f": {fault}")

@@ -31,9 +31,10 @@ class Progress:
         """Say how much there is to do, and show the bar."""
         text = f"{count(cells, 'cell')} to run in {count(estimate.needed, 'environment')}"
         if estimate.to_build:
+            download, disk = (max(gb, 0.1) for gb in (estimate.download_gb, estimate.disk_gb))
             text += (
-                f"; {estimate.to_build} to build: up to about {estimate.download_gb:.1f} GB to"
-                f" download and {estimate.disk_gb:.1f} GB of disk (the cache is {cache.root()})"
+                f"; {estimate.to_build} to build: up to about {download:.1f} GB to"
+                f" download and {disk:.1f} GB of disk (the cache is {cache.root()})"
             )
         log.info(f"{text}." if cells else "Nothing needs running.")
         if cells and (free := shutil.disk_usage(cache.folder()).free / 1e9) < estimate.disk_gb:

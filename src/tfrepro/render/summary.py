@@ -33,7 +33,7 @@ def show(out: Terminal, report: RunReport, *, expect_pass: bool = False) -> None
     _show_notices(out, report)
     _show_outputs(out, report)
     if own_python:
-        _show_known_bugs(out, table)
+        _show_known_bugs(out, table, outcomes)
     else:
         _show_failed_workarounds(out, outcomes)
     _show_differences(out, outcomes)
@@ -69,9 +69,13 @@ def _show_outputs(out: Terminal, report: RunReport) -> None:
             out.say((f"  {line}", _DIFF_STYLES.get(line[:1], "") if group.diff else ""))
 
 
-def _show_known_bugs(out: Terminal, table: Table) -> None:
-    affected = [entry for entry in table.entries if any(row.failure_ranges for row in entry.rows)]
-    out.heading(f"Known bugs in this environment: {len(affected)}")
+def _show_known_bugs(out: Terminal, table: Table, outcomes: Sequence[Outcome]) -> None:
+    # A user's own script is no known bug, and its pass rules none out.
+    tried = {o.cell.repro.id for o in outcomes if o.cell.repro.library and o.record.trials}
+    known = [entry for entry in table.entries if entry.repro.id in tried]
+    affected = [entry for entry in known if any(row.failure_ranges for row in entry.rows)]
+    if known:
+        out.heading(f"Known bugs in this environment: {len(affected)} of {len(known)} tried")
     for entry in affected:
         out.say("\n", (entry.repro.id, "bold"), f": {entry.repro.title}")
         terminal.show_advice(out, entry)

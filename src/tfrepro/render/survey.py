@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from tfrepro.formats import Model
+from tfrepro.render.console import count
 from tfrepro.workflows.survey.job import Filled
 
 log = logging.getLogger(__name__)
@@ -51,16 +52,20 @@ class Progress:
 
 def summary(filled: Sequence[Filled]) -> str:
     """List what contradicts the record and what could not be run, and count the verdicts."""
+    if not filled:
+        return "Nothing to run."
     lines = []
     for each in filled:
         subject = f"{each.task.tf}  {each.task.probe.name}"
         lines += [f"{subject} {name}: {old} → {new}" for name, (old, new) in each.changes.items()]
         lines += [f"{subject}: not run: {each.error}"] * bool(each.error)
     sheets = sum(each.sheet is not None for each in filled)
-    total = (
-        f"{sheets} of {len(filled)} probes ran: {_tally(filled)}." if filled else "Nothing to run."
-    )
-    return "\n".join([*lines, total])
+    lines.append(f"{sheets} of {count(len(filled), 'probe')} ran: {_tally(filled)}.")
+    compared = sum(each.is_compared for each in filled)
+    if compared and not any(each.changes for each in filled):
+        new = f"; {sheets - compared} new" * (sheets > compared)
+        lines.append(f"Nothing differs from the record{new}.")
+    return "\n".join(lines)
 
 
 def as_object(filled: Sequence[Filled]) -> SurveyResult:
@@ -84,7 +89,4 @@ def as_object(filled: Sequence[Filled]) -> SurveyResult:
 
 def _tally(filled: Iterable[Filled]) -> str:
     counts = Counter(v for each in filled if each.sheet for v in each.sheet.verdicts().values())
-    return (
-        ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
-        or "nothing tried"
-    )
+    return ", ".join(f"{n} {verdict}" for verdict, n in counts.most_common()) or "nothing tried"

@@ -26,6 +26,10 @@ def test_each_format_is_told_by_its_bytes_and_compared_with_the_release_that_sav
     assert (result.status, saved.snapshot()) == (0, before)
 
 
+def test_a_comparison_of_a_release_with_itself_says_so(saved):
+    assert "compared with itself" in saved("models", "plain.h5", "--tf", "2.7").stdout
+
+
 def test_a_custom_layer_needs_its_module(saved):
     result = saved("models", "custom.h5", "--tf", "2.13")
     assert result.status == 1

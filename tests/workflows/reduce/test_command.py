@@ -228,6 +228,11 @@ def test_a_spent_budget_still_gives_a_confirmed_result(reduce):
     assert (result.status, result.json["stop"], result.json["confirmed"]) == (0, "budget", True)
 
 
+def test_a_script_that_cannot_be_cut_is_not_said_to_be(reduce):
+    result = reduce("import json\njson.loads('')\n", "--bad", "2.9")
+    assert result.json["summary"].startswith("Still 2 lines after")
+
+
 def test_a_draft_shows_the_failure_and_mending_it_leaves_no_history(tfrepro, reduce):
     assert reduce(f"{PRELUDE}print(1)\njson.loads(text)", *BOTH, "--new", "cut-json").status == 0
     draft = tfrepro.root / "repros/core/cut_json.py"

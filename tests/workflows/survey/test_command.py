@@ -30,6 +30,8 @@ def test_it_records_what_each_version_did_and_leaves_no_environment_behind(proje
     assert str(project.cache) not in record
     assert len(list(project.cache.glob("envs/2*"))) == 2
     assert not list(project.cache.glob("envs/2*/lib/*/site-packages/gadget"))
+    again = project("survey", "packages", "--tf", "2.9", "--check", "--resume")
+    assert again.stdout == f"{result.stdout}Nothing differs from the record.\n"
 
 
 def test_a_plain_install_is_tried_apart_from_that_of_the_day(project):

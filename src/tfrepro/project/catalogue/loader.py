@@ -54,7 +54,7 @@ class Catalogue:
             beside = [file.name for suffix in SUFFIXES for file in path.parent.glob(f"*{suffix}")]
             advice = suggest(path.name, beside) if beside else "check the path"
             raise InputError(f"{target}: no such file; {advice}")
-        raise InputError(f"no repro '{target}' in repros/; {suggest(id_of(path), self.repros)}")
+        raise InputError(f"no repro or file '{target}'; {suggest(id_of(path), self.repros)}")
 
 
 def load_catalogue(folder: Path) -> Catalogue:

@@ -118,7 +118,7 @@ class _Best:
         files.write_text(self._path, source)
         if (lines := count_lines(source)) != count_lines(self.source):
             seconds = time.monotonic() - self._started
-            log.info("%4d lines after %d trials and %.0f s", lines, self._trials(), seconds)
+            log.info("%4d lines at trial %d, after %.0f s", lines, self._trials(), seconds)
         self.source = source
 
 

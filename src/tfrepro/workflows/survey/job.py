@@ -80,6 +80,8 @@ class Filled:
     # The recorded verdict and the new one, for each thing on which they disagree.
     changes: dict[str, tuple[str, str]] = field(default_factory=dict)
     error: str | None = None
+    # Whether the record had a sheet to compare it with.
+    is_compared: bool = False
 
 
 def status(filled: Sequence[Filled]) -> Exit:
@@ -210,4 +212,4 @@ def _fill(
     old = sheets.read(task.tf).get(sheet.probe)
     if not check:
         sheets.write(task.tf, [sheet])
-    return Filled(task, sheet, sheet.changes_from(old) if old else {})
+    return Filled(task, sheet, sheet.changes_from(old) if old else {}, is_compared=bool(old))

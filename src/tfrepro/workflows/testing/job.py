@@ -118,7 +118,7 @@ class _Job:
             nonlocal last_line
             if now.total and time.monotonic() > last_line + SECONDS_BETWEEN_LINES:
                 last_line = time.monotonic()
-                log.info("%s: %d of %d tests", label, now.done, now.total)
+                log.info("%s: %d of %d done", label, now.done, now.total)
 
         log.info("testing %s", label)
         return run_tests(environment, trial, self.project.find_own, tell)
