@@ -1,6 +1,6 @@
 """What a run will have to download and store, worked out from the locks before it starts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -20,8 +20,11 @@ class _Size(NamedTuple):
 _UNPACKED = 3.7
 _UNPACKED_FULL_WHEEL = 2.7
 _UNPACKED_NVIDIA = 1.55
-# Each environment's bytecode and folders.
+# uv stores equal files once, and a package's wheels for two Pythons have about half in common.
+_NEW_IN_TWIN = 0.5
+# Each environment's bytecode and folders. A copy of another keeps most of that one's bytecode.
 _OVERHEAD_KB = 70_000
+_COPY_OVERHEAD_KB = 25_000
 _PYTHON = _Size(45_000, 160_000)
 # Where there is no lock to go by: a release of each build, and the packages of a variant.
 _TYPICAL = {
@@ -64,7 +67,8 @@ def estimate(cells: Sequence[Cell], session: Session, drop_envs: bool) -> Estima
             shared = set(below.pins if below and below.digest != lock.digest else ())
             if below and not (below.digest in locks or backend.has(below)):
                 shared = set()
-            sizes.append(_size(set(lock.pins) - shared - (downloaded or set())))
+            is_copy = bool(shared and below and below.python == lock.python)
+            sizes.append(_size(set(lock.pins) - shared, downloaded or set(), is_copy=is_copy))
             pythons.add(lock.python)
             if downloaded is not None:
                 downloaded.update(lock.pins)
@@ -90,12 +94,17 @@ def _guess(spec: EnvironmentSpec, session: Session, downloaded: set[Pin] | None)
     if not (lock := session.locks.find(replace(spec, release=nearest, python=nearest.python))):
         return _TYPICAL[spec.build]
     shared = downloaded if downloaded and spec.python == nearest.python else set()
-    return _size([pin for pin in lock.pins if pin.name in TENSORFLOW_NAMES or pin not in shared])
+    return _size(set(lock.pins), {pin for pin in shared if pin.name not in TENSORFLOW_NAMES})
 
 
-def _size(pins: Collection[Pin]) -> _Size:
-    disk_kb = sum(pin.download_kb * _unpacked(pin) for pin in pins) + _OVERHEAD_KB
-    return _Size(sum(pin.download_kb for pin in pins), disk_kb)
+def _size(pins: set[Pin], downloaded: set[Pin], *, is_copy: bool = False) -> _Size:
+    new, known = pins - downloaded, {(pin.name, pin.version) for pin in downloaded}
+    disk_kb = sum(
+        pin.download_kb * _unpacked(pin) * (_NEW_IN_TWIN if (pin.name, pin.version) in known else 1)
+        for pin in new
+    )
+    overhead_kb = _COPY_OVERHEAD_KB if is_copy else _OVERHEAD_KB
+    return _Size(sum(pin.download_kb for pin in new), disk_kb + overhead_kb)
 
 
 def _unpacked(pin: Pin) -> float:
