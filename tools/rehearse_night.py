@@ -2,6 +2,7 @@
 
 It works in clones under FOLDER, with the matrix cut to those releases, an empty cache for each job,
 and a stand-in for GitHub's issues. The job for TensorFlow's nightly build is left out.
+Unless one of the releases has Federated, the cut matrix does not know it, and its rows change.
 """
 
 import argparse

@@ -46,25 +46,24 @@ def test_a_package_that_releases_share_is_counted_as_often_as_it_is_fetched(
 
 
 @pytest.fixture
-def disk_gb(monkeypatch, tmp_path):
+def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("TFREPRO_CACHE", str(tmp_path))
+
+
+def disk_gb(tf, repro="range-float-drift", backend="local"):
     suite = Suite(bundled_root())
-
-    def of(tf, repro="range-float-drift"):
-        releases, repros = [suite.matrix.release(tf)], [suite.catalogue.repros[repro]]
-        options = Options(workarounds=False)
-        cells = plan(repros, releases, suite.matrix, options, PackageRecord(suite).fits)
-        with Session(suite) as session:
-            return round(estimate.estimate(cells, session, drop_envs=False).disk_gb, 2)
-
-    return of
+    releases, repros = [suite.matrix.release(tf)], [suite.catalogue.repros[repro]]
+    options = Options(workarounds=False)
+    cells = plan(repros, releases, suite.matrix, options, PackageRecord(suite).fits)
+    with Session(suite, backend) as session:
+        return round(estimate.estimate(cells, session, drop_envs=False).disk_gb, 2)
 
 
-def test_a_patch_without_a_lock_is_sized_by_its_minor_s(disk_gb):
+def test_a_patch_without_a_lock_is_sized_by_its_minor_s(empty_cache):
     assert disk_gb("2.6.1") == disk_gb("2.6.5") < disk_gb("2.19.0") == disk_gb("2.19.1")
 
 
-def test_a_variant_is_not_charged_for_the_files_that_it_shares(disk_gb):
+def test_a_variant_is_not_charged_for_the_files_that_it_shares(empty_cache):
     plain = disk_gb("2.12.1")
     assert disk_gb("2.12.1", "import-beside-protobuf-4") - plain < 0.05
     assert disk_gb("2.12.1", "eager-tensor-leak") < 1.75 * plain, "on a second Python"

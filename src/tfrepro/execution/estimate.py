@@ -76,7 +76,9 @@ def estimate(cells: Sequence[Cell], session: Session, drop_envs: bool) -> Estima
 
     # The next one installs while each job has one open.
     at_once = session.jobs + 1 if drop_envs else len(sizes)
-    disk_kb = sum(sorted((size.disk_kb for size in sizes), reverse=True)[:at_once])
+    largest = sorted((size.disk_kb for size in sizes), reverse=True)
+    # Docker holds a layer twice while it makes an image of the build's container.
+    disk_kb = sum(largest[:at_once]) + sum(largest[:1]) * (backend.name == "docker")
     new_pythons = sum(not backend.has_python(python) for python in pythons)
     return Estimate(
         needed=len(locks) + len(unresolved),

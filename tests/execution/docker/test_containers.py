@@ -17,6 +17,7 @@ from dataclasses import replace
 import pytest
 from docker.errors import NotFound
 
+from tests.execution.test_estimate import disk_gb
 from tests.execution.test_session import ROUND_TRIP, round_trip
 from tests.support.base_image import base_image
 from tests.support.index import Index
@@ -246,6 +247,13 @@ def test_a_variant_is_a_thin_layer_and_drop_envs_removes_every_layer(tfrepro, cl
     again = tfrepro.run("--tf", "2.9", "--drop-envs", *IN_DOCKER)
     assert again.verdicts == ["pass", "fail"] and "installing" not in again.stderr
     assert not {image.id for image in built} & set(client.api.images(all=True, quiet=True))
+
+
+def test_the_estimate_allows_for_a_layer_that_is_held_twice(base, monkeypatch, tmp_path):
+    monkeypatch.setenv("TFREPRO_BASE_IMAGE", base)
+    monkeypatch.setenv("TFREPRO_CACHE", str(tmp_path))
+    local, in_docker = (disk_gb("2.21.0", backend=each) for each in ("local", "docker"))
+    assert 1.7 * local < in_docker < 2 * local
 
 
 def test_settings_are_in_neither_an_image_nor_its_tag(tfrepro, client):
