@@ -111,7 +111,8 @@ def test_a_good_release_lets_a_check_be_cut_further(reduce):
         (
             "import threading\ndone = threading.Event()\n"
             "if text == '{}':\n    done.set()\ndone.wait()",
-            ("--timeout", "2"),
+            # Long enough for a fresh process to start on a busy machine.
+            ("--timeout", "4"),
             "done.wait()",
         ),
         (
