@@ -25,6 +25,7 @@ from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
 from tfrepro.results.model import EnvironmentRecord
 from tfrepro.results.store import Store, render
+from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.results.update import updated_release
 
 FAILURES = 600
@@ -90,12 +91,12 @@ def _write_suite(root: Path) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(repro.source, encoding="utf-8")
     suite, chance = Suite(root, writable=True), random.Random(0)
-    store, locks = Store(suite), Locks(suite)
+    store, locks, fits = Store(suite), Locks(suite), PackageRecord(suite).fits
     for release in suite.matrix.releases:
         cells, environments = [], {}
         for repro in suite.repros:
             for variant in repro.rows:
-                planned = plan_cell(repro, variant, release, suite.matrix, Options())
+                planned = plan_cell(repro, variant, release, suite.matrix, Options(), fits)
                 fields: dict[str, object] = {"variant": planned.row[1]}
                 if not planned.skip and (lock := locks.find(planned.spec)):
                     fields["lock"] = lock.digest
