@@ -47,10 +47,11 @@ def as_object(result: Reduced) -> dict[str, object]:
 def _sentences(result: Reduced) -> Iterator[str]:
     reused = f" and {result.reused} from the cache" * bool(result.reused)
     left = count(result.lines_after, "line")
-    is_shorter = result.lines_after < result.lines_before
-    cut = f"Cut from {result.lines_before} to {left}" if is_shorter else f"Still {left}"
     effort = f"{result.seconds:.0f} s, with {count(result.trials, 'trial')}{reused}"
-    yield f"{cut} {'in' if is_shorter else 'after'} {effort}: {result.out}"
+    if result.lines_after < result.lines_before:
+        yield f"Cut from {result.lines_before} to {left} in {effort}: {result.out}"
+    else:
+        yield f"Still {left} after {effort}: {result.out}"
     yield from _confirmed(result, result.confirmation)
     if result.kept_computation:
         yield (
