@@ -13,6 +13,7 @@ from typing import IO, Any, Callable
 # A timeout counts from the call of the entry function; the imports before it get this much more.
 LOADING_SECONDS = 20
 PRELOAD_SECONDS = 180
+USUAL_MODE = 0o644
 
 
 class Runner(str, Enum):
@@ -97,6 +98,10 @@ class Trial:
     fork: bool = False
     timeout: float = 120
     memory_mb: int = 4096
+    # The symbolic links to make beside `files`: each one's relative path, and what it points to.
+    links: dict[str, str] = field(default_factory=dict)
+    # The permissions of those of `files` that do not have `USUAL_MODE`.
+    modes: dict[str, int] = field(default_factory=dict)
 
 
 class Ending(str, Enum):

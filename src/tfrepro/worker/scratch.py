@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .protocol import Script, Trial, encode
+from .protocol import USUAL_MODE, Script, Trial, encode
 
 MAX_CREATED = 200
 
@@ -41,8 +41,12 @@ class Scratch:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             if not name.endswith("/"):
                 Path(path).write_bytes(content)
-                # Any of them may be a program that the script starts.
-                os.chmod(path, 0o755)
+                os.chmod(path, trial.modes.get(name, USUAL_MODE))
+        # Links come last, so that no file is written through one.
+        for name, target in trial.links.items():
+            path = os.path.join(self.work, name)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            os.symlink(target, path)
         Path(self.trial).write_bytes(encode(replace(trial, files={}))[0])
         os.mkfifo(self.output)
         os.mkfifo(self.stdout)
@@ -109,7 +113,8 @@ class Scratch:
 
     def created(self, trial: Trial) -> list[str]:
         """List the first of the paths that the program has added to its folder."""
-        given = {path for name in _files_of(trial) for path in (Path(name), *Path(name).parents)}
+        names = [*_files_of(trial), *trial.links]
+        given = {path for name in names for path in (Path(name), *Path(name).parents)}
         found = (
             os.path.relpath(os.path.join(parent, name), self.work)
             for parent, folders, files in os.walk(self.work)

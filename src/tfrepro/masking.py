@@ -1,0 +1,101 @@
+"""Finding passwords and tokens, and masking them in text.
+
+A secret is known in one of two ways. Some have a form that gives them away, such as the password
+in an address. Others are known by the name that they are stored under, such as `API_TOKEN`; the
+caller finds those with `secrets_in_variables` or `secrets_in_files`, and passes them to `mask`.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from urllib.parse import quote, unquote
+
+MASK = "***"
+# A shorter value occurs in ordinary text, so masking it would garble the text and point it out.
+SHORTEST_SECRET = 4
+# Settings files hold many harmless words, so a value must be longer to count there.
+_SHORTEST_SECRET_IN_A_FILE = 6
+_LARGEST_SETTINGS_FILE = 64 * 1024
+
+_SECRET_WORDS = re.compile(
+    r"token|.*secrets?|.*passw(or)?d|pass|passphrase|pwd|pat|credentials?|creds|auth"
+    r"|authorization|bearer|cookie|jwt|dsn|(api|access|auth)token|(api|access|private)?key"
+)
+# Tokenizers and data sets use these words for what is no secret.
+_HARMLESS_NAMES = re.compile(
+    r"(pad|unk|bos|eos|cls|sep|mask|oov|start|end|special)_token"
+    r"|((label|feature|input|output|image|text|target|sort|primary|signature|cache)_)?key|pwd"
+)
+_NAMES_OF_SETTINGS = ("file", "path", "dir", "url", "name", "id", "type", "length", "size")
+_PLAIN_VALUES = re.compile(r"true|false|none|null|\d{1,5}", re.IGNORECASE)
+
+_LOGIN_IN_AN_ADDRESS = re.compile(r"(?<=://)(?!git@)[^/\s'\"]+(?=@)")
+_TOKEN_IN_AN_ADDRESS = re.compile(
+    r"([?&][\w-]*(?:token|password|secret|api_?key|signature|sig|credential)=)([^&\s'\"#)]+)",
+    re.IGNORECASE,
+)
+# The prefixes that GitHub, GitLab, Hugging Face, PyPI, Slack, OpenAI, AWS and Google give tokens.
+_WELL_KNOWN_TOKEN = re.compile(
+    r"\b(?:(?:gh[pousr]_|hf_)[A-Za-z0-9]{30,}|(?:github_pat_|glpat-|pypi-AgE|xox[abprs]-)[\w-]{20,}"
+    r"|sk-[\w-]{40,}|AKIA[A-Z0-9]{16}|AIza[\w-]{35})"
+)
+_SETTINGS_FILE = re.compile(r"(^|/)\.env[^/]*$|\.(json|ya?ml|toml|ini|cfg|conf|env|properties)$")
+_SETTING = re.compile(r"""(?<![\w.-])([\w.-]+)["']?[ \t]*[:=][ \t]*["']?([^\s"',{}\[\]]+)""")
+
+
+def mask(text: str, secrets: Iterable[str] = ()) -> str:
+    """Replace the given secrets in the text, and any others that their form gives away."""
+    # The longest first, since one secret may hold another.
+    for secret in sorted(secrets, key=len, reverse=True):
+        for spelling in (secret, quote(secret, safe=""), repr(secret)[1:-1]):
+            text = text.replace(spelling, MASK)
+    text = _LOGIN_IN_AN_ADDRESS.sub(MASK, text)
+    text = _TOKEN_IN_AN_ADDRESS.sub(rf"\1{MASK}", text)
+    return _WELL_KNOWN_TOKEN.sub(MASK, text)
+
+
+def is_secret_name(name: str) -> bool:
+    """Say whether a variable or a setting of this name usually holds a password or a token."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    words = re.findall(r"[a-z]+", spaced)
+    if not words or words[-1] in _NAMES_OF_SETTINGS or _HARMLESS_NAMES.fullmatch("_".join(words)):
+        return False
+    return any(_SECRET_WORDS.fullmatch(word) for word in words)
+
+
+def secrets_in_addresses(text: str) -> set[str]:
+    """Find the passwords and tokens in the addresses that the text holds."""
+    found = set()
+    for login in _LOGIN_IN_AN_ADDRESS.findall(text):
+        user, _, password = login.partition(":")
+        # With no password, the user name is the token.
+        found.add(password or user)
+    for _, token in _TOKEN_IN_AN_ADDRESS.findall(text):
+        found.add(token)
+    found |= set(map(unquote, found))
+    return {secret for secret in found if len(secret) >= SHORTEST_SECRET}
+
+
+def secrets_in_variables(variables: Mapping[str, str]) -> set[str]:
+    """Find the secrets among environment variables."""
+    found = set()
+    for name, value in variables.items():
+        found |= secrets_in_addresses(value)
+        if is_secret_name(name) and _could_be_secret(value, SHORTEST_SECRET):
+            found.add(value)
+    return found
+
+
+def secrets_in_files(files: Mapping[str, bytes]) -> set[str]:
+    """Find the secrets in those of the files that hold settings, such as `.env`."""
+    found = set()
+    for path, content in files.items():
+        if len(content) > _LARGEST_SETTINGS_FILE or not _SETTINGS_FILE.search(path):
+            continue
+        for name, value in _SETTING.findall(content.decode(errors="replace")):
+            if is_secret_name(name) and _could_be_secret(value, _SHORTEST_SECRET_IN_A_FILE):
+                found.add(value)
+    return found
+
+
+def _could_be_secret(value: str, shortest: int) -> bool:
+    return len(value) >= shortest and not _PLAIN_VALUES.fullmatch(value)
