@@ -1,4 +1,7 @@
-"""Listing files to copy into a trial, within limits that keep a huge folder from slowing it."""
+"""Listing files to copy into a trial, within limits that keep a huge folder from slowing it.
+
+A listing has each symbolic link, and also what it leads to. `copy.py` reads what is listed.
+"""
 
 import os
 from collections import deque
@@ -19,17 +22,24 @@ def whole(named: Iterable[Path], script: Path) -> set[Path]:
     """List the named paths, and all that is below them. Raises `InputError` past the limits."""
     found: set[Path] = set()
     size = 0
+    named = list(named)
+    folders = _by_real_path(named)
     for top in named:
         waiting = [top]
         while waiting:
             if (path := waiting.pop()) in found or _is_machinery(path):
                 continue
-            if path.is_file():
+            if target := _target_within(path, folders):
+                found.add(path)
+                waiting.append(target)
+            elif os.path.isfile(path):
                 found.add(path)
                 size += path.stat().st_size
-            elif path.is_dir() and not _leads_back(path):
+            elif os.path.isdir(path) and not leads_back(path):
                 found.add(path)
                 waiting += _entries(path, NAMED_FILES + 1)
+            elif os.path.islink(path):
+                found.add(path)
             if len(found) + len(waiting) > NAMED_FILES or size > NAMED_MB * files.MEGABYTE:
                 raise InputError(
                     f"{script}: with {os.path.relpath(top)}, the files that it names are over"
@@ -44,12 +54,13 @@ def nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[
     found: set[Path] = set()
     left_out, visited, waiting = [], set(), deque[Path]()
     room, looked_at = NEARBY_MB * files.MEGABYTE, 0
+    real_folders = _by_real_path(folders)
     for top in folders:
         waiting.append(top)
         while waiting:
-            if (folder := waiting.popleft()).resolve() in visited:
+            if (folder := waiting.popleft()) in visited:
                 continue
-            visited.add(folder.resolve())
+            visited.add(folder)
             most = NEARBY_FILES - len(found)
             entries = _entries(folder, most + 1) if looked_at < _MAX_LOOKED_AT else None
             looked_at += len(entries or ()) + 1
@@ -61,19 +72,41 @@ def nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[
             for path in sorted(entries):
                 if path in copied or path.name.startswith(".") or _is_machinery(path):
                     continue
-                if path.is_dir():
-                    waiting.append(path)
-                elif path.is_file() and path.stat().st_size > room:
+                if os.path.isdir(path) and not leads_back(path):
+                    if target := _target_within(path, real_folders):
+                        found.add(path)
+                    waiting.append(target or path)
+                elif os.path.isfile(path) and path.stat().st_size > room:
                     left_out.append(path)
-                elif path.is_file():
+                elif os.path.isfile(path):
                     found.add(path)
                     room -= path.stat().st_size
+                elif os.path.islink(path):
+                    found.add(path)
     return found, left_out
 
 
-def _leads_back(path: Path) -> bool:
-    """Whether this is a link to a folder that it lies in."""
-    return path.is_symlink() and path.resolve() in (above.resolve() for above in path.parents)
+def leads_back(path: Path) -> bool:
+    """Say whether this is a link to a folder that it lies in."""
+    if not os.path.islink(path):
+        return False
+    return os.path.realpath(path) in map(os.path.realpath, path.parents)
+
+
+def _by_real_path(paths: Iterable[Path]) -> dict[Path, Path]:
+    """The folders among the paths, each by its path with no link in it."""
+    return {path.resolve(): path for path in paths if os.path.isdir(path) and not path.is_symlink()}
+
+
+def _target_within(path: Path, folders: dict[Path, Path]) -> Path | None:
+    """What a link leads to, if that is in one of the folders. It is then listed only once."""
+    if not os.path.islink(path):
+        return None
+    real = Path(os.path.realpath(path))
+    for above in (real, *real.parents):
+        if above in folders:
+            return folders[above] / real.relative_to(above)
+    return None
 
 
 def _entries(folder: Path, most: int) -> list[Path]:
