@@ -54,7 +54,7 @@ def rows() -> Iterator[Row]:
         for name, text in FILES.items():
             (project / name).parent.mkdir(parents=True, exist_ok=True)
             (project / name).write_text(text)
-        env = {**os.environ, "TFREPRO_CACHE": f"{folder}/cache"}
+        env = {**os.environ, "TFREPRO_CACHE": f"{folder}/{cache.NAME}"}
         yield _cold(project, env)
         yield _warm(project, env)
 

@@ -167,11 +167,12 @@ def run_tfrepro(case: Case, script: Path, budget: float) -> Curve:
     command += ["--match", case.match] if case.match else []
     command += ["--out", best, "--budget", f"{budget:g}"]
     # A cache that shares all but the trials, so that none is known beforehand.
-    with TemporaryDirectory() as own_cache:
+    with TemporaryDirectory() as scratch:
+        (own_cache := Path(scratch, cache.NAME)).mkdir()
         for entry in cache.root().iterdir():
             if entry.name != "trials":
                 Path(own_cache, entry.name).symlink_to(entry)
-        return watch(command, {"TFREPRO_CACHE": own_cache}, script, best, budget)
+        return watch(command, {"TFREPRO_CACHE": str(own_cache)}, script, best, budget)
 
 
 def watch(

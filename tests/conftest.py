@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.index import Index
 from tests.support.sandbox import Sandbox
+from tfrepro import cache
 from tfrepro.environments import platforms
 from tfrepro.project.suite import Suite
 
@@ -36,7 +37,7 @@ def shared_index():
 
 @pytest.fixture(scope="session")
 def shared_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("a cache")
+    return tmp_path_factory.mktemp("a cache") / cache.NAME
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def index():
 @pytest.fixture
 def cold(tmp_path, index):
     """Like `tfrepro`, with an empty cache and an index of its own."""
-    return Sandbox.with_stand_in(tmp_path / "project", index, tmp_path / "cache")
+    return Sandbox.with_stand_in(tmp_path / "project", index, tmp_path / cache.NAME)
 
 
 @pytest.fixture

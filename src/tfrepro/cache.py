@@ -1,15 +1,37 @@
-"""Where tfrepro keeps what it can make again."""
+"""Where tfrepro keeps what it can make again.
 
+The cache is always a folder that is named after tfrepro and holds nothing else, so any code may
+write and delete inside it. `TFREPRO_CACHE` often names a folder that is shared, such as
+`/scratch/alice`. The cache is then `/scratch/alice/tfrepro-cache`.
+"""
+
+import functools
 import os
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from tfrepro import cache_migration
+
+NAME = "tfrepro-cache"
+
 
 def root() -> Path:
-    """Name the cache folder: `TFREPRO_CACHE` if it is set, or else the system's usual place."""
+    """Name the cache folder: inside `TFREPRO_CACHE` if that is set, or else in the usual place."""
+    usual = user_cache_path("tfrepro")
     chosen = os.environ.get("TFREPRO_CACHE")
-    return Path(chosen).expanduser().resolve() if chosen else user_cache_path("tfrepro")
+    if not chosen:
+        return usual
+    place = Path(chosen).expanduser().resolve()
+    if NAME in (Path(chosen).name, place.name) or place == usual.resolve():
+        return place
+    return _cache_inside(place)
+
+
+@functools.cache
+def _cache_inside(place: Path) -> Path:
+    cache_migration.migrate(place, place / NAME)
+    return place / NAME
 
 
 def folder(*names: str) -> Path:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.compatibility.questions import open_suite
 from tests.compatibility.stand_in import frozen_index
+from tfrepro import cache
 
 collect_ignore = ["format_1"]
 
@@ -16,13 +17,13 @@ def stored_index():
 
 @pytest.fixture(scope="session")
 def stored_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
+    return tmp_path_factory.mktemp("stored") / cache.NAME
 
 
 @pytest.fixture
 def stored(tmp_path, stored_index):
     """Today's command in the stored suite, with no cached lock to stand in for a stored one."""
-    return open_suite(tmp_path / "project", stored_index, tmp_path / "cache")
+    return open_suite(tmp_path / "project", stored_index, tmp_path / cache.NAME)
 
 
 @pytest.fixture

@@ -76,6 +76,15 @@ def unused(folder: Path) -> Iterator[None]:
         yield
 
 
+def is_in_use(folder: Path) -> bool:
+    """Say whether a run is using the folder at this moment."""
+    try:
+        with _usage_lock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+            return False
+    except BlockingIOError:
+        return True
+
+
 def remove(folder: Path) -> bool:
     """Delete the folder, unless a run is using it."""
     try:

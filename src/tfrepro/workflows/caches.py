@@ -14,6 +14,8 @@ from tfrepro.project.matrix.selection import expand
 from tfrepro.project.suite import Suite
 from tfrepro.workflows.locking import used_locks
 
+# Wheels that were built from users' paths and git addresses.
+_SOURCES = "sources"
 # Earlier versions kept the last two.
 _BESIDE_ENVIRONMENTS = (
     "fits",
@@ -76,8 +78,14 @@ def prune(suite: Suite, tf: str | None, everything: bool) -> Pruned:
     beside = _BESIDE_ENVIRONMENTS if everything and not busy else ()
     for folder in (*trials, *(cache.root() / name for name in beside)):
         shutil.rmtree(folder, ignore_errors=True)
+    if (everything or not tf) and not busy and not _is_any_environment_in_use():
+        folders.remove(cache.root() / _SOURCES)
     freed = max(0, before - inventory.disk_bytes([cache.root()]))
     return Pruned(removed, len(installed), busy, freed)
+
+
+def _is_any_environment_in_use() -> bool:
+    return any(folders.is_in_use(env.folder) for env in inventory.installed())
 
 
 def exported_pins(suite: Suite, spec: EnvironmentSpec, companions: bool) -> list[Pin]:
