@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import shutil
 import tokenize
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -76,6 +77,27 @@ def write_lock(path: Path) -> "FileLock":
     return FileLock(cache.folder("write-locks") / name, is_singleton=True)
 
 
+def check_replaceable(path: Path, mark: str, remedy: str) -> None:
+    """Raise `InputError` if writing to `path` would destroy a file that tfrepro did not write."""
+    if not os.path.lexists(path) or has_mark(path, mark):
+        return
+    if not path.is_file() or path.stat().st_size > 0:
+        raise InputError(f"{path}: was not written by tfrepro, and would be lost", remedy)
+
+
+def has_mark(path: Path, mark: str) -> bool:
+    """Say whether the file has the words that tfrepro writes into every file of its kind."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return mark.encode() in file.read(MEGABYTE)
+
+
+def partial_path(path: Path) -> Path:
+    """Name the file in which the new content of `path` is written, before it takes its place."""
+    return path.with_name(f".{path.name}.partial")
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace the file with UTF-8 text, as `write_bytes` does."""
     write_bytes(path, text.encode())
@@ -85,13 +107,16 @@ def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, and only if its content differs."""
     # Through a link, and not over it.
     path = path.resolve() if path.is_symlink() else path
-    partial = path.with_name(f".{path.name}.partial")
+    partial = partial_path(path)
     with write_lock(path):
         try:
             if path.is_file() and path.read_bytes() == data:
                 return
             path.parent.mkdir(parents=True, exist_ok=True)
             with partial.open("wb") as file:
+                # There may be no file yet, and not every disk has modes.
+                with suppress(OSError):
+                    shutil.copymode(path, partial)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

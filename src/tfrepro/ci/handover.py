@@ -1,7 +1,6 @@
 """What one job hands to the last: a folder of its name, with its record and its run's report."""
 
 import json
-import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from tfrepro.ci.parts import read_parts
 from tfrepro.errors import InputError
 from tfrepro.project.suite import Suite
 from tfrepro.render.survey import ProbeResult, SurveyResult
+from tfrepro.results.model import ReleaseRecord
 from tfrepro.results.store import SIZE_LIMIT, read_file
 from tfrepro.results.surveys import wheels
 from tfrepro.results.surveys.kinds import SHEETS, sheets_of
@@ -25,23 +25,49 @@ def pack(
 ) -> None:
     """Copy a job's record and report into `out`. A run that was cut short has only a record."""
     folder, results = out / job.name, suite.results
-    folder.mkdir(parents=True, exist_ok=True)
+    copies: dict[Path, Path] = {}
     if isinstance(job, ModelsJob):
-        _pack_sheets(results, [ModelSheet.survey], suite.matrix.columns, folder)
-        if report.is_file():
-            shutil.copyfile(report, folder / SURVEY_REPORT)
+        surveys, columns = [ModelSheet.survey], suite.matrix.columns
+        copies[folder / SURVEY_REPORT] = report
+    else:
+        surveys, columns = [], [job.tf]
+        copies[folder / REPORT] = report
+        records = list(results.glob(f"*/{job.device}/{job.tf}.json"))
+        if survey and survey.is_file():
+            surveys = list(SHEETS)
+            copies[folder / SURVEY_REPORT] = survey
+            records.append(results / wheels.FILE)
+        for record in records:
+            copies[folder / record.relative_to(results)] = record
+    copies = {copy: source for copy, source in copies.items() if source.is_file()}
+    for copy in copies:
+        _check_replaceable(copy)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    _pack_sheets(results, surveys, columns, folder)
+    for copy, source in copies.items():
+        files.write_bytes(copy, source.read_bytes())
+
+
+def _check_replaceable(path: Path) -> None:
+    """Raise `InputError` if the file is there, and is not what an earlier `pack` put there."""
+    # A run that was cut short has printed nothing.
+    if not path.exists() or path.stat().st_size == 0:
         return
-    patterns = [f"*/{job.device}/{job.tf}.json"]
-    if survey and survey.is_file():
-        shutil.copyfile(survey, folder / SURVEY_REPORT)
-        patterns.append(wheels.FILE)
-        _pack_sheets(results, SHEETS, [job.tf], folder)
-    for record in (path for pattern in patterns for path in results.glob(pattern)):
-        copy = folder / record.relative_to(results)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(record, copy)
-    if report.is_file():
-        shutil.copyfile(report, folder / REPORT)
+    try:
+        if path.name in (REPORT, SURVEY_REPORT):
+            # A run's report gains keys from release to release, so only its oldest are checked.
+            results = json.loads(files.read_text(path, limit=SIZE_LIMIT))["results"]
+            is_ours = all("tf" in each and ("repro" in each or "probe" in each) for each in results)
+        else:
+            read_file(path, wheels.WheelsRecord if path.name == wheels.FILE else ReleaseRecord)
+            is_ours = True
+    except (InputError, ValueError, LookupError, TypeError):
+        is_ours = False
+    if not is_ours:
+        raise InputError(
+            f"{path}: was not written by tfrepro, and would be lost", "name another folder of parts"
+        )
 
 
 def _pack_sheets(results: Path, surveys: Iterable[str], columns: list[str], folder: Path) -> None:

@@ -6,13 +6,13 @@ A command imports what it needs as it runs, so that a quick one does not wait fo
 import gc
 import io
 import logging
-import os
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
+from tfrepro import masking
 from tfrepro.cli import (
     answers,
     ci,
@@ -23,6 +23,7 @@ from tfrepro.cli import (
     options,
     reduce,
     run,
+    streams,
     survey,
     testing,
 )
@@ -65,12 +66,12 @@ def main() -> None:
     # A user's error may hold characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    sys.stdout = options.OUT.console.file = streams.outlasting_its_reader(sys.stdout)
+    sys.stderr = options.ERRORS.console.file = streams.outlasting_its_reader(sys.stderr)
     options.log.setLevel(logging.INFO)
     options.log.addHandler(LogLines(options.ERRORS))
     try:
         app(prog_name="tfrepro")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (TfreproError, OSError) as error:
-        print(without_commands(f"error: {explain(error)}"), file=sys.stderr)
+        print(without_commands(f"error: {masking.mask(explain(error))}"), file=sys.stderr)
         sys.exit(error.status if isinstance(error, TfreproError) else Exit.ERROR)

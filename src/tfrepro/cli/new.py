@@ -1,6 +1,6 @@
 """`tfrepro new`, which starts a repro."""
 
-from os.path import relpath
+from os.path import lexists, relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +9,7 @@ from typer import Argument
 
 from tfrepro.cli import options
 from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, WHERE, option
+from tfrepro.errors import InputError
 from tfrepro.planning.options import Options
 
 if TYPE_CHECKING:
@@ -83,4 +84,8 @@ def draft_path(suite: "Suite", library: str, repro_id: str) -> Path:
     from tfrepro.project.catalogue import template
 
     root = suite.root if suite.writable else Path.cwd()
-    return template.free_path(root / "repros", library, repro_id)
+    path = template.free_path(root / "repros", library, repro_id)
+    # The search for the id does not enter every folder: it leaves out one that is a link.
+    if lexists(path):
+        raise InputError(f"{path}: already exists", "choose another id")
+    return path

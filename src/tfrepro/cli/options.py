@@ -13,6 +13,7 @@ from typer import Argument, Exit, Option
 from typer.core import TyperCommand
 
 from tfrepro import errors, formats
+from tfrepro.cli import reports
 from tfrepro.planning.options import Comparison
 from tfrepro.render.console import Terminal
 
@@ -69,10 +70,8 @@ def print_json(data: object) -> None:
     print(json.dumps(to_jsonable_python(data), indent=1).replace("##[", r"##\u005b"))
 
 
-def save(path: Path, text: str) -> None:
-    """Write a report to the file that the user has named."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", errors="replace")
+def _report_file(text: str) -> Any:
+    return option(OUTPUT, text, metavar="FILE", dir_okay=False, callback=reports.check)
 
 
 def _quieter(wanted: bool) -> None:
@@ -136,9 +135,10 @@ Check = Annotated[bool, option(OUTPUT, "Write nothing to the record.", "--check"
 _PYTHON = "A Python for each release, or an interpreter whose environment to use as it is."
 Python = Annotated[str | None, option(WHERE, _PYTHON, metavar="X.Y | EXE")]
 PythonVersion = Annotated[str | None, option(WHERE, "A Python for each release.", metavar="X.Y")]
-JUnit = Annotated[
-    Path | None, option(OUTPUT, "Also write JUnit XML.", metavar="FILE", dir_okay=False)
-]
+JUnit = Annotated[Path | None, _report_file("Also write JUnit XML.")]
+Markdown = Annotated[Path | None, _report_file("Also write a summary in Markdown.")]
+# Writes the file that either of those two options names.
+save = reports.save
 Json = Annotated[bool, option(OUTPUT, "Print one JSON object.", "--json")]
 Quiet = Annotated[bool, option(OUTPUT, "Show no progress.", "--quiet", "-q", callback=_quieter)]
 Verbose = Annotated[

@@ -11,6 +11,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from tfrepro import masking
+
 Part = str | tuple[str, str]
 
 
@@ -71,8 +73,9 @@ class LogLines(logging.Handler):
         self._out = out
 
     def emit(self, record: logging.LogRecord) -> None:
-        """Print one logged line."""
-        self._out.say((record.getMessage(), "yellow" if record.levelno > logging.INFO else "dim"))
+        """Print one logged line, with any password or token in it masked."""
+        style = "yellow" if record.levelno > logging.INFO else "dim"
+        self._out.say((masking.mask(record.getMessage()), style))
 
 
 def count(number: int, noun: str) -> str:

@@ -16,7 +16,7 @@ from tfrepro.results.model import FORMAT, EdgesRecord, ReleaseRecord, RowEdges
 from tfrepro.results.update import with_cells
 
 SIZE_LIMIT = 200 * files.MEGABYTE
-_ADVICE = "restore it from version control"
+_ADVICE = "restore it from version control, or move it away if tfrepro did not write it"
 
 
 class Store:
@@ -67,6 +67,8 @@ class Store:
         for path in self._folder.glob("*.json"):
             self.update(path.stem, without_others)
         for repro in {repro for repro, variant in gone if variant is None}:
+            # Reading it first refuses a file that is no record of edges.
+            self.read_edges(repro)
             self.edges_path(repro).unlink(missing_ok=True)
         return gone
 

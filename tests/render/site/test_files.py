@@ -8,6 +8,8 @@ import jsonschema
 import pytest
 
 from tests.support.records import add_recorded
+from tfrepro.errors import InputError
+from tfrepro.render.site import folder
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
@@ -60,6 +62,18 @@ def test_a_rebuild_removes_its_own_old_pages_and_nothing_else(tfrepro):
     assert tfrepro("site", "out").status == 0
     assert not (tfrepro.root / "out/failures/boom.html").exists()
     assert (tfrepro.root / "out/CNAME").exists()
+
+
+def test_a_file_that_took_the_place_of_a_page_is_neither_replaced_nor_removed(tmp_path):
+    folder.write_folder(tmp_path, {"index.html": "first", "old.html": "first"})
+    (tmp_path / "old.html").write_text("mine")
+    folder.write_folder(tmp_path, {"index.html": "second"})
+    assert (tmp_path / "old.html").read_text() == "mine"
+
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(InputError, match=r"index\.html: was not written by tfrepro"):
+        folder.write_folder(tmp_path, {"index.html": "third"})
+    assert (tmp_path / "index.html").read_text() == "mine"
 
 
 @pytest.mark.parametrize("out", ["mine", "mine/index.html"])
