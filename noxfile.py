@@ -13,13 +13,25 @@ nox.options.reuse_venv = "yes"
 nox.options.sessions = ["lint", "tests"]
 
 PROJECT = nox.project.load_toml("pyproject.toml")
+PINS = ".ci/pins.txt"
+OLDEST_PYTHON = PROJECT["project"]["requires-python"].removeprefix(">=")
+# Either uv or pip may be the installer, and each builds tfrepro in an environment of its own.
+CONSTRAINT_VARIABLES = (
+    "UV_CONSTRAINT",
+    "UV_BUILD_CONSTRAINT",
+    "PIP_CONSTRAINT",
+    "PIP_BUILD_CONSTRAINT",
+)
+PYTEST = ("pytest", "--numprocesses=auto", "--dist=loadfile")
 
 
 def install(session: nox.Session, *groups: str) -> None:
-    """Install tfrepro, unless it is there already: a second run must not need the network."""
-    stamp, wanted = Path(session.bin, "installed.txt"), f"{Path.cwd()} {groups} {PROJECT}"
+    """Install tfrepro at the pins, unless it is there: a second run must not need the network."""
+    stamp = Path(session.bin, "installed.txt")
+    wanted = f"{Path.cwd()} {groups} {PROJECT} {Path(PINS).read_text()}"
     if not stamp.exists() or stamp.read_text() != wanted:
-        session.install("-e", ".", *nox.project.dependency_groups(PROJECT, *groups))
+        tools = nox.project.dependency_groups(PROJECT, *groups)
+        session.install("-e", ".", *tools, env=dict.fromkeys(CONSTRAINT_VARIABLES, PINS))
         stamp.write_text(wanted)
 
 
@@ -40,7 +52,40 @@ def repro(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the tests."""
     install(session, "tests")
-    session.run("pytest", "--numprocesses=auto", "--dist=loadfile", *session.posargs)
+    session.run(*PYTEST, *session.posargs)
+
+
+@nox.session(venv_backend="uv", reuse_venv=False)
+def newest(session: nox.Session) -> None:
+    """Run the tests with the newest version of every dependency and tool, whatever the pins say."""
+    session.install("--upgrade", "-e", ".", "--group", "tests", silent=False)
+    session.run(*PYTEST, *session.posargs)
+
+
+@nox.session(venv_backend="uv", reuse_venv=False, python=OLDEST_PYTHON)
+def lowest(session: nox.Session) -> None:
+    """Run the tests on the oldest Python, with the lowest dependencies that are declared."""
+    lowest_versions = Path(session.create_tmp(), "lowest.txt")
+    lowest_versions.unlink(missing_ok=True)
+    # Resolved before the tests' tools are added, which could otherwise raise a version unnoticed.
+    session.run_install(
+        *("uv", "pip", "compile", "--quiet", "pyproject.toml", "--no-deps"),
+        *("--resolution=lowest-direct", f"--output-file={lowest_versions}"),
+    )
+    session.install("-e", ".", "--group", "tests", "-r", str(lowest_versions), silent=False)
+    session.run(*PYTEST, *session.posargs)
+
+
+@nox.session(venv_backend="uv")
+def pins(session: nox.Session) -> None:
+    """Move every pin to its newest version, or with `-- NAME ...` only those pins."""
+    upgrades = [f"--upgrade-package={name}" for name in session.posargs] or ["--upgrade"]
+    groups = [f"--group={name}" for name in PROJECT["dependency-groups"]]
+    session.run(
+        *("uv", "pip", "compile", "--quiet", "pyproject.toml", *groups, *upgrades),
+        *("--universal", f"--python-version={OLDEST_PYTHON}", "--no-annotate"),
+        *("--custom-compile-command=nox -s pins", f"--output-file={PINS}"),
+    )
 
 
 @nox.session

@@ -12,9 +12,10 @@ import rattler
 
 from tfrepro import cache
 from tfrepro.environments import folders, network
+from tfrepro.hashing import digest
 
 # actionlint checks the workflows' shell too, when it finds shellcheck.
-PACKAGES = ["actionlint", "shellcheck"]
+PACKAGES = ["actionlint==1.7.12", "shellcheck==0.11.0"]
 
 
 async def install(staging: Path, final: Path) -> None:
@@ -37,7 +38,7 @@ async def install(staging: Path, final: Path) -> None:
 def main() -> int:
     if not shutil.which("actionlint"):
         os.environ.update(network.settings())
-        folder = cache.root() / "tools" / "actionlint"
+        folder = cache.root() / "tools" / f"actionlint-{digest(*PACKAGES)}"
         try:
             folders.ensure(folder, lambda staging, _: asyncio.run(install(staging, folder)))
         except Exception as error:  # rattler's errors share no base.

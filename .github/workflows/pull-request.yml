@@ -28,9 +28,11 @@ jobs:
         with:
           persist-credentials: false
       - uses: astral-sh/setup-uv@v10.0.1
+        with:
+          version-file: .ci/pins.txt
       - env:
           SESSION: ${{ matrix.session }}
-        run: uvx nox --session "$SESSION"
+        run: uvx --constraints .ci/pins.txt nox --session "$SESSION"
 
   plan:
     runs-on: ubuntu-latest

@@ -13,6 +13,9 @@ from tfrepro.environments import network
 pytestmark = pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="needs a git checkout")
 
 
+PINS = (CHECKOUT / ".ci" / "pins.txt").as_uri()
+
+
 def call(*command, cwd=None):
     done = subprocess.run(
         command, cwd=cwd, env=network.environment(), capture_output=True, text=True
@@ -25,7 +28,7 @@ def call(*command, cwd=None):
 def installation(request, tmp_path_factory):
     folder, uv = tmp_path_factory.mktemp(request.param), find_uv_bin()
     if request.param == "wheel":
-        call(uv, "build", "--wheel", "--out-dir", folder, CHECKOUT)
+        call(uv, "build", "--wheel", "--build-constraints", PINS, "--out-dir", folder, CHECKOUT)
         (source,) = folder.glob("*.whl")
     else:
         # A repository of the work tree as it is now, committed or not.
@@ -39,7 +42,8 @@ def installation(request, tmp_path_factory):
             call("git", *identity, *arguments, cwd=repository)
         source = f"git+{repository.as_uri()}"
     call(uv, "venv", "--python", sys.executable, folder / "venv")
-    call(uv, "pip", "install", "--python", folder / "venv", source)
+    pinned = ("--constraints", PINS, "--build-constraints", PINS)
+    call(uv, "pip", "install", "--python", folder / "venv", *pinned, source)
     return folder / "venv"
 
 
