@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from platformdirs import user_cache_path
 
 from tfrepro import cache, cache_migration
 from tfrepro.environments import folders, inventory
@@ -49,10 +50,10 @@ def test_nothing_else_in_the_folder_is_deleted(cold, tmp_path):
 def test_a_cache_in_the_old_layout_is_used_without_installing_again(cold, index, tmp_path):
     shared = tmp_path / "scratch"
     cold.add("a_bug", "pass")
-    # With this link, everything is installed directly in the folder, as it used to be.
-    shared.mkdir()
-    cold.cache.symlink_to(shared)
     assert cold.run("--tf", "2.8", "--check").verdicts == ["pass"]
+    # Everything now lies directly in the folder, as it used to. The link keeps its paths valid.
+    cold.cache.rename(shared)
+    cold.cache.symlink_to(shared)
     assert list(shared.glob("envs/2.8.1-*"))
     shutil.rmtree(shared / "logs")
     add_files(shared, THEIRS)
@@ -82,11 +83,22 @@ def test_downloads_that_are_not_all_ours_stay_where_they_are(tmp_path, names):
     assert lost(tmp_path, names) == []
 
 
-def test_naming_the_usual_place_does_not_move_the_cache(tmp_path, monkeypatch):
+@pytest.fixture
+def usual(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     monkeypatch.delenv("TFREPRO_CACHE", raising=False)
-    usual = cache.root()
+    return user_cache_path("tfrepro")
+
+
+def test_a_link_from_the_usual_place_does_not_claim_the_folder_that_it_leads_to(usual, tmp_path):
+    usual.parent.mkdir(parents=True)
+    usual.symlink_to(tmp_path / "scratch")
+    assert cache.root() == tmp_path / "scratch" / cache.NAME
+
+
+def test_naming_the_usual_place_does_not_move_the_cache(usual, monkeypatch):
+    assert cache.root() == usual.resolve()
     monkeypatch.setenv("TFREPRO_CACHE", str(usual))
     assert cache.root() == usual.resolve()
 

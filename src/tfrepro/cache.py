@@ -19,11 +19,9 @@ NAME = "tfrepro-cache"
 def root() -> Path:
     """Name the cache folder: inside `TFREPRO_CACHE` if that is set, or else in the usual place."""
     usual = user_cache_path("tfrepro")
-    chosen = os.environ.get("TFREPRO_CACHE")
-    if not chosen:
-        return usual
-    place = Path(chosen).expanduser().resolve()
-    if NAME in (Path(chosen).name, place.name) or place == usual.resolve():
+    place = Path(os.environ.get("TFREPRO_CACHE") or usual).expanduser().resolve()
+    # A link's own name says nothing: it may lead to a shared folder on a larger disk.
+    if place.name == NAME or place == usual.parent.resolve() / usual.name:
         return place
     return _cache_inside(place)
 
