@@ -1,7 +1,7 @@
 """`tfrepro reduce`, which cuts a failing script down."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument
@@ -9,8 +9,11 @@ from typer import Argument
 from tfrepro.cli import options
 from tfrepro.cli.new import Library, Runs, draft_path
 from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, option
-from tfrepro.errors import Exit
+from tfrepro.errors import Exit, InputError
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Isolation, Options
+
+if TYPE_CHECKING:
+    from tfrepro.project.suite import Suite
 
 commands = typer.Typer()
 
@@ -21,7 +24,12 @@ def reduce(
     target: Annotated[str, Argument(metavar="SCRIPT", help="A script or a notebook that fails.")],
     bad: Annotated[str | None, option(WHAT, "The release on which it fails.", metavar="TF")] = None,
     good: Annotated[
-        str | None, option(WHAT, "One on which it must keep passing.", metavar="TF")
+        str | None,
+        option(
+            WHAT,
+            "One on which it must keep passing, or 'none'; by default, one is looked for.",
+            metavar="TF",
+        ),
     ] = None,
     match: options.Match = None,
     python: options.Python = None,
@@ -58,7 +66,7 @@ def reduce(
     """Cut a failing script down to a few lines that fail in the same way.
 
     What follows `--` goes to the script. Exits 0 with a confirmed result, 1 if fresh processes
-    confirm none, and 2 if there is nothing to reduce.
+    confirm none or no cut could be tried, and 2 if there is nothing to reduce.
     """
     from tfrepro.project.suite import Suite
     from tfrepro.render import reduce as report
@@ -79,7 +87,7 @@ def reduce(
         [target], bad, with_set_up(how, python, env or (), requirements or ()), backend, jobs
     )
     suite = Suite.find()
-    draft = None if new is None else draft_path(suite, library, new)
+    draft = None if new is None else _draft_path(suite, library, new)
     with options.interruptible("nothing was cut yet"):
         result = job.reduce(suite, asked, job.Goal(good, out, draft, budget))
     if json:
@@ -88,6 +96,18 @@ def reduce(
         report.show(options.OUT, result)
     if result.stop == "interrupted":
         raise typer.Exit(Exit.INTERRUPTED)
-    raise typer.Exit(
-        Exit.OK if result.confirmation and result.confirmation.ever_holds else Exit.CHANGED
-    )
+    raise typer.Exit(Exit.OK if result.has_succeeded else Exit.CHANGED)
+
+
+def _draft_path(suite: "Suite", library: str, repro_id: str) -> Path:
+    """Name the draft's file. An earlier run's draft may be replaced, until it is edited."""
+    from tfrepro.workflows.reduce import output
+
+    try:
+        return draft_path(suite, library, repro_id)
+    except InputError:
+        root = suite.root if suite.writable else Path.cwd()
+        earlier = root / "repros" / library / f"{repro_id.replace('-', '_')}.py"
+        if output.is_own(earlier):
+            return earlier
+        raise

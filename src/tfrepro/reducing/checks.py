@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from tfrepro.reducing import naming, trees
 from tfrepro.reducing.facts import Facts
 from tfrepro.reducing.trees import origin
+from tfrepro.reducing.writing import code_of
 from tfrepro.verdicts.sameness import Failure
 
 _ASSERTS = re.compile(r"(^|\.)_?(assert\w*|Assert|check_numerics|fail)$")
@@ -52,7 +53,7 @@ def with_measures(tree: ast.Module, facts: Facts) -> list[ast.stmt]:
     checked = naming.reads(*(part for s in own for part in trees.header(s))).keys()
     assignments = (s for s in trees.statements(tree) if isinstance(s, ast.Assign))
     feeding = (s for s in assignments if checked & naming.binds(s.targets).keys())
-    return [*own, *(s for s in feeding if _COMPARES.search(ast.unparse(s.value)))]
+    return [*own, *(s for s in feeding if _COMPARES.search(code_of(s.value)))]
 
 
 def computation(tree: ast.Module, facts: Facts) -> set[ast.stmt]:

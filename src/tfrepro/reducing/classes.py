@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tfrepro.reducing import inlining, naming, trees
 from tfrepro.reducing.facts import Facts
 from tfrepro.reducing.trees import Edit
+from tfrepro.reducing.writing import code_of
 
 
 def methods(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
@@ -77,7 +78,7 @@ def _run_outside(
 
 
 def _as_function(method: ast.FunctionDef, name: str) -> ast.FunctionDef | None:
-    decorators = [ast.unparse(each) for each in method.decorator_list]
+    decorators = [code_of(each) for each in method.decorator_list]
     if decorators == ["staticmethod"]:
         return trees.changing(method, name=name, decorator_list=[])
     used = naming.reads(*method.body)

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from textwrap import indent
 
 from tfrepro.project.catalogue import template
@@ -14,25 +14,27 @@ from tfrepro.verdicts.sameness import Failure
 from tfrepro.worker.protocol import Observation
 
 _MAX_PATTERN_WORDS = 14
-# What differs between runs, and between releases that have the same bug.
-_VARYING = re.compile(r"(<\w+>\S*|\S*\.\.\.\S*|-?\d[\d.e+-]*\d|\d)")
+# What differs between runs, and between releases that have the same bug, and what is masked.
+_VARYING = re.compile(r"(<\w+>\S*|\S*(?:\.\.\.|\*\*\*)\S*|-?\d[\d.e+-]*\d|\d)")
 
 
-def signature_of(failure: Failure, seen: Observation) -> Signature:
-    """Write the signature of a failure, from the observation that showed it."""
+def signature_of(failure: Failure, seen: Observation, mask: Callable[[str], str]) -> Signature:
+    """Write the signature of a failure that was seen, without the words that `mask` hides."""
     if failure.kind == "log":
-        return Signature(output=_pattern(evidence.of_line(failure.matched).detail, seen.output))
+        line = mask(evidence.of_line(failure.matched).detail)
+        return Signature(output=_pattern(line, seen.output) or "TODO")
     if failure.kind == "hang":
         return Signature(hang=True)
     if failure.kind == "crash":
         said = evidence.of_line(sameness.fatal_line(seen)).detail
-        return Signature(signal=seen.signal, match=_pattern(said, seen.output))
+        return Signature(signal=seen.signal, match=_pattern(mask(said), seen.output))
     if failure.kind == "exit":
         last = evidence.of_ending(seen).detail.partition(": ")[2]
-        return Signature(output=_pattern(last, seen.output) or "TODO")
+        return Signature(output=_pattern(mask(last), seen.output) or "TODO")
     raised = sameness.raised_by(seen)[0]
     return Signature(
-        raises=failure.errors[0].name, match=_pattern(sameness.gist(raised.message), raised.message)
+        raises=failure.errors[0].name,
+        match=_pattern(mask(sameness.gist(raised.message)), raised.message),
     )
 
 

@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tfrepro.reducing import naming, trees
-from tfrepro.reducing.facts import Facts
+from tfrepro.reducing.facts import Facts, Values
 from tfrepro.reducing.trees import Edit
+from tfrepro.reducing.writing import code_of
 from tfrepro.worker.tracing import setting_path
 
 _LONG_TEXT = 40
@@ -17,10 +18,19 @@ _USUAL_NAMES = {"numpy": "np", "tensorflow": "tf"}
 
 def settings(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     """Write the value that `args.epochs` or `config["rate"]` had in its place."""
+    return _settings(tree, facts.values)
+
+
+def private_settings(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
+    """Write a neutral stand-in in the place of `args.folder` or `config["user"]`."""
+    return _settings(tree, facts.stand_ins)
+
+
+def _settings(tree: ast.Module, values: Values) -> Iterator[Edit]:
     for node in trees.walk(tree):
         if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Load):
             name = ".".join(setting_path(node))
-            if code := facts.values.get((node.lineno, name)):
+            if code := values.get((node.lineno, name)):
                 yield {node: trees.expression(code, node)}
 
 
@@ -30,12 +40,16 @@ def stand_ins(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     modules = {alias.name: naming.name_of(alias) for alias in aliases}
     own = set(naming.binds(ast.walk(tree))) - naming.imported(tree)
     used = naming.reads(tree)
+    values = {**facts.values, **facts.stand_ins}
     for node in trees.statements(tree, backwards=True):
         if not isinstance(node, ast.Assign) or naming.reads(*node.targets):
             continue
         names = [name for name in naming.binds(trees.in_scope(node.targets)) if used[name]]
-        codes = {name: facts.values.get((node.lineno, name), "") for name in names}
+        codes = {name: values.get((node.lineno, name), "") for name in names}
         is_plain = not own & set(naming.reads(node)) and _size(node.value) <= 14
+        # What reads a variable or a file is short, but the result should not need either.
+        if not trees.is_literal(node.value) and all(map(_is_text, codes.values())):
+            is_plain = False
         if is_plain or not codes or not all(codes.values()):
             continue
         new: list[ast.stmt] = []
@@ -49,7 +63,7 @@ def stand_ins(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
         first = tree.body[0]
         if first is node:
             yield {node: [*imports.values(), *new]}
-        elif ast.unparse(new[0]) != ast.unparse(node):
+        elif code_of(new[0]) != code_of(node):
             yield {node: new} | ({first: [*imports.values(), first]} if imports else {})
 
 
@@ -92,9 +106,7 @@ def unpacking(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
                 pairs = list(zip(targets, values, strict=True))
-                moved = [
-                    value for target, value in pairs if ast.unparse(target) != ast.unparse(value)
-                ]
+                moved = [value for target, value in pairs if code_of(target) != code_of(value)]
                 if not naming.reads(*moved).keys() & naming.binds(trees.in_scope(targets)).keys():
                     yield {node: [ast.copy_location(ast.Assign([t], v), t) for t, v in pairs]}
 
@@ -106,7 +118,7 @@ def less_work(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             case ast.keyword(str(name), value) if re.fullmatch(
                 r"epochs|\w*steps(_per_epoch)?", name
             ):
-                if ast.unparse(value) not in ("1", "None"):
+                if code_of(value) not in ("1", "None"):
                     yield {value: trees.expression("1", value)}
 
 
@@ -185,6 +197,10 @@ def _parameters(function: trees.Function) -> Iterator[Edit]:
     for parameter, default in zip(given.args[::-1], given.defaults[::-1], strict=False):
         if not used[parameter.arg]:
             yield {parameter: [], default: []}
+
+
+def _is_text(code: str) -> bool:
+    return code.startswith(("'", '"'))
 
 
 def _size(node: ast.AST) -> int:

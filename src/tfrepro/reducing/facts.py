@@ -7,8 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tfrepro.reducing import trees
+from tfrepro.reducing.neutral import StandIns
 from tfrepro.reducing.trees import Origin, origin
 from tfrepro.worker.protocol import Traced
+
+Values = Mapping[tuple[int, str], str]
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,9 @@ class Facts:
 
     executed: frozenset[int] = frozenset()
     # Code for the one value that a setting or an assigned name had, by line and name.
-    values: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    values: Values = field(default_factory=dict)
+    # Code for a neutral stand-in, where that value may be private and so is not in `values`.
+    stand_ins: Values = field(default_factory=dict)
     # The statements that were running when it failed, the innermost last.
     failing: tuple[Origin, ...] = ()
     # If the script finds the failure itself: its check, and the conditions on the way there.
@@ -31,16 +36,20 @@ class Facts:
         return not self.executed.isdisjoint(range(first, last + 1))
 
 
-def values_in(trace: Sequence[Traced]) -> dict[tuple[int, str], str]:
-    """Keep the values that could be written as code, and did not vary."""
+def values_in(trace: Sequence[Traced], neutral: StandIns) -> tuple[Values, Values]:
+    """Sort the values that did not vary into those that may be written, and stand-ins."""
     seen: dict[tuple[int, str], set[str]] = defaultdict(set)
     for each in trace:
         if each.name:
             seen[each.line, each.name].add(each.value)
-    single = {key: values.pop() for key, values in seen.items() if len(values) == 1}
-    return {
-        key: code for key, code in single.items() if code and not re.search(r"\b(inf|nan)\b", code)
-    }
+    values, stand_ins = {}, {}
+    for key, (code, *others) in seen.items():
+        if code and not others and not re.search(r"\b(inf|nan)\b", code):
+            if (harmless := neutral.for_code(code)) == code:
+                values[key] = code
+            else:
+                stand_ins[key] = harmless
+    return values, stand_ins
 
 
 def statements_at(tree: ast.Module, source: str, lines: Sequence[int]) -> list[ast.stmt]:

@@ -8,6 +8,7 @@ from typing import Any
 from tfrepro.reducing import naming, trees
 from tfrepro.reducing.facts import Facts
 from tfrepro.reducing.trees import Edit
+from tfrepro.reducing.writing import code_of
 
 _EXACT: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -36,7 +37,7 @@ def known_lengths(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
 
 
 def _is_length_of(node: ast.AST, name: str) -> bool:
-    return trees.called(node) == "len" and ast.unparse(node) == f"len({name})"
+    return trees.called(node) == "len" and code_of(node) == f"len({name})"
 
 
 def _value_of(node: ast.AST) -> ast.expr | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tfrepro.reducing import trees
+from tfrepro.reducing.writing import code_of
 
 _LEAVES_THE_FOLDER = re.compile(
     r"^/|[\s=]/\w|~\w|(^|[\s/=])\.\.(/|$)"
@@ -46,7 +47,7 @@ def _code(tree: ast.Module) -> Iterator[tuple[int, str]]:
         if isinstance(node, ast.Constant) and node not in remarks:
             yield node.lineno, str(node.value)
         elif isinstance(node, ast.Name | ast.Attribute):
-            yield node.lineno, ast.unparse(node)
+            yield node.lineno, code_of(node)
         elif isinstance(node, trees.Import):
             module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             yield from ((node.lineno, module + alias.name) for alias in node.names)

@@ -9,6 +9,7 @@ from itertools import takewhile
 from tfrepro.reducing import naming, trees
 from tfrepro.reducing.facts import Facts
 from tfrepro.reducing.trees import Edit
+from tfrepro.reducing.writing import code_of
 
 # A longer statement would be wrapped, and read worse than two.
 _WIDTH = 100
@@ -96,7 +97,7 @@ def variables(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             parts = list(_computed_first(user, tree))
             if len(uses) == 1 and uses[0] in parts and not _is_subject(uses[0], parts):
                 edit: Edit = {node: [], uses[0]: node.value}
-                first_line = ast.unparse(trees.rewrite(user, edit)).partition("\n")[0]
+                first_line = code_of(trees.rewrite(user, edit)).partition("\n")[0]
                 if len(first_line) <= _WIDTH:
                     yield edit
 
@@ -183,7 +184,7 @@ def inlined(
     assigned = naming.binds(nodes).keys() - {name for node in declared for name in node.names}
     # The call's result overwrites these in any case, so the helper may use them until then.
     overwritten = naming.binds(trees.in_scope(getattr(statement, "targets", ()))).keys()
-    passed_on = {name for name, value in given.items() if ast.unparse(value) == name}
+    passed_on = {name for name, value in given.items() if code_of(value) == name}
     passed_on -= assigned - overwritten
     own = {*assigned, *given} - passed_on - (overwritten - naming.reads(statement).keys())
     rest = trees.rewrite(scope, {function: []})

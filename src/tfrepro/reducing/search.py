@@ -10,7 +10,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tfrepro.reducing import classes, expressions, inlining, statements, tidying, trees
+from tfrepro.reducing import (
+    classes,
+    expressions,
+    inlining,
+    neutral,
+    statements,
+    tidying,
+    trees,
+    writing,
+)
 from tfrepro.reducing.rules import REWRITES, Kind, Rules
 from tfrepro.reducing.trees import Edit, origin
 
@@ -40,7 +49,7 @@ PASSES = (
     ),
     Pass((*REWRITES, statements.unused_objects), _ALL),
     Pass((statements.any_statement,), 2),
-    Pass((expressions.stand_ins,), 4),
+    Pass((expressions.private_settings, expressions.stand_ins), 4),
     Pass((statements.any_statement,), 2),
     Pass((classes.attributes, classes.methods, *REWRITES, statements.unused_objects), _ALL),
     Pass((expressions.arguments,), 2),
@@ -49,8 +58,8 @@ PASSES = (
     Pass((classes.layers, statements.unused_results, *REWRITES, inlining.variables), _ALL),
     Pass((inlining.first_names,), _ALL),
 )
-# It saves no line, so it waits until the script is short.
-LAST_PASS = Pass((expressions.literals,), 2)
+# These save no line, so they wait until the script is short.
+LAST_PASS = Pass((expressions.literals, neutral.texts), 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +74,7 @@ class Link:
     @cached_property
     def source(self) -> str:
         """The script's code."""
-        return ast.unparse(self.tree) + "\n"
+        return writing.script_of(self.tree)
 
     @cached_property
     def next(self) -> "Link | None":

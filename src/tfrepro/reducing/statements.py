@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from tfrepro.reducing import checks, naming, trees
 from tfrepro.reducing.facts import Facts
 from tfrepro.reducing.trees import Edit, origin
+from tfrepro.reducing.writing import code_of
 
 
 def dead_code(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
@@ -103,7 +104,7 @@ def main_guard(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             yield {node: node.body}
         elif isinstance(node, ast.Expr | ast.Raise) and origin(node) not in facts.check:
             match node.value if isinstance(node, ast.Expr) else node.exc:
-                case ast.Call(ends, [ast.Call() as main]) if "exit" in ast.unparse(ends).lower():
+                case ast.Call(ends, [ast.Call() as main]) if "exit" in code_of(ends).lower():
                     yield {node: ast.copy_location(ast.Expr(main), node)}
 
 
@@ -153,7 +154,7 @@ def _own_folders(items: list[ast.withitem]) -> Iterator[ast.stmt]:
     for item in items:
         made, name = item.context_expr, item.optional_vars
         if name and "TemporaryDirectory" in trees.called(made):
-            yield trees.assignment(ast.unparse(name), trees.expression("'.'", made), made)
+            yield trees.assignment(code_of(name), trees.expression("'.'", made), made)
 
 
 def _one_round(loop: ast.For, item: ast.expr) -> list[ast.stmt]:

@@ -9,6 +9,7 @@ from pyflakes import checker, messages
 from tfrepro.reducing import naming, trees
 from tfrepro.reducing.facts import Facts
 from tfrepro.reducing.trees import origin
+from tfrepro.reducing.writing import code_of
 
 _UNDEFINED = (messages.UndefinedName, messages.UndefinedLocal, messages.ImportStarUsage)
 
@@ -66,7 +67,7 @@ def _does_nothing(node: ast.stmt) -> bool:
         case ast.Expr(ast.Constant(None | int()) | ast.Name() | ast.Tuple() as value):
             return not any(isinstance(each, ast.Call | ast.Await) for each in ast.walk(value))
         case ast.Assign([ast.Name() | ast.Tuple() as target], ast.Name() | ast.Tuple() as value):
-            return ast.unparse(target) == ast.unparse(value)
+            return code_of(target) == code_of(value)
         case ast.If(ast.Name() | ast.Constant(), [ast.Pass()], []):
             return True
     return isinstance(node, ast.Pass)
@@ -79,7 +80,7 @@ def _unused_parts(node: ast.stmt, unused: set[str]) -> Sequence[ast.AST]:
             return [node] if aliases == names else aliases
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
             # A decorator may have registered it, for a saved model to find.
-            is_registered = any("regist" in ast.unparse(each) for each in node.decorator_list)
+            is_registered = any("regist" in code_of(each) for each in node.decorator_list)
             return [node] if name in unused and not is_registered else []
         case ast.Assign([ast.Name(name)], value) if name in unused:
             return [] if trees.has_effects(value) else [node]

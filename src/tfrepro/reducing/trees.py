@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+from tfrepro.reducing.writing import code_of
+
 Node = TypeVar("Node", bound=ast.AST)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
@@ -125,7 +127,7 @@ def header(statement: ast.stmt) -> Iterator[ast.AST]:
 def called(node: ast.AST) -> str:
     """Give the dotted name that a call or a statement of one calls; else nothing."""
     call = node.value if isinstance(node, ast.Expr) else node
-    return ast.unparse(call.func) if isinstance(call, ast.Call) else ""
+    return code_of(call.func) if isinstance(call, ast.Call) else ""
 
 
 def is_literal(node: ast.AST) -> bool:
@@ -154,4 +156,4 @@ def has_effects(node: ast.AST) -> bool:
 
 def is_main_guard(node: ast.AST) -> bool:
     """Say whether a statement is `if __name__ == "__main__"`."""
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
+    return isinstance(node, ast.If) and code_of(node.test) == "__name__ == '__main__'"

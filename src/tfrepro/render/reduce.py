@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from os.path import relpath
 
 from tfrepro.project.catalogue.repro import id_of
+from tfrepro.reducing.redacting import REDACTED
 from tfrepro.render.console import Terminal, count
 from tfrepro.workflows.reduce.confirming import Confirmation
 from tfrepro.workflows.reduce.job import Reduced
@@ -12,8 +13,17 @@ _STOPS = {
     "budget": "The budget ran out; the same command with a larger one carries on from here.",
     "interrupted": "Interrupted; the same command carries on from here.",
     "unsteady": "Smaller scripts did not hold in fresh processes, so this is the last that did.",
+    "broken": (
+        "No cut could be tried: even with nothing cut, the script behaves differently once"
+        " tfrepro has rewritten it. Please report this as a fault of tfrepro."
+    ),
 }
-_NEEDS = {"files": "the files beside the original", "arguments": "its arguments"}
+_NEEDS = {
+    "files": "the files beside the original",
+    "arguments": "its arguments",
+    "variables": "its environment variables",
+    "secrets": f"the original's passwords or tokens in the place of {REDACTED}",
+}
 
 
 def show(out: Terminal, result: Reduced) -> None:
@@ -35,6 +45,8 @@ def as_object(result: Reduced) -> dict[str, object]:
         "seconds": result.seconds,
         "bad": result.bad,
         "good": result.good,
+        "also_failing": list(result.also_failing),
+        "unusable": list(result.unusable),
         "detail": result.detail,
         "stop": result.stop,
         "confirmed": bool(found and found.ever_holds),
@@ -45,7 +57,7 @@ def as_object(result: Reduced) -> dict[str, object]:
 
 
 def _sentences(result: Reduced) -> Iterator[str]:
-    reused = f" and {result.reused} from the cache" * bool(result.reused)
+    reused = f" and {result.reused} from the cache" if result.reused else ""
     left = count(result.lines_after, "line")
     effort = f"{result.seconds:.0f} s, with {count(result.trials, 'trial')}{reused}"
     if result.lines_after < result.lines_before:
@@ -53,6 +65,8 @@ def _sentences(result: Reduced) -> Iterator[str]:
     else:
         yield f"Still {left} after {effort}: {result.out}"
     yield from _confirmed(result, result.confirmation)
+    if not result.good:
+        yield from _without_a_good_release(result)
     if result.kept_computation:
         yield (
             "The script finds the failure itself, so all that its check may depend on is kept;"
@@ -65,13 +79,28 @@ def _sentences(result: Reduced) -> Iterator[str]:
         yield f"Wrote {relpath(result.draft)}. Fill in its TODOs, then try `{command}`."
 
 
+def _without_a_good_release(result: Reduced) -> Iterator[str]:
+    if result.also_failing:
+        tried = ", ".join(result.also_failing)
+        yield f"No good release was found: the original does not pass on {tried} either."
+    if result.unusable:
+        yield f"It could not be tried on {', '.join(result.unusable)}."
+    yield (
+        "Without a good release, the result may show a mistake of the script and no bug of"
+        f" {result.bad}. If you know a release on which the original passes, name it with --good."
+    )
+
+
 def _confirmed(result: Reduced, found: Confirmation | None) -> Iterator[str]:
     if found is None:
         yield "It has not been confirmed in a fresh process."
         return
     failed = f"failed {found.failed} of {found.runs} times on {result.bad}"
-    passed = f", and passed {found.passed} of {found.runs} on {result.good}"
-    yield f"In fresh processes it {failed}{passed * (found.passed is not None)}."
+    if found.passed is None:
+        yield f"In fresh processes it {failed}."
+    else:
+        passed = f"passed {found.passed} of {found.runs} on {result.good}"
+        yield f"In fresh processes it {failed}, and {passed}."
     if not found.ever_holds:
         yield "So it is not confirmed; if it fails only sometimes, give --trials."
     elif found.needs:

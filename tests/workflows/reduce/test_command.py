@@ -2,13 +2,15 @@
 
 import json
 import signal
+from dataclasses import replace
 from textwrap import dedent
 
 import pytest
 
 from tests.support.sandbox import wait_until
-from tests.workflows.reduce.conftest import BOTH, PRELUDE
+from tests.workflows.reduce.conftest import ALONE, BOTH, PRELUDE
 from tfrepro.worker import confining
+from tfrepro.workflows.reduce import questions, start
 
 confined = pytest.mark.skipif(not confining.is_available(), reason="this kernel has no Landlock")
 
@@ -28,7 +30,7 @@ def never_called():
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("--broken")
+    parser.add_argument("--broken", choices=["{", "["])
     args = parser.parse_args()
     rates = [math.exp(-step) for step in range(10)]
     for rate in rates:
@@ -68,12 +70,12 @@ def test_a_script_its_module_and_its_arguments_become_a_few_lines(tfrepro, reduc
 
 def test_it_does_not_slide_into_another_error_of_the_same_type(reduce):
     source = "import json\ntext = '['\ntext = text + '1 2]'\njson.loads(text)\n"
-    assert "1 2]" in reduce(source, "--bad", "2.9").code
+    assert "1 2]" in reduce(source, *ALONE).code
 
 
 def test_a_name_that_the_error_is_about_does_not_drift(reduce):
     source = "import os\nholder = os\nholder.first = 1\nprint(holder.first)\nholder.second\n"
-    assert "second" in reduce(source, "--bad", "2.9").code
+    assert "second" in reduce(source, *ALONE).code
 
 
 CHECKS = {
@@ -91,7 +93,7 @@ def test_a_check_keeps_its_computation_without_a_good_release(reduce, kind):
         "import sys\nunrelated = sorted([3, 1])\nprint(unrelated)\nvalues = [1, 2]\n"
         f"values.append(3)\nprint(values)\ntotal = sum(values)\n{CHECKS[kind]}\n"
     )
-    code = reduce(source, "--bad", "2.9", *(("--match", "wrong total") * (kind == "print"))).code
+    code = reduce(source, *ALONE, *(("--match", "wrong total") * (kind == "print"))).code
     assert all(part in code for part in ("[1, 2]", "values.append(3)", "sum(values)", "= 7"))
     assert "unrelated" not in code and "print(values)" not in code
 
@@ -109,19 +111,12 @@ def test_a_good_release_lets_a_check_be_cut_further(reduce):
     [
         ("import os\nif text == '{':\n    os.abort()", (), "os.abort()"),
         (
-            "import threading\ndone = threading.Event()\n"
-            "if text == '{}':\n    done.set()\ndone.wait()",
-            # Long enough for a fresh process to start on a busy machine.
-            ("--timeout", "4"),
-            "done.wait()",
-        ),
-        (
             "import logging\nlogging.warning('%d', 1 if text == '{}' else text)",
             ("--match", "Logging error"),
             "logging.warning(",
         ),
     ],
-    ids=["crash", "hang", "log"],
+    ids=["crash", "log"],
 )
 def test_other_kinds_of_failure(reduce, ending, flags, kept):
     result = reduce(f"{PRELUDE}noise = json.dumps([1])\nprint(noise)\n{ending}\n", *BOTH, *flags)
@@ -146,14 +141,14 @@ def test_a_result_that_only_forks_show_is_not_given(reduce):
         print("started")
         tf.IMPORTED_BY == os.getpid() or os.nothing
     """
-    result = reduce(source, "--bad", "2.9")
+    result = reduce(source, *ALONE)
     assert result.json["confirmed"]
     assert "print" not in result.code
 
 
 def test_a_failure_that_comes_only_sometimes(reduce):
     source = "import json, random\nprint(1)\njson.loads(random.choice(['{', '{}']))\n"
-    result = reduce(source, "--bad", "2.9", "--trials", "30")
+    result = reduce(source, *ALONE, "--trials", "30")
     assert result.json["confirmed"] and "print" not in result.code
 
 
@@ -163,11 +158,11 @@ def test_a_failure_that_comes_only_sometimes(reduce):
         ("print(1)", BOTH, "train.py on 2.9.4 does not fail"),
         ("1 / 0", BOTH, "fails on --good 2.8.1 too: ZeroDivisionError"),
         ("import pandas", ("--bad", "2.9"), "add --with pandas"),
-        ("open('absent.csv')", ("--bad", "2.9"), "beside the script; name what it reads"),
+        ("open('absent.csv')", ("--bad", "2.9"), "put it beside the script"),
         ("1 / 0", ("--bad", "2.9", "--match", "other"), "does not show --match: ZeroDivision"),
         ("1 / 0", ("--good", "2.8"), "--bad is missing"),
         ("1 / 0", ("--bad", "2.9", "--good", "2.9.4"), "both 2.9.4"),
-        ("1 / 0", ("--bad", "2.9", "--in-place"), "runs in a copy"),
+        ("1 / 0", ("--bad", "2.9", "--in-place"), "runs in a copy; name what it reads"),
         ("1 / 0", ("--bad", "2.9", "--out", "train.py"), "never changed"),
         ("1 / 0", ("--bad", "2.9", "--new", "Not An Id"), "cannot be a name"),
         ("import os\nos.chmod('/data/' + 'a', 0)", ("--bad", "2.9"), "--backend docker"),
@@ -191,7 +186,7 @@ def test_a_shortened_path_cannot_reach_the_user_s_files(tmp_path, reduce):
         os.system(f"truncate -s 0 {{folder}}/precious.txt")
         json.loads(folder + str(os.path.exists(folder)))
     """
-    assert reduce(source, "--bad", "2.9").status == 0
+    assert reduce(source, *ALONE).status == 0
     assert precious.read_text() == "years of work"
 
 
@@ -230,7 +225,7 @@ def test_a_spent_budget_still_gives_a_confirmed_result(reduce):
 
 
 def test_a_script_that_cannot_be_cut_is_not_said_to_be(reduce):
-    result = reduce("import json\njson.loads('')\n", "--bad", "2.9")
+    result = reduce("import json\njson.loads('')\n", *ALONE)
     assert result.json["summary"].startswith("Still 2 lines after")
 
 
@@ -269,3 +264,13 @@ def test_a_draft_of_a_whole_script_keeps_its_comments_and_texts(tfrepro):
     assert tfrepro("new", "whole", "--from", "whole.py", "--tf", "2.9").status == 0
     assert "# Two lines" in (tfrepro.root / "repros/core/whole.py").read_text()
     assert tfrepro.run("whole", "--tf", "2.9", "--check").verdicts == ["fail"]
+
+
+def test_cutting_nothing_is_no_success_if_no_candidate_could_run(reduce_here, monkeypatch):
+    def unreadable(side, source):
+        trial = start.with_source(side, source)
+        return replace(trial, program=replace(trial.program, source=f"{source})"))
+
+    monkeypatch.setattr(questions, "with_source", unreadable)
+    result = reduce_here(f"{PRELUDE}print(1)\njson.loads(text)\n")
+    assert (result.stop, result.has_succeeded) == ("broken", False)

@@ -5,20 +5,21 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from tfrepro import files
+from tfrepro import masking
 from tfrepro.errors import InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.session import Session
 from tfrepro.formats import package_name
-from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.block import without_block
 from tfrepro.project.catalogue.script import read_script
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.reducing import drafts, magics
+from tfrepro.reducing.privacy import is_switch
+from tfrepro.reducing.redacting import REDACTED
 from tfrepro.verdicts.judge import Verdict, combine
-from tfrepro.workflows.reduce import opening, start
-from tfrepro.workflows.reduce.formatting import formatted
+from tfrepro.workflows.reduce import opening, output, start
+from tfrepro.workflows.reduce.formatting import formatted, published
 from tfrepro.workflows.reduce.sides import Side
 from tfrepro.workflows.request import Request
 from tfrepro.workflows.trials import judge_trial, trial_of
@@ -48,14 +49,20 @@ def from_script(suite: Suite, asked: Request, path: Path) -> str:
     raise InputError(str(refusals[0]), None if asked.tf else "--tf names a release to try")
 
 
-def write(side: Side, source: str, path: Path, trials: int) -> None:
+def write(side: Side, source: str, path: Path, trials: int, *, with_variables: bool = True) -> None:
     """Write the draft of a script that fails on `side`, and warn if the draft does not."""
     cell, source = side.cell, formatted(without_block(source))
-    found = start.require_failure(side, start.with_source(side, source), trials, may_hang=True)
-    settings = drafts.signature_of(found.failure, found.seen).model_dump(exclude_defaults=True)
-    settings |= {"timeout": cell.timeout} if found.failure.kind == "hang" else {}
-    settings |= {"trials": trials} if trials > 1 else {}
-    settings |= {"env": cell.env} if cell.env else {}
+    trial = replace(start.with_source(side, source), traced=True)
+    found = start.require_failure(side, trial, trials, may_hang=True)
+    privacy = side.privacy.with_trace(found.seen.trace)
+    signature = drafts.signature_of(found.failure, found.seen, privacy.mask_detail)
+    settings = signature.model_dump(exclude_defaults=True)
+    if found.failure.kind == "hang":
+        settings["timeout"] = cell.timeout
+    if trials > 1:
+        settings["trials"] = trials
+    if variables := _variables(side, with_variables):
+        settings["env"] = variables
     wanted = [
         *cell.options.forced,
         *cell.options.requirements,
@@ -65,11 +72,13 @@ def write(side: Side, source: str, path: Path, trials: int) -> None:
     needed = {package_name(each): each for each in ("tensorflow", *reversed(wanted))} | {
         "tensorflow": "tensorflow"
     }
-    files.write_text(path, formatted(drafts.write(source, settings, list(needed.values()))))
+    dependencies = [masking.mask(each).replace(masking.MASK, REDACTED) for each in needed.values()]
+    source = published(source, privacy)
+    output.write(path, formatted(drafts.write(source, settings, dependencies)))
     if magics.needs_ipython(ast.parse(source)):
         log.warning("the draft has lines that only IPython runs; rewrite them for plain python")
 
-    options = replace(cell.options, match=None, arguments=())
+    options = replace(cell.options, match=None, arguments=(), env=())
     draft = replace(cell, repro=read_script(path, path.parent.name), options=options)
     trial = replace(trial_of(draft, "reproduce"), confined=side.original.confined)
     judgement = combine([judge_trial(draft, side.observe(trial, n)) for n in range(trials)])
@@ -77,8 +86,23 @@ def write(side: Side, source: str, path: Path, trials: int) -> None:
         log.warning(
             "the draft needs mending before it shows the failure: on %s it gives %s",
             cell.tf,
-            judgement.detail if judgement.verdict is Verdict.OTHER else "a pass",
+            privacy.mask_detail(judgement.detail)
+            if judgement.verdict is Verdict.OTHER
+            else "a pass",
         )
+
+
+def _variables(side: Side, with_typed: bool) -> dict[str, str]:
+    """Choose the draft's variables. Of those that were typed, only a switch keeps its value."""
+    own = side.cell.repro.settings.env
+    variables = {}
+    for name, value in side.cell.env.items():
+        is_own = own.get(name) == value
+        if is_switch(value) or (is_own and masking.mask(value, side.privacy.secrets) == value):
+            variables[name] = value
+        elif is_own or with_typed:
+            variables[name] = "TODO: a value that may be published"
+    return variables
 
 
 def _releases(suite: Suite, asked: Request, session: Session) -> list[Release]:
@@ -88,5 +112,4 @@ def _releases(suite: Suite, asked: Request, session: Session) -> list[Release]:
     if asked.tf:
         return asked.releases(suite, [], session.platform)[::-1]
     every = list(suite.matrix.releases)[::-1]
-    locks = ((release, session.locks.find(EnvironmentSpec.plain(release))) for release in every)
-    return [release for release, lock in locks if lock and session.backend.has(lock)] or every[:1]
+    return [release for release in every if opening.is_installed(session, release)] or every[:1]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from tfrepro.errors import HarnessError
+from tfrepro.reducing.privacy import Privacy
 
 # The oldest Python that a trial may have decides which syntax the formatter may use.
 _FORMAT = ("format", "--isolated", "--no-cache", "--line-length=100", "--target-version=py37", "-")
@@ -16,6 +17,11 @@ def formatted(source: str) -> str:
     if done.returncode:
         raise HarnessError(f"ruff could not format the script: {done.stderr}")
     return done.stdout
+
+
+def published(source: str, privacy: Privacy) -> str:
+    """Write a script as others are to see it: formatted, and without its secrets."""
+    return formatted(privacy.redacted(source))
 
 
 def count_lines(source: str) -> int:

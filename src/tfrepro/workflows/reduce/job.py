@@ -3,26 +3,27 @@
 import logging
 import math
 import time
-from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfrepro import cache, files
 from tfrepro.environments.releases import find_release
 from tfrepro.errors import InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.session import Session
-from tfrepro.hashing import digest
-from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
-from tfrepro.workflows.reduce import drafting, opening
+from tfrepro.workflows.reduce import drafting, good_release, opening, output
 from tfrepro.workflows.reduce.confirming import Confirmation
-from tfrepro.workflows.reduce.formatting import count_lines
-from tfrepro.workflows.reduce.reduction import Reduction, Stop
+from tfrepro.workflows.reduce.formatting import count_lines, published
+from tfrepro.workflows.reduce.reduction import Reduction, Stop, first_failure
+from tfrepro.workflows.reduce.sides import Side
 from tfrepro.workflows.request import Request
 
 log = logging.getLogger(__name__)
+
+# What `--good` takes to do without a good release.
+NO_GOOD = "none"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Reduced:
     lines_before: int
     bad: str
     good: str | None
+    # In the search for a good release: where the script did not pass, and where it could not run.
+    also_failing: tuple[str, ...]
+    unusable: tuple[str, ...]
     detail: str
     trials: int
     reused: int
@@ -60,42 +64,63 @@ class Reduced:
         """The lines of the result that are not blank."""
         return count_lines(self.source)
 
+    @property
+    def has_succeeded(self) -> bool:
+        """Whether cuts could be tried, and fresh processes have confirmed the result."""
+        return bool(self.confirmation and self.confirmation.ever_holds) and self.stop != "broken"
+
 
 def reduce(suite: Suite, asked: Request, goal: Goal) -> Reduced:
     """Reduce the script that is asked for. Ctrl-C ends that with the best result so far."""
     repro = opening.read(suite, asked)
-    out = _out(repro, goal.out)
-    with asked.session(suite) as session:
+    out = output.choose(repro, goal.out)
+    if goal.draft and goal.draft.resolve() == out.resolve():
+        raise InputError(f"--out and --new both name {out}", "give --out another name")
+    with asked.session(suite) as session, ExitStack() as stack:
         opening.refuse_hazards(repro, asked, session)
-        cells = [
-            opening.plan(suite, repro, asked, session, r)
-            for r in _releases(suite, asked, goal, session)
-        ]
-        with opening.sides(session, cells) as sides:
-            for side in sides:
-                side.leave_out(out)
-            started = time.monotonic()
-            bad, good = sides[0], sides[1] if sides[1:] else None
-            log.info("running %s on %s", repro.path.name, " and ".join(cell.tf for cell in cells))
-            reduction = Reduction(bad, good)
-            detail = bad.judge(reduction.first.seen).detail
-            log.info("keeping: %s", detail)
-            log.info("the best so far is always in %s", out)
-            best = _Best(out, lambda: sum(side.ran + side.reused for side in sides), started)
-            try:
-                stop = reduction.run(started + (goal.budget or math.inf), best.save)
-                if goal.draft:
-                    drafting.write(bad, best.source, goal.draft, reduction.questions.chances)
-            except KeyboardInterrupt:
-                if not best.source:
-                    raise
-                stop = "interrupted"
+        releases = _releases(suite, asked, goal, session)
+        cells = [opening.plan(suite, repro, asked, session, release) for release in releases]
+        sides = stack.enter_context(opening.sides(session, cells))
+        for side in sides:
+            for path in filter(None, (out, goal.draft)):
+                side.leave_out(path)
+        started = time.monotonic()
+        log.info("running %s on %s", repro.path.name, " and ".join(cell.tf for cell in cells))
+        bad = sides[0]
+        found = good_release.Search(sides[1] if sides[1:] else None, (), ())
+        if goal.good is None and not isinstance(session.backend, OwnPython):
+            # A script that is refused should cost no installation.
+            first_failure(bad, has_good=False)
+            paused = time.monotonic()
+            found = stack.enter_context(good_release.search(bad, asked))
+            # Installing counts neither towards the budget nor as the time that cutting took.
+            started += time.monotonic() - paused
+        good = found.good
+        sides = [bad, good] if good else [bad]
+
+        reduction = Reduction(bad, good)
+        detail = bad.detail(reduction.first.seen)
+        log.info("keeping: %s", detail)
+        log.info("the best so far is always in %s", out)
+        best = _Best(out, sides, started)
+        draft = None
+        try:
+            stop = reduction.run(started + (goal.budget or math.inf), best.save)
+            if goal.draft:
+                _draft(reduction, goal.draft)
+                draft = goal.draft
+        except KeyboardInterrupt:
+            if not best.source:
+                raise
+            stop = "interrupted"
     return Reduced(
         out=out,
         source=best.source,
         lines_before=sum(map(count_lines, (repro.source, *repro.helpers.values()))),
         bad=bad.cell.tf,
         good=good.cell.tf if good else None,
+        also_failing=found.failing,
+        unusable=found.unusable,
         detail=detail,
         trials=sum(side.ran for side in sides),
         reused=sum(side.reused for side in sides),
@@ -103,50 +128,45 @@ def reduce(suite: Suite, asked: Request, goal: Goal) -> Reduced:
         stop=stop,
         confirmation=reduction.confirmation,
         kept_computation=bool(reduction.rules.facts.check) and not good,
-        draft=goal.draft if goal.draft and goal.draft.exists() else None,
+        draft=draft,
     )
 
 
 class _Best:
     """The best script so far, on disk."""
 
-    def __init__(self, path: Path, trials: Callable[[], int], started: float) -> None:
+    def __init__(self, path: Path, sides: list[Side], started: float) -> None:
         self.source = ""
-        self._path, self._trials, self._started = path, trials, started
+        self._path, self._sides, self._started = path, sides, started
 
     def save(self, source: str) -> None:
-        files.write_text(self._path, source)
-        if (lines := count_lines(source)) != count_lines(self.source):
+        source = published(source, self._sides[0].privacy)
+        output.write(self._path, source)
+        before, self.source = self.source, source
+        if (lines := count_lines(source)) != count_lines(before):
+            trials = sum(side.ran + side.reused for side in self._sides)
             seconds = time.monotonic() - self._started
-            log.info("%4d lines at trial %d, after %.0f s", lines, self._trials(), seconds)
-        self.source = source
+            log.info("%4d lines at trial %d, after %.0f s", lines, trials, seconds)
 
 
-def _out(repro: Repro, asked: Path | None) -> Path:
-    if asked is None:
-        return cache.root() / "reduced" / digest(str(repro.path)) / f"{repro.path.stem}.py"
-    inputs = [repro.path, *(repro.path.parent / name for name in repro.helpers)]
-    if asked.exists() and any(map(asked.samefile, inputs)):
-        raise InputError(
-            f"--out: {asked} is part of the input, which is never changed", "name a new file"
-        )
-    if asked.suffix != ".py":
-        raise InputError(
-            f"--out: the result is a script, and {asked} is none", "end its name with .py"
-        )
-    return asked
+def _draft(reduction: Reduction, path: Path) -> None:
+    questions, confirmation = reduction.questions, reduction.confirmation
+    needs_variables = confirmation is None or "variables" in confirmation.needs
+    source = reduction.history[-1].source
+    drafting.write(questions.bad, source, path, questions.chances, with_variables=needs_variables)
 
 
 def _releases(suite: Suite, asked: Request, goal: Goal, session: Session) -> list[Release]:
+    good = None if goal.good == NO_GOOD else goal.good
     if isinstance(session.backend, OwnPython):
-        if goal.good:
+        if good:
             raise InputError(
                 "--python names one environment; drop --good, or give a version, like 3.10"
             )
         return [session.backend.release(suite.matrix)]
     if not asked.tf:
         raise InputError("--bad is missing", "name the release on which it fails, like --bad 2.16")
-    found = [find_release(suite, tf, session.platform) for tf in (asked.tf, goal.good) if tf]
+    found = [find_release(suite, tf, session.platform) for tf in (asked.tf, good) if tf]
     if found[1:] == found[:1]:
         raise InputError(f"--bad and --good are both {found[0].tf}", "name two releases")
     return found

@@ -9,22 +9,26 @@ from tfrepro.execution import trial_cache
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.session import Session
 from tfrepro.planning.cells import Cell, plan_cell
+from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.code import try_parse
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.reducing import hazards
+from tfrepro.reducing.privacy import Privacy
 from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.workflows.reduce import start
 from tfrepro.workflows.reduce.sides import Side
 from tfrepro.workflows.request import Request
-from tfrepro.workflows.trials import workspace_of
+from tfrepro.workflows.trials import trial_of, workspace_of
 
 
 def read(suite: Suite, asked: Request) -> Repro:
     """Read the one script that is asked for, to be run as `python` would run it."""
     if asked.options.in_place:
         raise InputError(
-            "--in-place: a script that is cut may harm your files, so it runs in a copy"
+            "--in-place: a script that is cut may harm your files, so it runs in a copy",
+            "name what it reads in the script or in its arguments, so that this is copied",
         )
     repro, *others = asked.repros(suite)
     if others:
@@ -41,8 +45,11 @@ def refuse_hazards(repro: Repro, asked: Request, session: Session) -> None:
     typed = [*asked.options.arguments, *(value for _, value in asked.options.env)]
     if hazard := hazards.find(scripts, typed, confined=session.can_confine):
         limit = "a file's mode and times" if session.can_confine else "your files on this machine"
+        options = asked.options
+        privacy = Privacy.of(_sources(repro), dict(options.env), options.arguments, {})
+        code = privacy.mask(hazard.code)
         raise InputError(
-            f"{hazard.place}: with lines cut from around it, `{hazard.code}` could reach outside"
+            f"{hazard.place}: with lines cut from around it, `{code}` could reach outside"
             f" the trial's folder, and tfrepro cannot protect {limit}",
             "use --backend docker",
         )
@@ -65,7 +72,38 @@ def sides(session: Session, cells: Sequence[Cell]) -> Iterator[list[Side]]:
         outside = workspace_of(cells[0].repro, cells[0].options).outside
         key = stack.enter_context(trial_cache.watching(outside))
         opened = [stack.enter_context(session.environment(cell.spec)) for cell in cells]
-        found = [Side(session, c, each, key) for c, each in zip(cells, opened, strict=True)]
+        privacy = _privacy_of(cells[0])
+        found = [
+            Side(session, c, each, key, privacy) for c, each in zip(cells, opened, strict=True)
+        ]
         checked = [side.environment for side in found if side.cell.needs_health]
         session.map(lambda environment: environment.check_health(environment, True), checked)
         yield found
+
+
+@contextmanager
+def beside(other: Side, cell: Cell) -> Iterator[Side]:
+    """Open one more release for the same script. If that fails, the session can still be used."""
+    with other.session.environment(cell.spec) as environment:
+        environment.check_health(environment, True)
+        side = Side(other.session, cell, environment, other.outside, other.privacy)
+        for path in other.left_out:
+            side.leave_out(path)
+        yield side
+
+
+def is_installed(session: Session, release: Release) -> bool:
+    """Say whether a release can be used without downloading TensorFlow."""
+    lock = session.locks.find(EnvironmentSpec.plain(release))
+    return lock is not None and session.backend.has(lock)
+
+
+def _privacy_of(cell: Cell) -> Privacy:
+    files = trial_of(cell, None).files
+    return Privacy.of(_sources(cell.repro), cell.env, cell.options.arguments, files)
+
+
+def _sources(repro: Repro) -> list[str]:
+    """List the user's code as it is written, with its comments, and as it will be cut."""
+    written = [source for source in (repro.source, *repro.helpers.values()) if try_parse(source)]
+    return [*written, *start.single_scripts(repro)]

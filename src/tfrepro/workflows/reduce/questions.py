@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tfrepro.reducing import facts
 from tfrepro.reducing.trees import Origin, origin
 from tfrepro.verdicts import sameness
-from tfrepro.verdicts.judge import Verdict
 from tfrepro.verdicts.sameness import Failure
 from tfrepro.worker.protocol import Observation, Trial
 from tfrepro.workflows.reduce.sides import Side
@@ -74,7 +73,7 @@ class Questions:
             return False
         if side is self.bad:
             return self.wanted.is_shown(seen, candidate)
-        return side.judge(seen).verdict is Verdict.PASS
+        return side.has_passed(seen)
 
     def was_asked(self, side: Side, candidate: Candidate) -> bool:
         """Say whether the trial cache has a run of this candidate."""

@@ -12,13 +12,13 @@ from functools import partial
 from typing import Literal
 
 from tfrepro.errors import InputError
-from tfrepro.reducing import checks, facts, naming, search, tidying
+from tfrepro.reducing import checks, facts, naming, search, tidying, writing
 from tfrepro.reducing.facts import Facts
+from tfrepro.reducing.neutral import StandIns
 from tfrepro.reducing.rules import Rules
 from tfrepro.reducing.trees import origin
 from tfrepro.workflows.reduce import running_ahead, start
 from tfrepro.workflows.reduce.confirming import Confirmation, confirm
-from tfrepro.workflows.reduce.formatting import formatted
 from tfrepro.workflows.reduce.questions import Candidate, Questions, Wanted
 from tfrepro.workflows.reduce.sides import Side
 from tfrepro.workflows.reduce.start import Sighting
@@ -32,7 +32,7 @@ EXPECTED_FAILURES = 3
 MAX_CHANCES = 30
 REPEATS_AFTER_LUCK = 4
 
-Stop = Literal["finished", "budget", "unsteady", "interrupted"]
+Stop = Literal["finished", "budget", "unsteady", "broken", "interrupted"]
 
 
 class Reduction:
@@ -41,22 +41,22 @@ class Reduction:
     def __init__(self, bad: Side, good: Side | None) -> None:
         self.confirmation: Confirmation | None = None
         sources = start.single_scripts(bad.cell.repro)
-        is_plain = sources == [bad.script.source] and not bad.script.cells
-        may_hang = bool(good or bad.cell.options.timeout or bad.cell.repro.settings.timeout)
-        first = replace(bad.original, traced=is_plain)
 
         def look(side: Side) -> Sighting | float:
             if side is bad:
-                return start.require_failure(bad, first, bad.cell.trials, may_hang=may_hang)
+                return first_failure(bad, has_good=bool(good))
             return start.require_pass(side).seconds
 
         found, *passing = bad.session.map(look, [bad, good] if good else [bad])
         assert isinstance(found, Sighting)
         self.first = found
-        source, traced = (sources[0], found) if is_plain else _as_one_script(bad, sources, found)
+        source, traced = (
+            (sources[0], found) if _is_plain(bad) else _as_one_script(bad, sources, found)
+        )
         tree = ast.parse(source)
-        self.history = [Candidate(tree, source)]
-        known = _facts(tree, source, traced, bad.script.name)
+        self.history = [Candidate(tree, writing.script_of(tree))]
+        bad.privacy = bad.privacy.with_trace(traced.seen.trace)
+        known = _facts(tree, source, traced, bad)
         self.rules = Rules(known, bool(good), frozenset(tidying.undefined(source) or ()))
 
         is_hang = found.failure.kind == "hang"
@@ -69,7 +69,9 @@ class Reduction:
         self._seconds = max([worked, *(each for each in passing if isinstance(each, float))])
         timeout = min(bad.cell.timeout, math.ceil(PATIENCE * self._seconds + SPARE_SECONDS))
         is_raised = known.check and found.failure.kind == "exception"
-        wanted = Wanted(traced.failure, facts.subjects(tree), known.check[0] if is_raised else None)
+        # An error may quote the stand-in in the place of a secret.
+        subjects = {word for word in facts.subjects(tree) if word not in bad.privacy.secrets}
+        wanted = Wanted(traced.failure, subjects, known.check[0] if is_raised else None)
         chances = min(MAX_CHANCES, EXPECTED_FAILURES * found.runs) if found.runs > 1 else 1
         fork = bad.cell.options.isolation == "auto" and bad.cell.spec.build != "cuda"
         self.questions = Questions(bad, good, wanted, timeout, fork, chances)
@@ -77,21 +79,25 @@ class Reduction:
     def run(self, deadline: float, on_better: Callable[[str], None]) -> Stop:
         """Cut the script until nothing more can go, leaving time to confirm it by `deadline`."""
         reserve = self.first.seen.seconds + self._seconds * bool(self.questions.good)
-        on_better(formatted(self.history[-1].source))
+        on_better(self.history[-1].source)
         while True:
             stop = self._search(deadline - reserve, on_better)
             log.info("confirming it in fresh processes")
             found = self._confirm(self.history[-1])
             if self._holds(found):
                 self.confirmation = found
-                return stop
+                if stop != "finished" or len(self.history) > 1 or self._cuts_had_a_chance():
+                    return stop
+                if not self._allow_more_time():
+                    return "broken"
+                continue
             more_careful = self._learn_from(found)
             # The first script was seen to fail, and whatever a cut has lost stays lost.
             lost = bisect_left(
                 self.history, True, 1, key=lambda c: not self._holds(self._confirm(c))
             )
             del self.history[lost:]
-            on_better(formatted(self.history[-1].source))
+            on_better(self.history[-1].source)
             if not more_careful:
                 self.confirmation = self._confirm(self.history[-1])
                 return "unsteady"
@@ -109,7 +115,7 @@ class Reduction:
                 if candidate is None:
                     return "budget"
                 self.history.append(candidate)
-                on_better(formatted(candidate.source))
+                on_better(candidate.source)
         return "finished"
 
     def _forks_are_sound(self, step: search.Step) -> bool:
@@ -124,8 +130,20 @@ class Reduction:
             self.history[-1]
         )
 
+    def _cuts_had_a_chance(self) -> bool:
+        """Say whether the script holds when it is tried as each cut was, with nothing cut."""
+        return all(self.questions.holds(side, self.history[0]) for side in self.questions.sides)
+
+    def _allow_more_time(self) -> bool:
+        """Give each candidate the whole timeout. Say whether that is more than it had."""
+        whole = self.questions.bad.cell.timeout
+        if self.questions.timeout >= whole:
+            return False
+        self.questions = replace(self.questions, timeout=whole)
+        return True
+
     def _confirm(self, candidate: Candidate) -> Confirmation:
-        return confirm(candidate._replace(source=formatted(candidate.source)), self.questions)
+        return confirm(candidate, self.questions)
 
     def _holds(self, found: Confirmation) -> bool:
         return found.always_holds if self.questions.chances == 1 else found.ever_holds
@@ -146,9 +164,22 @@ class Reduction:
         elif questions.repeats == 1:
             log.info("it held by luck; going back, and on with several runs of each candidate")
             self.questions = replace(questions, repeats=REPEATS_AFTER_LUCK)
-        elif questions.timeout < questions.bad.cell.timeout:
-            self.questions = replace(questions, timeout=questions.bad.cell.timeout)
+        else:
+            self._allow_more_time()
         return self.questions is not questions
+
+
+def first_failure(bad: Side, *, has_good: bool) -> Sighting:
+    """See the script fail as it was given. Raises `InputError` if there is nothing to reduce."""
+    cell = bad.cell
+    may_hang = bool(has_good or cell.options.timeout or cell.repro.settings.timeout)
+    trial = replace(bad.original, traced=_is_plain(bad))
+    return start.require_failure(bad, trial, cell.trials, may_hang=may_hang)
+
+
+def _is_plain(bad: Side) -> bool:
+    """Say whether the user's code is one script already, so that its first run can be traced."""
+    return start.single_scripts(bad.cell.repro) == [bad.script.source] and not bad.script.cells
 
 
 def _as_one_script(bad: Side, sources: list[str], found: Sighting) -> tuple[str, Sighting]:
@@ -165,10 +196,13 @@ def _as_one_script(bad: Side, sources: list[str], found: Sighting) -> tuple[str,
     )
 
 
-def _facts(tree: ast.Module, source: str, traced: Sighting, name: str) -> Facts:
+def _facts(tree: ast.Module, source: str, traced: Sighting, bad: Side) -> Facts:
+    name = bad.script.name
     trace, failure = traced.seen.trace, traced.failure
     executed, names = frozenset(each.line for each in trace), frozenset(naming.all_names(tree))
-    known = Facts(executed, facts.values_in(trace), names=names)
+    hidden = bad.privacy.secrets | bad.privacy.private
+    values, stand_ins = facts.values_in(trace, StandIns(tree, hidden))
+    known = Facts(executed, values, stand_ins, names=names)
     lines = [f.line for f in failure.own_frames if f.file == name or f.file.startswith("<")]
     failing = facts.statements_at(tree, source, lines) if failure.kind != "log" else []
     check = checks.find(tree, failure, failing, known)

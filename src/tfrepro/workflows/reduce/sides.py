@@ -9,7 +9,8 @@ from tfrepro.execution import trial_cache
 from tfrepro.execution.environment import Environment
 from tfrepro.execution.session import Session
 from tfrepro.planning.cells import Cell
-from tfrepro.verdicts.judge import Judgement
+from tfrepro.reducing.privacy import Privacy
+from tfrepro.verdicts.judge import Judgement, Verdict
 from tfrepro.worker.protocol import Observation, Script, Trial
 from tfrepro.workflows.trials import judge_trial, trial_of
 
@@ -23,8 +24,10 @@ class Side:
     environment: Environment
     # From `trial_cache.watching`.
     outside: str
+    privacy: Privacy
     ran: int = 0
     reused: int = 0
+    left_out: list[Path] = field(default_factory=list)
     _counting: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
@@ -42,7 +45,9 @@ class Side:
         beside = os.path.relpath(path.resolve(), self.cell.repro.path.resolve().parent)
         name = os.path.normpath(Path(self.script.name).parent / beside)
         files = {key: content for key, content in self.original.files.items() if key != name}
-        self.original = replace(self.original, files=files)
+        modes = {key: mode for key, mode in self.original.modes.items() if key != name}
+        self.original = replace(self.original, files=files, modes=modes)
+        self.left_out.append(path)
 
     def observe(self, trial: Trial, number: int = 0) -> Observation:
         """Get the observation of a trial; a higher `number` asks for another run of it."""
@@ -69,3 +74,11 @@ class Side:
     def judge(self, seen: Observation) -> Judgement:
         """Judge an observation as `tfrepro run` would."""
         return judge_trial(self.cell, seen)
+
+    def has_passed(self, seen: Observation) -> bool:
+        """Say whether a run has passed, with no write that the confinement had to refuse."""
+        return self.judge(seen).verdict is Verdict.PASS and not seen.refused_write
+
+    def detail(self, seen: Observation) -> str:
+        """Say in one line how a run has ended, without the private texts that its error quotes."""
+        return self.privacy.with_trace(seen.trace).mask_detail(self.judge(seen).detail)

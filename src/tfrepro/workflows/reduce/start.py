@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue.code import try_parse
 from tfrepro.project.catalogue.repro import Repro
-from tfrepro.reducing import magics, modules
+from tfrepro.reducing import magics, modules, writing
 from tfrepro.verdicts import sameness
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.verdicts.sameness import Failure
@@ -15,8 +15,6 @@ from tfrepro.worker.protocol import Ending, Observation, Runner, Trial
 from tfrepro.workflows.reduce.sides import Side
 
 _DENIED = re.compile(r"(?im)^.*(permission denied|errno = 13|invalid cross-device link).*")
-# Advice that suits `run`, but `reduce` always works in a copy.
-_IN_PLACE = re.compile(r"; [^;]*--in-place$")
 
 
 @dataclass(frozen=True)
@@ -50,11 +48,11 @@ def require_failure(side: Side, trial: Trial, runs: int, *, may_hang: bool) -> S
 def require_pass(side: Side) -> Observation:
     """See the user's script pass. Raises `InputError` if it does not."""
     seen = side.observe(side.original)
-    if (judgement := side.judge(seen)).verdict is Verdict.PASS and not seen.refused_write:
+    if side.has_passed(seen):
         return seen
     side.forget(side.original)
     refusal = _denial(side, seen) or (
-        f"fails on --good {side.cell.tf} too: {judgement.detail};"
+        f"fails on --good {side.cell.tf} too: {side.detail(seen)};"
         " choose another release, or leave --good out"
     )
     raise InputError(f"{side.cell.repro.path.name} {refusal}")
@@ -64,8 +62,8 @@ def single_scripts(repro: Repro) -> list[str]:
     """List the ways to write the user's code as one plain script, the most complete first."""
     tree, written = (repro.tree, {}) if repro.is_python else magics.as_script(repro.cells)
     helpers = repro.helpers | written
-    merged = [ast.unparse(modules.inlined(tree, helpers)) + "\n"] if helpers else []
-    alone = repro.source if repro.is_python else ast.unparse(tree) + "\n"
+    merged = [writing.script_of(modules.inlined(tree, helpers))] if helpers else []
+    alone = repro.source if repro.is_python else writing.script_of(tree)
     return [source for source in (*merged, alone) if try_parse(source)]
 
 
@@ -93,10 +91,14 @@ def _refusal(side: Side, seen: Observation, found: Sighting | None, may_hang: bo
         return None if may_hang else f"on {cell.tf} still ran after {cell.timeout:g} s; {advice}"
     if found and judgement.verdict is Verdict.FAIL:
         return None
+    if seen.listed_hollow:
+        return (
+            f"lists the folder '{seen.listed_hollow}', which is too full to copy unasked;"
+            " name the folder in the script or in its arguments, so that it is copied"
+        )
     if judgement.verdict is Verdict.OTHER:
         problem = "does not show --match" if cell.options.match else "cannot be reduced"
-        detail = _IN_PLACE.sub("; name what it reads, so that this is copied", judgement.detail)
-        return f"on {cell.tf} {problem}: {detail}"
+        return f"on {cell.tf} {problem}: {side.detail(seen)}"
     if cell.options.match:
         return f"on {cell.tf} does not fail, and does not show --match; see its output: {seen.log}"
     return (
@@ -112,6 +114,6 @@ def _denial(side: Side, seen: Observation) -> str | None:
     if not (what := seen.refused_write or (denied and denied[0].strip()[:300])):
         return None
     return (
-        f"writes outside its own folder, which a trial may not do ({what});"
+        f"writes outside its own folder, which a trial may not do ({side.privacy.mask(what)});"
         " make the path relative, or use --backend docker"
     )
