@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import IntEnum
 
+from tfrepro import masking
+
 
 class Exit(IntEnum):
     """The exit statuses of the command line."""
@@ -20,6 +22,10 @@ class TfreproError(Exception):
 
     status: Exit
 
+    def __init__(self, message: str) -> None:
+        # A message may quote an address or a line of the user's.
+        super().__init__(masking.mask_ours(message))
+
 
 class InputError(TfreproError):
     """The user gave us something that we cannot use. `remedy` is how to put a file right."""
@@ -28,7 +34,7 @@ class InputError(TfreproError):
 
     def __init__(self, problem: str, remedy: str | None = None) -> None:
         super().__init__(f"{problem}; {remedy}" if remedy else problem)
-        self.problem = problem
+        self.problem = masking.mask_ours(problem)
 
 
 class HarnessError(TfreproError):

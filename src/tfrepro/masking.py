@@ -5,8 +5,9 @@ in an address. Others are known by the name that they are stored under, such as 
 caller finds those with `secrets_in_variables` or `secrets_in_files`, and passes them to `mask`.
 """
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import quote, unquote
 
 MASK = "***"
@@ -16,9 +17,11 @@ SHORTEST_SECRET = 4
 _SHORTEST_SECRET_IN_A_FILE = 6
 _LARGEST_SETTINGS_FILE = 64 * 1024
 
-_SECRET_WORDS = re.compile(
-    r"token|.*secrets?|.*passw(or)?d|pass|passphrase|pwd|pat|credentials?|creds|auth"
-    r"|authorization|bearer|cookie|jwt|dsn|(api|access|auth)token|(api|access|private)?key"
+_SECRET_WORDS = re.compile(r".*secrets?|.*passw(or)?d|passphrase|credentials?")
+# These stand for a secret only at the end of a name: `HF_TOKEN` is one, and `key_dtype` is not.
+_SECRET_ENDINGS = re.compile(
+    r"pass|pwd|pat|creds|auth|authorization|bearer|cookie|jwt|dsn"
+    r"|(api|access|auth|private)?(token|key)"
 )
 # Tokenizers and data sets use these words for what is no secret.
 _HARMLESS_NAMES = re.compile(
@@ -53,13 +56,18 @@ def mask(text: str, secrets: Iterable[str] = ()) -> str:
     return _WELL_KNOWN_TOKEN.sub(MASK, text)
 
 
+def mask_ours(text: str) -> str:
+    """Mask text that may quote this process's variables, as a message of uv's or of git's may."""
+    return mask(text, secrets_in_variables(os.environ))
+
+
 def is_secret_name(name: str) -> bool:
     """Say whether a variable or a setting of this name usually holds a password or a token."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     words = re.findall(r"[a-z]+", spaced)
     if not words or words[-1] in _NAMES_OF_SETTINGS or _HARMLESS_NAMES.fullmatch("_".join(words)):
         return False
-    return any(_SECRET_WORDS.fullmatch(word) for word in words)
+    return bool(_SECRET_ENDINGS.fullmatch(words[-1])) or any(map(_SECRET_WORDS.fullmatch, words))
 
 
 def secrets_in_addresses(text: str) -> set[str]:
@@ -85,11 +93,29 @@ def secrets_in_variables(variables: Mapping[str, str]) -> set[str]:
     return found
 
 
+def secrets_in_arguments(arguments: Sequence[str]) -> set[str]:
+    """Find the secrets on a command line, as in `--token VALUE` or `--password=VALUE`."""
+    found = set()
+    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        name, equals, value = argument.partition("=")
+        found |= secrets_in_addresses(argument)
+        if equals:
+            found |= secrets_in_variables({name: value})
+        elif name.startswith("--") and not following.startswith("-"):
+            found |= secrets_in_variables({name: following})
+    return found
+
+
+def is_a_settings_file(path: str, size: int) -> bool:
+    """Say whether a file of this name and size may hold settings, and so secrets."""
+    return size <= _LARGEST_SETTINGS_FILE and bool(_SETTINGS_FILE.search(path))
+
+
 def secrets_in_files(files: Mapping[str, bytes]) -> set[str]:
     """Find the secrets in those of the files that hold settings, such as `.env`."""
     found = set()
     for path, content in files.items():
-        if len(content) > _LARGEST_SETTINGS_FILE or not _SETTINGS_FILE.search(path):
+        if not is_a_settings_file(path, len(content)):
             continue
         for name, value in _SETTING.findall(content.decode(errors="replace")):
             if is_secret_name(name) and _could_be_secret(value, _SHORTEST_SECRET_IN_A_FILE):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
@@ -78,8 +79,37 @@ def run(
                     os.killpg(process.pid, signal.SIGKILL)
 
         try:
-            with stoppable(stop):
+            with stoppable(stop), _if_we_are_killed('kill -KILL "-$1"', str(process.pid)):
                 stdout, stderr = process.communicate()
         finally:
             stop()
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Make a private folder that is removed after the block, even if this process is killed."""
+    # The pause lets whatever writes there be killed first.
+    removal = 'sleep 1; rm -rf -- "$1"'
+    with TemporaryDirectory(prefix="tfrepro-") as folder, _if_we_are_killed(removal, folder):
+        yield Path(folder)
+
+
+@contextmanager
+def _if_we_are_killed(script: str, argument: str) -> Iterator[None]:
+    """Have a shell run `script` if this process dies during the block, even by SIGKILL.
+
+    The shell waits for the end of a pipe that only this process holds open.
+    """
+    with subprocess.Popen(
+        ["/bin/sh", "-c", f"read -r line; {script}", "sh", argument],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={"PATH": os.defpath},
+        start_new_session=True,
+    ) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()

@@ -1,6 +1,7 @@
 """TensorFlow versions as text: ordering them, shortening them, and testing them against ranges."""
 
 import re
+from collections.abc import Mapping
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
@@ -43,3 +44,8 @@ def specifier(text: str) -> SpecifierSet:
 def within(version: str, text: str | None) -> bool:
     """Whether `version` is in the range. A nightly counts as the release that it leads to."""
     return text is None or specifier(text).contains(Version(version).base_version)
+
+
+def asks_for_tf_keras(variables: Mapping[str, str]) -> bool:
+    """Say whether these variables make `tf.keras` Keras 2. TensorFlow takes only these values."""
+    return variables.get("TF_USE_LEGACY_KERAS") in ("true", "True", "1")

@@ -174,9 +174,32 @@ def test_pip_lines_become_requirements(read, cell, installs):
     assert list(read(notebook(cell), "n.ipynb").dependencies) == installs
 
 
-def test_a_notebook_that_lacks_what_it_installs_cannot_pass(read):
-    repro = read(notebook("!pip install git+https://example.invalid/keras"), "n.ipynb")
-    assert "git+https://example.invalid/keras" in repro.incomplete[0]
+@pytest.mark.parametrize("words", ["./cloned", "{package}", "-i $INDEX ours"])
+def test_a_notebook_that_lacks_what_it_installs_cannot_pass(read, words):
+    repro = read(notebook(f"!pip install {words}"), "n.ipynb")
+    assert words.removeprefix("./") in repro.incomplete[0]
+    assert not repro.dependencies
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "!pip install --index-url THERE ours",
+        "%env PIP_INDEX_URL=THERE\n!pip install ours",
+        "!pip config set global.index-url THERE\n!pip install ours",
+    ],
+)
+def test_a_notebook_s_index_serves_only_the_commands_that_use_it(read, line):
+    cell = f"!pip install pandas\n{line.replace('THERE', 'https://example.invalid/simple')}"
+    sources = read(notebook(cell), "n.ipynb").sources
+    assert [index.url for index in sources.indexes] == ["https://example.invalid/simple"]
+    assert sources.replaces_usual_index
+    assert (sources.declared, sources.public) == (("ours",), ("pandas",))
+
+
+def test_a_notebook_that_chooses_its_index_in_python_installs_nothing(read):
+    repro = read(notebook("os.environ['PIP_INDEX_URL'] = find()\n!pip install ours"), "n.ipynb")
+    assert (repro.dependencies, repro.incomplete) == ((), ("ours is not installed",))
 
 
 def test_a_catalogue_s_repro_needs_a_tool_only_if_python_would_check_less(read):
@@ -193,9 +216,10 @@ def test_a_requirements_file_is_read_as_pip_reads_it(tmp_path):
     (tmp_path / "limits.txt").write_text("c<2\nunused<1")
     text = "#\r\na==1 \\\r\n  --hash=sha256:0\r\n-r more/base.txt\r\n-c limits.txt\r\nc\r\n-e ."
     (tmp_path / "r.txt").write_bytes(text.encode("utf-16"))
-    (wanted := Wanted()).add_file(tmp_path / "r.txt")
+    (wanted := Wanted(tmp_path)).add_file(tmp_path / "r.txt")
     assert wanted.requirements == ["a==1", 'b; os_name == "posix"', "c", "c<2"]
-    assert (wanted.giving_way, wanted.left_out) == (["tensorflow==2.12", "keras==2.12"], ["."])
+    assert wanted.giving_way == ["tensorflow==2.12", "keras==2.12"]
+    assert [source.location for source in wanted.sources.unnamed] == [str(tmp_path)]
 
 
 @pytest.mark.parametrize(
@@ -204,7 +228,7 @@ def test_a_requirements_file_is_read_as_pip_reads_it(tmp_path):
         ("a\nnumpy=1.2", r"r.txt:2: .*not a requirement"),
         ("-r r.txt", "includes itself"),
         ("-r gone.txt", "gone.txt: cannot be read"),
-        ("-i https://private.invalid/simple\nours", "r.txt:1: names an index"),
+        ("-i https://${NOT_SET}@example.invalid/simple", "r.txt:1: the variable NOT_SET"),
     ],
 )
 def test_a_broken_requirements_file_is_refused_with_its_place(tmp_path, text, message):

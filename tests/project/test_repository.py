@@ -1,21 +1,29 @@
 from textwrap import dedent
 
 import pytest
+from pypi_simple import PYPI_SIMPLE_ENDPOINT as PUBLIC
 
 from tfrepro.errors import InputError
-from tfrepro.project.repository import needs, pyproject, tree
+from tfrepro.project.package_sources import Direct
+from tfrepro.project.repository import listings, needs, pyproject, tree
 
-ON_3_9 = {"python_version": "3.9"}
+ON_3_9 = {"python_version": "3.9", "python_full_version": "3.9.18"}
+
+
+def read(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(text if isinstance(text, bytes) else dedent(text).encode())
+    settings, found = pyproject.read_pyproject(root), listings.read_listings(root)
+    settings.listed.add(found.wanted)
+    settings.listed.add_as_constraints(found.locked)
+    return needs.gather(root, settings.metadata, settings.listed, settings.extras)
 
 
 def requirements(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_bytes(text if isinstance(text, bytes) else dedent(text).encode())
-    read = pyproject.read_pyproject(root / "pyproject.toml")
-    found = needs.gather(read.metadata, read.for_tests, needs.requirements_files(root))
-    wanted, addresses = found.on(ON_3_9)
-    return sorted([*map(str, wanted), *(f"@{address}" for address in addresses)])
+    found = read(root, files)
+    unnamed = (f"@{source}" for source in found.sources.unnamed)
+    return sorted([*map(str, found.on(ON_3_9)), *unnamed])
 
 
 @pytest.mark.parametrize(
@@ -31,7 +39,7 @@ def requirements(root, files):
                 """,
                 "requirements.txt": "pandas<2",
             },
-            ["@x", "h5py", "pandas<2,>=1"],
+            ["h5py", "pandas<2,>=1", "x"],
         ),
         (
             {
@@ -59,7 +67,7 @@ def requirements(root, files):
                     e = "^7"
                 """
             },
-            ["a<0.3,>=0.2.1", "b[x]<1.5,>=1.4", "c==2.0", "e<8,>=7", "g==1.0"],
+            ["a<0.3.0,>=0.2.1", "b[x]<1.5,>=1.4", "c==2.0", "e<8,>=7", "g==1.0"],
         ),
         (
             {
@@ -80,7 +88,58 @@ def requirements(root, files):
                 "pyproject.toml": "[project]\nname = 'm'\noptional-dependencies = {gpu = ['a']}",
                 "requirements.txt": "-e .[gpu]\ngit+https://example.org/b",
             },
-            ["@git+https://example.org/b", "a"],
+            ["@https://example.org/b", "a"],
+        ),
+        (
+            {
+                "pyproject.toml": """
+                    [tool.poetry.dependencies]
+                    a = ">=1.2 <2"
+                    b = "=1.2.3"
+                    c = {version = "*", python = "3.8 || 3.9"}
+                    d = "1.0 || ^2.0"
+                    [tool.poetry.group]
+                    test = {include-groups = ["lint"]}
+                    lint.dependencies.e = "!=3"
+                """
+            },
+            ["a<2,>=1.2", "b==1.2.3", "c", "d<3.0,>=1.0", "e!=3"],
+        ),
+        (
+            {"pyproject.toml": "[tool.pdm.dev-dependencies]\ntest = ['a']\ndoc = ['b']"},
+            ["a"],
+        ),
+        (
+            {
+                "pyproject.toml": """
+                    [project]
+                    name = "m"
+                    optional-dependencies = {io = ["c"]}
+                    [tool.hatch.envs]
+                    default.dependencies = ["a"]
+                    test = {extra-dependencies = ["b"], features = ["io"]}
+                    docs.dependencies = ["d"]
+                """
+            },
+            ["a", "b", "c"],
+        ),
+        (
+            {
+                "Pipfile": """
+                    [packages]
+                    a = "==1"
+                    b = {version = "*", extras = ["x"]}
+                    c = {version = "*", sys_platform = "== 'win32'"}
+                    [dev-packages]
+                    d = "*"
+                """
+            },
+            ["a==1", "b[x]", "d"],
+        ),
+        ({"environment.yml": "dependencies: [python=3.8, {pip: [a==1]}]"}, ["a==1"]),
+        (
+            {"requirements.txt": "# coding: latin-1\n# caf\xe9\na -C x=y\n".encode("latin-1")},
+            ["a"],
         ),
     ],
 )
@@ -93,8 +152,12 @@ def test_dependencies_are_read_where_projects_keep_them(tmp_path, files, expecte
     [
         ("[project\n", "pyproject.toml:1: not TOML"),
         ("[project]\ndependencies = 'numpy'", "project.dependencies: should be a list"),
-        ("[project]\ndependencies = ['numpy=1']", "'numpy=1', which is not a requirement"),
-        ("[dependency-groups]\ntest = [{include-group = 'test'}]", "includes itself"),
+        ("[project]\ndependencies = ['numpy=1']", "'numpy=1' is not a requirement"),
+        ("[dependency-groups]\ntest = [{include-group = 'test'}]", "Cyclic dependency group"),
+        ("[tool.uv.sources]\na.workspace = true", "no member of that name"),
+        ("[tool.uv.sources]\na.index = 'corp'", "no index is named 'corp'"),
+        ("[tool.poetry.dependencies]\na = {version = '*', source = 'corp'}", "comes from 'corp'"),
+        ("[project]\ndependencies = ['a @ hg+https://example.org/a']", "cannot be fetched by hg"),
     ],
 )
 def test_a_broken_pyproject_is_explained(tmp_path, text, complaint):
@@ -102,13 +165,60 @@ def test_a_broken_pyproject_is_explained(tmp_path, text, complaint):
         requirements(tmp_path, {"pyproject.toml": text})
 
 
-def test_a_folder_is_copied_under_each_of_its_names_and_a_loop_is_not(tmp_path):
-    (tmp_path / "v1").mkdir()
-    (tmp_path / "v1/weights").write_text("")
-    (tmp_path / "latest").symlink_to("v1")
-    (tmp_path / "v1/up").symlink_to("..")
-    names = tree.read_tree(tmp_path, in_place=False).files
-    assert [name for name in names if not name.endswith("/")] == ["latest/weights", "v1/weights"]
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "-c a.txt", "a.txt": "-c b.txt", "b.txt": "pinned==1.0"},
+        {"uv.lock": f"[[package]]\nname='pinned'\nversion='1.0'\nsource.registry='{PUBLIC}'"},
+        {"poetry.lock": "[[package]]\nname = 'pinned'\nversion = '1.0'"},
+        {"Pipfile.lock": '{"default": {"pinned": {"version": "==1.0"}}}'},
+        {"pylock.toml": f"[[packages]]\nname = 'pinned'\nversion = '1.0'\nindex = '{PUBLIC}'"},
+        {"requirements.txt": f"-i {PUBLIC}\n-c a.txt", "a.txt": "pinned==1.0"},
+    ],
+)
+def test_a_lock_s_versions_hold_for_what_is_needed(tmp_path, files):
+    found = read(tmp_path, files)
+    assert list(map(str, found.constraints(ON_3_9))) == ["pinned==1.0"]
+    assert not found.on(ON_3_9)
+    assert not found.sources, "the public index is the usual one"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "-e git+ssh://git@example.org/a.git@v1#egg=A[x]&subdirectory=s",
+            Direct("git", "ssh://git@example.org/a.git", "a", ("x",), "", "v1", "s"),
+        ),
+        (
+            "a @ git+https://bob:pw@example.org/a@fix/b ; os_name == 'posix'",
+            Direct("git", "https://bob:pw@example.org/a", "a", (), 'os_name == "posix"', "fix/b"),
+        ),
+        (
+            "https://example.org/a_b-1-py3-none-any.whl#sha256=ff",
+            Direct("url", "https://example.org/a_b-1-py3-none-any.whl", "a-b", sha256="ff"),
+        ),
+        ("-e /my libs/a[x,y]", Direct("path", "/my libs/a", extras=("x", "y"))),
+    ],
+)
+def test_an_address_is_read_as_pip_reads_it(tmp_path, line, expected):
+    assert list(read(tmp_path, {"requirements.txt": line}).sources.direct()) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("names", "start", "root"),
+    [
+        ([".git", "svc/requirements.txt", "svc/tests/requirements.txt"], "svc/tests", "svc"),
+        ([".git", "pyproject.toml", "svc/pytest.ini"], "svc", "."),
+        ([".git", "svc/pytest.ini"], "svc", "svc"),
+        ([".git", "tests/unit/requirements.txt"], "tests/unit", "."),
+    ],
+)
+def test_the_nearest_project_is_used(tmp_path, names, start, root):
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    assert tree.find_root(tmp_path / start) == tmp_path / root
 
 
 def test_a_project_too_large_to_copy_is_refused_unless_it_runs_in_place(tmp_path):
@@ -117,4 +227,4 @@ def test_a_project_too_large_to_copy_is_refused_unless_it_runs_in_place(tmp_path
         file.truncate(1 << 30)
     with pytest.raises(InputError, match="--in-place"):
         tree.read_tree(tmp_path, in_place=False)
-    assert list(tree.read_tree(tmp_path, in_place=True).files) == ["code.py"]
+    assert list(tree.read_tree(tmp_path, in_place=True).copy.files) == ["code.py"]

@@ -61,7 +61,7 @@ def test(
     What follows `--` goes to pytest.
 
     Exits 0 when no test fails (with `--baseline`, none that is new), 1 when one does, 2 on bad
-    input, and 3 when a release could not be tested.
+    input, and 3 when a release, or with `--baseline` a test, could not be checked.
     """
     from tfrepro.answers.failures import group_failures
     from tfrepro.project.suite import Suite

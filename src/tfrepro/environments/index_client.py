@@ -7,18 +7,15 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 from urllib.request import getproxies
 
 import requests
-import tomli
 from pypi_simple import ACCEPT_JSON_PREFERRED, DistributionPackage, NoSuchProjectError, PyPISimple
 from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
-from tfrepro.environments import network, uv
+from tfrepro.environments import network, uv, uv_settings
 from tfrepro.errors import HarnessError, Unresolvable
 
 _PASSING_TROUBLE = (408, 429, 500, 502, 503, 504)
@@ -26,21 +23,23 @@ _PASSING_TROUBLE = (408, 429, 500, 502, 503, 504)
 
 def addresses() -> list[str]:
     """List the URLs of the indexes that have pages to read, in the order that uv asks them."""
+    return [address for address in every_address() if re.match("https?://", address)]
+
+
+def every_address() -> list[str]:
+    """List this machine's indexes, folders among them, in the order that uv asks them."""
     listing = uv.run(
         *("pip", "compile", os.devnull, "--emit-index-url", "--no-header", "--offline"),
         *("--python", sys.executable),
         doing="reading the index settings",
     )
-    return [
-        address
-        for flag in ("--extra-index-url", "--index-url")
-        for address in re.findall(rf"(?m)^{flag} (https?://.+)", listing)
-    ]
+    extra = re.findall(r"(?m)^--extra-index-url (.+)", listing)
+    return [*extra, *re.findall(r"(?m)^--index-url (.+)", listing)]
 
 
 def files_of(package: str) -> list[DistributionPackage]:
     """List a package's files: from the first index that has it, or from all if uv is told so."""
-    env, config = network.environment(), _uv_config()
+    env, config = network.environment(), uv_settings.of_user()
     if not (indexes := addresses()):
         raise HarnessError(
             f"cannot list {package} without an index; choose releases of matrix.yaml,"
@@ -50,7 +49,7 @@ def files_of(package: str) -> list[DistributionPackage]:
     pages, refusal = [], None
     for address in indexes:
         try:
-            with PyPISimple(address, session=_session(address, env, config)) as client:
+            with PyPISimple(address, session=session_for(address, env, config)) as client:
                 pages.append(client.get_project_page(package, 60, ACCEPT_JSON_PREFERRED))
         except NoSuchProjectError:
             continue
@@ -83,13 +82,16 @@ class _Adapter(HTTPAdapter):
         return super().send(request, *args, **options)
 
 
-def _session(address: str, env: Mapping[str, str], config: Mapping[str, Any]) -> requests.Session:
+def session_for(
+    address: str, env: Mapping[str, str], config: Mapping[str, Any]
+) -> requests.Session:
+    """Make a session that reaches an address as uv would, with these variables and settings."""
     session = requests.Session()
     # Or the process's own variables would outrank the user's pip.conf.
     session.trust_env = False
     session.cert = env.get("SSL_CLIENT_CERT")
     session.verify = env.get("SSL_CERT_FILE") or True
-    session.auth = _login(address, env, config) or requests.utils.get_netrc_auth(address)
+    session.auth = login_for(address, env, config) or requests.utils.get_netrc_auth(address)
     if not requests.utils.should_bypass_proxies(address, no_proxy=None):
         chosen = {s: env[n] for s in ("http", "https") if (n := f"{s.upper()}_PROXY") in env}
         session.proxies = getproxies() | chosen
@@ -107,7 +109,7 @@ def _session(address: str, env: Mapping[str, str], config: Mapping[str, Any]) ->
     return session
 
 
-def _login(
+def login_for(
     address: str, env: Mapping[str, str], config: Mapping[str, Any]
 ) -> tuple[str, str] | None:
     """Find the user name and password that uv's variables hold for a named index."""
@@ -120,11 +122,3 @@ def _login(
         if url.rstrip("/") == address.rstrip("/") and any(login):
             return login
     return None
-
-
-def _uv_config() -> dict[str, Any]:
-    # uv itself reports a broken file.
-    with suppress(OSError, ValueError):
-        if path := network.uv_config_file(os.environ):
-            return tomli.loads(Path(path).read_text(encoding="utf-8"))
-    return {}

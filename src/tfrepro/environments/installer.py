@@ -5,13 +5,16 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from tfrepro import cache
-from tfrepro.environments import folders, interpreters, inventory, uv
+from tfrepro import cache, files
+from tfrepro.environments import folders, interpreters, inventory, sharing, uv
 from tfrepro.environments.locks.format import Lock, Pin
+from tfrepro.environments.sources import wheelhouse
 from tfrepro.errors import InputError
 
 LOCK_COPY = "tfrepro-lock.txt"
 _OUR_NOTES = "tfrepro-*.*"
+# The locks that were installed. They lie among the downloads, so that they go when those do.
+_DOWNLOADED = "tfrepro-installed"
 
 
 def folder_for(lock: Lock) -> Path:
@@ -56,13 +59,11 @@ def convert(old: Lock, new: Lock, *, keep_downloads: bool = True) -> None:
 
 
 def downloaded() -> set[Pin]:
-    """List the pins of the environments that were installed since downloads were last removed."""
+    """List the pins that were installed since the downloads were last removed."""
     pins: set[Pin] = set()
-    for environment in inventory.installed():
+    for path in (cache.root() / uv.DOWNLOADS / _DOWNLOADED).glob("*.txt"):
         with suppress(OSError, InputError):
-            since = (cache.root() / uv.DOWNLOADS / "CACHEDIR.TAG").stat().st_mtime
-            if (copy := environment.folder / LOCK_COPY).stat().st_mtime >= since:
-                pins.update(Lock.parse(copy.read_text(), str(copy)).pins)
+            pins.update(Lock.parse(path.read_text(), str(path)).pins)
     return pins
 
 
@@ -85,8 +86,10 @@ def _copy(lock: Lock, staging: Path) -> bool:
 
 def _sync(lock: Lock, folder: Path, *, use_cache: bool) -> None:
     (folder / LOCK_COPY).write_text(lock.render())
-    (requirements := folder / "tfrepro-requirements.txt").write_text(lock.requirements())
+    requirements = folder / "tfrepro-requirements.txt"
+    requirements.write_text(lock.requirements(wheelhouse.root()))
     (constraints := folder / "tfrepro-build.txt").write_text("\n".join(lock.build))
+    kept = sharing.packages_in(folder)
     uv.run(
         *("pip", "sync", "--require-hashes", requirements),
         *("--python", folder / "bin" / "python"),
@@ -94,3 +97,8 @@ def _sync(lock: Lock, folder: Path, *, use_cache: bool) -> None:
         *([] if use_cache else ["--no-cache"]),
         doing=f"installing TensorFlow {lock.tf}",
     )
+    others = [environment.folder for environment in inventory.installed()]
+    sharing.share(sharing.packages_in(folder) - kept, others, cache.root() / uv.DOWNLOADS)
+    if use_cache:
+        note = cache.root() / uv.DOWNLOADS / _DOWNLOADED / f"{lock.digest}.txt"
+        files.write_text(note, lock.render())

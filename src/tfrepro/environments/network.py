@@ -60,12 +60,6 @@ def has_no_index(environ: Mapping[str, str] = os.environ) -> bool:
     return _pip_options(environ).get("no-index", "").lower() in ("1", "y", "yes", "t", "true", "on")
 
 
-def uv_config_file(environ: Mapping[str, str]) -> str | None:
-    """Name the user's `uv.toml`, which may not exist."""
-    usual = Path(environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "uv", "uv.toml")
-    return environ.get("UV_CONFIG_FILE") or (None if "UV_NO_CONFIG" in environ else str(usual))
-
-
 def is_trusted(address: str, hosts: Iterable[str]) -> bool:
     """Say whether a URL is on one of these hosts. Each may name a scheme and a port, as in uv."""
     url = urlsplit(address)

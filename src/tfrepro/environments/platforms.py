@@ -3,6 +3,8 @@
 import platform
 import sys
 
+from tfrepro import versions
+
 # Locks are committed for this one; the others are resolved on demand by the same cutoffs.
 LOCKED = "linux-x86_64"
 
@@ -19,3 +21,15 @@ def current() -> str:
     system = "macos" if sys.platform == "darwin" else sys.platform
     machine = platform.machine().lower()
     return f"{system}-{'aarch64' if machine == 'arm64' else machine}"
+
+
+def markers(name: str, python: str) -> dict[str, str]:
+    """Give the values that a requirement's marker sees on a platform, with an exact Python."""
+    system, machine = name.split("-")
+    return {
+        "python_version": versions.minor(python),
+        "python_full_version": python,
+        "sys_platform": "darwin" if system == "macos" else system,
+        "platform_system": "Darwin" if system == "macos" else system.title(),
+        "platform_machine": "arm64" if name == "macos-aarch64" else machine,
+    }

@@ -58,7 +58,7 @@ def request_for(
     relaxed = {package_name(name): name for name in (stack.relax if stack else ())}
 
     # Companions ask for `tensorflow`, which would be unpacked over another build of it.
-    excludes = {*(TENSORFLOW_NAMES - {tensorflow}), *cuda.without}
+    excludes = {*(TENSORFLOW_NAMES - {tensorflow}), *cuda.without, *spec.excluded}
     requirements = [*matrix.companions, *spec.extras, *exempt.values()]
     if release.is_nightly:
         excludes |= {"keras", "tf-keras"}
@@ -70,7 +70,7 @@ def request_for(
         requirements=(pinned, *sorted(requirements)),
         overrides=(pinned, *sorted((relaxed | exempt).values())),
         excludes=tuple(sorted(excludes - exempt.keys())),
-        exempt=(tensorflow, *sorted(exempt)),
+        exempt=(tensorflow, *sorted({*exempt, *spec.undated})),
         cutoff=(stack.cutoff if stack else None) or release.cutoff,
         build=matrix.build,
         base_lock=base_lock,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from tfrepro.environments.locks.format import Lock
-from tfrepro.execution import health
+from tfrepro.execution import health, secrets
 from tfrepro.execution.backends.base import Installation
 from tfrepro.execution.backends.client import OnProgress, Worker
 from tfrepro.execution.logs import Logs
@@ -58,7 +58,7 @@ class Environment:
         except IndexError:
             worker = Worker(self.installation.start)
         try:
-            seen = worker.run(trial, on_progress)
+            seen = secrets.masked(worker.run(trial, on_progress), secrets.secrets_of(trial))
         finally:
             self._idle.append(worker)
         label = self.spec.label

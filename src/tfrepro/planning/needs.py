@@ -31,6 +31,7 @@ def environment(
         build="cuda" if options.device == "gpu" else repro.settings.build,
         stack=stack if stack in release.stacks else None,
         extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
+        sources=(repro.sources + options.sources).with_own_tools([*repro.add_ons, *repro.tools]),
     )
     # The matrix pins these, so only forcing them gives a script the version that it asks for.
     pinned = [r for r in declared if package_name(r) in matrix.pinned_names]

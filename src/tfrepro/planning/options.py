@@ -2,13 +2,14 @@
 
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from tfrepro.errors import InputError
 from tfrepro.formats import Device, check_forced, check_pattern
+from tfrepro.project.package_sources import PackageSources
 from tfrepro.worker.output import as_shown
 
 DEFAULT_MEMORY_MB = 4096
@@ -45,6 +46,7 @@ class Options:
     # What the files of `-r` ask for, and the files themselves.
     requirements: tuple[str, ...] = ()
     requirements_files: tuple[Path, ...] = ()
+    sources: PackageSources = field(default_factory=PackageSources)
     in_place: bool = False
     compare: Comparison | None = None
     # What the user should know of how the flags were taken.
@@ -76,7 +78,7 @@ class Options:
     def alters_the_script(self) -> bool:
         """Whether a result says something else than the record's cell of the same name."""
         where = (self.own_python, self.python, self.forced, self.requirements, self.in_place)
-        return any((*where, self.match, self.arguments, self.env, self.compare))
+        return any((*where, self.sources, self.match, self.arguments, self.env, self.compare))
 
 
 def _is_a_pattern(text: str) -> bool:

@@ -1,12 +1,14 @@
 """What a cell needs installed."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tfrepro.formats import Build, Device, package_name
 from tfrepro.hashing import digest
 from tfrepro.project.matrix.model import Release
+from tfrepro.project.package_sources import PackageSources
 
+EVERY_PACKAGE = "*"
 _MAX_NAMED = 6
 _OPERATOR_WORDS = {"==": "-", "<=": "-le-", ">=": "-ge-", "!=": "-ne-", "<": "-lt-", ">": "-gt-"}
 
@@ -22,6 +24,11 @@ class EnvironmentSpec:
     # Extras are resolved as of the cutoff. Forced packages override it, and other packages' bounds.
     extras: tuple[str, ...] = ()
     forced: tuple[str, ...] = ()
+    sources: PackageSources = field(default_factory=PackageSources)
+    # Packages that are not held to the cutoff; `EVERY_PACKAGE` stands for all.
+    undated: tuple[str, ...] = ()
+    # Packages that are not installed, whatever asks for them: the project under test is one.
+    excluded: tuple[str, ...] = ()
 
     @classmethod
     def plain(cls, release: Release, device: Device = "cpu") -> "EnvironmentSpec":
@@ -31,7 +38,7 @@ class EnvironmentSpec:
     @property
     def base(self) -> "EnvironmentSpec":
         """The same spec without its extra and forced packages."""
-        return replace(self, extras=(), forced=())
+        return EnvironmentSpec(self.release, self.python, self.build, self.stack)
 
     def forcing(self, requirements: tuple[str, ...]) -> "EnvironmentSpec":
         """Copy the spec with these requirements forced, replacing any for the same packages."""

@@ -24,6 +24,15 @@ class TestResult:
     traceback: str = ""
     is_group: bool = False
     seconds: float = 0
+    # Whether pytest stopped before it came to the test.
+    is_unreached: bool = False
+    # Such a test is a `skip`, though it did run.
+    is_expected_failure: bool = False
+
+    @property
+    def has_run(self) -> bool:
+        """Whether the test itself ran, to a result that says something of the release."""
+        return self.is_expected_failure or (self.verdict in ("pass", "fail") and not self.is_group)
 
     @property
     def is_bad(self) -> bool:
@@ -55,6 +64,10 @@ def _judge(test: Tested, find_own: setup.FindOwn) -> TestResult:
     result = TestResult("pass", is_group=test.is_group, seconds=test.seconds)
     if test.outcome == "pass":
         return result
+    if test.outcome == "expected failure":
+        return replace(
+            result, verdict="skip", detail="it is expected to fail", is_expected_failure=True
+        )
     if test.outcome == "skip":
         reason = evidence.of_line(test.reason.removeprefix("Skipped: ")).detail
         return replace(result, verdict="skip", detail=reason)

@@ -34,7 +34,7 @@ def run(tests: Tests, scratch: Scratch, folder: str) -> tuple[int, BaseException
     plugin = _Plugin(tests, scratch, folder)
     status = int(pytest.main(sys.argv[1:], [plugin]))
     is_explained = status == _NO_TESTS_COLLECTED or (
-        status == _TESTS_FAILED and plugin.saw_a_failure
+        status == _TESTS_FAILED and plugin.reports_explain_failure
     )
     return 0 if is_explained else status, plugin.stopped_by
 
@@ -54,7 +54,8 @@ class _Plugin:
         self._root = os.getcwd()
         self._raised: dict[str, BaseException] = {}
         self._done = self._total = 0
-        self.saw_a_failure = False
+        self._failed_reports = 0
+        self.reports_explain_failure = False
         self.stopped_by: BaseException | None = None
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
@@ -63,6 +64,10 @@ class _Plugin:
 
     def pytest_internalerror(self, excinfo: Any) -> None:
         self.stopped_by = excinfo.value
+
+    def pytest_sessionfinish(self, session: Any) -> None:
+        # A plugin such as pytest-cov fails the run by counting a failure that has no report.
+        self.reports_explain_failure = 0 < session.testsfailed <= self._failed_reports
 
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
         failure = (yield).excinfo
@@ -75,7 +80,8 @@ class _Plugin:
         # Under xdist a crash could not be traced to its test.
         if hasattr(config.option, "numprocesses"):
             config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
-        self._root = str(config.rootdir)
+        # Before pytest 6.1 there is only `rootdir`, which later needs a plugin that may be off.
+        self._root = str(config.rootpath if hasattr(config, "rootpath") else config.rootdir)
         paths = (os.path.join(self._root, name) for name in self._left_out if "::" not in name)
         config.option.ignore = [*(config.option.ignore or ()), *filter(os.path.isdir, paths)]
         yield
@@ -94,7 +100,7 @@ class _Plugin:
     def pytest_collectreport(self, report: Any) -> None:
         if report.passed:
             return
-        self.saw_a_failure |= report.failed
+        self._failed_reports += report.failed
         error, name = self._raised.pop(report.nodeid, None), report.nodeid
         # Before pytest 8, a folder's broken `conftest.py` is reported as the whole session's.
         if error is not None and type(error).__name__ == "ConftestImportFailure":
@@ -124,7 +130,7 @@ class _Plugin:
             self._raised[item.nodeid] = call.excinfo.value
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        self.saw_a_failure |= report.failed
+        self._failed_reports += report.failed
         error = self._raised.pop(report.nodeid, None)
         # A plugin that tries a test again has an outcome of its own for the earlier tries.
         if report.failed or report.skipped or (report.passed and report.when == "call"):
@@ -153,15 +159,19 @@ class _Plugin:
     def _describe(self, error: BaseException) -> list[Raised]:
         if type(error).__name__ in ("CollectError", "ConftestImportFailure"):
             error = error.__cause__ or error.__context__ or error
-        return describe(error, self._folder)
+        try:
+            return describe(error, self._folder)
+        except Exception:
+            # The test has patched something that this needs. pytest's own report still tells.
+            return []
 
 
 def _outcome(report: Any) -> str:
-    return "pass" if report.passed else "skip" if report.skipped else "fail"
+    if report.skipped:
+        return "expected failure" if hasattr(report, "wasxfail") else "skip"
+    return "pass" if report.passed else "fail"
 
 
 def _reason(report: Any) -> str:
-    if hasattr(report, "wasxfail") and report.skipped:
-        return "it is expected to fail"
     text = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
     return str(text[-MAX_REASON:])

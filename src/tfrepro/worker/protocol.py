@@ -129,7 +129,10 @@ class Raised:
 
 @dataclass(frozen=True)
 class Tested:
-    """One test that pytest or unittest reported. `outcome` is pass, fail or skip."""
+    """One test that pytest or unittest reported.
+
+    `outcome` is pass, fail or skip; for a project's tests it may also be "expected failure".
+    """
 
     name: str
     outcome: str

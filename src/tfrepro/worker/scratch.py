@@ -6,14 +6,16 @@ import json
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Mapping
 
 from .protocol import USUAL_MODE, Script, Trial, encode
 
 MAX_CREATED = 200
+_APPEND = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+_REPLACE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
 
 
 class Scratch:
@@ -31,22 +33,16 @@ class Scratch:
         self.progress = os.path.join(root, "progress")
         self.stack = os.path.join(root, "stack")
         self.report = os.path.join(root, "report.jsonl")
+        # A test may patch `open`, `os` or `json` while its result is being noted. So these are
+        # looked up now, before any of the user's code has run.
+        self._open, self._write, self._close = os.open, os.write, os.close
+        self._encode = json.JSONEncoder(default=vars).encode
 
     def prepare(self, trial: Trial) -> None:
         """Make the folders, and write the trial's files into them."""
         for folder in (self.home, self.tmp, self.work):
             os.makedirs(folder)
-        for name, content in _files_of(trial).items():
-            path = os.path.join(self.work, name)
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            if not name.endswith("/"):
-                Path(path).write_bytes(content)
-                os.chmod(path, trial.modes.get(name, USUAL_MODE))
-        # Links come last, so that no file is written through one.
-        for name, target in trial.links.items():
-            path = os.path.join(self.work, name)
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            os.symlink(target, path)
+        write_files(self.work, _files_of(trial), trial.links, trial.modes)
         Path(self.trial).write_bytes(encode(replace(trial, files={}))[0])
         os.mkfifo(self.output)
         os.mkfifo(self.stdout)
@@ -73,13 +69,20 @@ class Scratch:
 
     def note(self, **facts: object) -> None:
         """Add to the report, at once: the process may not live to its end."""
-        with open(self.report, "a") as file:
-            file.write(json.dumps(facts, default=asdict) + "\n")
+        self._save(self.report, _APPEND, facts)
 
     def write_progress(self, done: int, total: int, starting: str) -> None:
         """Say how many tests have run, and what starts now."""
-        with open(self.progress, "w") as file:
-            json.dump([done, total, starting], file)
+        self._save(self.progress, _REPLACE, [done, total, starting])
+
+    def _save(self, path: str, flags: int, value: object) -> None:
+        data = f"{self._encode(value)}\n".encode()
+        descriptor = self._open(path, flags, 0o600)
+        try:
+            while data:
+                data = data[self._write(descriptor, data) :]
+        finally:
+            self._close(descriptor)
 
     def read_progress(self) -> list[Any] | None:
         """Read what `write_progress` wrote last; None if it is being written."""
@@ -126,6 +129,24 @@ class Scratch:
     def is_full(self) -> bool:
         """Say whether the disk under the trial has run out."""
         return os.path.isdir(self.root) and shutil.disk_usage(self.root).free < 1 << 20
+
+
+def write_files(
+    folder: str, files: Mapping[str, bytes], links: Mapping[str, str], modes: Mapping[str, int]
+) -> None:
+    """Fill a folder with files, links and permissions, as a `Trial` describes them."""
+    for name, content in files.items():
+        path = os.path.join(folder, name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        if not name.endswith("/"):
+            Path(path).write_bytes(content)
+            os.chmod(path, modes.get(name, USUAL_MODE))
+    # Links come last, so that no file is written through one.
+    for name, target in links.items():
+        path = os.path.join(folder, name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        if not os.path.lexists(path):
+            os.symlink(target, path)
 
 
 def _files_of(trial: Trial) -> dict[str, bytes]:

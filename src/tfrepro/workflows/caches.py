@@ -7,6 +7,7 @@ from tfrepro import cache, versions
 from tfrepro.environments import cuda, folders, inventory, platforms, uv
 from tfrepro.environments.locks.format import Pin
 from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.sources import wheelhouse
 from tfrepro.execution import logs, trial_cache
 from tfrepro.formats import package_name
 from tfrepro.planning.spec import EnvironmentSpec
@@ -14,8 +15,6 @@ from tfrepro.project.matrix.selection import expand
 from tfrepro.project.suite import Suite
 from tfrepro.workflows.locking import used_locks
 
-# Wheels that were built from users' paths and git addresses.
-_SOURCES = "sources"
 # Earlier versions kept the last two.
 _BESIDE_ENVIRONMENTS = (
     "fits",
@@ -79,7 +78,7 @@ def prune(suite: Suite, tf: str | None, everything: bool) -> Pruned:
     for folder in (*trials, *(cache.root() / name for name in beside)):
         shutil.rmtree(folder, ignore_errors=True)
     if (everything or not tf) and not busy and not _is_any_environment_in_use():
-        folders.remove(cache.root() / _SOURCES)
+        folders.remove(cache.root() / wheelhouse.FOLDER)
     freed = max(0, before - inventory.disk_bytes([cache.root()]))
     return Pruned(removed, len(installed), busy, freed)
 

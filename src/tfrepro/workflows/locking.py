@@ -87,7 +87,8 @@ def _specs(suite: Suite, releases: Sequence[Release]) -> Iterator[EnvironmentSpe
         cells = Store(suite).read(release.tf).cells
         recorded = {cell.row: cell for cell in cells if cell.verdict.shows_bug}
         for cell in plan(suite.repros, [release], suite.matrix, Options(), fits):
-            if not cell.skip:
+            # A package from a folder or a private index is locked on each machine, as it is there.
+            if not (cell.skip or cell.spec.sources):
                 yield cell.spec
                 # A pin is only tried where the row fails, and may not resolve elsewhere.
                 if cell.pinned and cell.row in recorded:

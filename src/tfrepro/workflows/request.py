@@ -46,6 +46,7 @@ def with_set_up(
         env=tuple(variables.items()),
         requirements=tuple(wanted.requirements),
         requirements_files=paths,
+        sources=wanted.declared_sources,
         notices=tuple(wanted.notices("-r")),
     )
 
@@ -68,10 +69,23 @@ class Request:
     def repros(self, suite: Suite) -> list[Repro]:
         """Read the scripts, and log what is worth knowing before they run."""
         repros = suite.catalogue.select(self.targets)
+        for repro in repros:
+            (repro.sources + self.options.sources).refuse_to_replace(self.options.forced)
+            self._refuse_to_build_for(repro)
         found = (notice for repro in repros for notice in notices_before(repro, self.options))
         for notice in dict.fromkeys(found):
             log.warning(notice)
         return repros
+
+    def _refuse_to_build_for(self, repro: Repro) -> None:
+        """Keep a script that is to run in a container from running code outside it."""
+        for source in repro.sources.direct():
+            if self.backend == "docker" and not source.is_a_wheel:
+                raise InputError(
+                    f"{repro.path.name} installs {source}, whose build would run on this machine,"
+                    " outside the container",
+                    "if you trust it, move that requirement to a file and name the file with -r",
+                )
 
     def releases(self, suite: Suite, repros: Sequence[Repro], platform: str) -> list[Release]:
         """Find those of `--tf`. Without it, a script that rules out the usual ones gets its own."""
@@ -86,7 +100,7 @@ class Request:
     def session(self, suite: Suite) -> Session:
         """Make the session to run in."""
         options = self.options
-        installs = self.tf or options.forced or options.requirements
+        installs = self.tf or options.forced or options.requirements or options.sources
         if options.own_python and (installs or self.backend != "local"):
             raise InputError(
                 "--python uses that environment as it is; drop --tf, --with, -r and --backend"

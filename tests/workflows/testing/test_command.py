@@ -271,6 +271,7 @@ def test_in_place_uses_the_real_folder_and_leaves_no_caches(project):
         (["tset_it.py"], "did you mean 'test_it.py'"),
         (["--", "--cov=x"], "unrecognized arguments: --cov=x"),
         (["--", "-k", "nothing"], "found no tests"),
+        (["--", "--co"], "ran none"),
         (["test_it.py::test_missing"], "not found"),
     ],
 )

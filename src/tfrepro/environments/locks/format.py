@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
+from urllib.parse import quote
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -14,7 +16,7 @@ from tfrepro.formats import TENSORFLOW_NAMES
 from tfrepro.hashing import digest
 
 _HEADER = re.compile(r"# (python|build|request):(.*)")
-_PIN = re.compile(r"([\w.-]+)==(\S+)((?: --hash=\w+:[0-9a-f]+)+)  # (\d+) kB")
+_PIN = re.compile(r"([\w.-]+)==(\S+)((?: --hash=\w+:[0-9a-f]+)+)  # (\d+) kB(?: in ([\w.+!-]+))?")
 
 
 @dataclass(frozen=True, order=True)
@@ -25,9 +27,16 @@ class Pin:
     version: str
     hashes: tuple[str, ...] = ()
     download_kb: int = 0
+    # For a package that is not from the usual index, the name of its wheel in the wheelhouse.
+    wheel: str = ""
 
     def __str__(self) -> str:
         return " --hash=".join((f"{self.name}=={self.version}", *self.hashes))
+
+    @property
+    def wheel_path(self) -> str:
+        """Where `wheel` lies within the wheelhouse."""
+        return f"{self.hashes[0].removeprefix('sha256:')}/{self.wheel}"
 
 
 @dataclass(frozen=True)
@@ -86,13 +95,23 @@ class Lock:
             f"# python: {self.python}",
             " ".join(("# build:", *self.build)),
             f"# request: {self.request}",
-            *(f"{pin}  # {pin.download_kb} kB" for pin in self.pins),
         ]
+        for pin in self.pins:
+            place = f" in {pin.wheel}" if pin.wheel else ""
+            lines.append(f"{pin}  # {pin.download_kb} kB{place}")
         return "\n".join(lines) + "\n"
 
-    def requirements(self) -> str:
-        """Write the pins for uv to install. With `==` it would prefer a site's own `1.0+build`."""
-        return "".join(f"{str(pin).replace('==', '===', 1)}\n" for pin in self.pins)
+    def requirements(self, wheelhouse: PurePath) -> str:
+        """Write the pins for uv to install, with those that have a `wheel` taken from a folder."""
+        lines = []
+        for pin in self.pins:
+            if pin.wheel:
+                address = f"file://{quote(str(wheelhouse / pin.wheel_path))}"
+                lines.append(f"{pin.name} @ {address} --hash={pin.hashes[0]}\n")
+            else:
+                # With `==`, uv would prefer a site's own `1.0+build`.
+                lines.append(f"{str(pin).replace('==', '===', 1)}\n")
+        return "".join(lines)
 
     @classmethod
     def parse(cls, text: str, place: str) -> "Lock":
@@ -103,7 +122,8 @@ class Lock:
             if header := _HEADER.fullmatch(line):
                 headers[header[1]] = header[2].strip()
             elif pin := _PIN.fullmatch(line):
-                pins.append(Pin(pin[1], pin[2], tuple(pin[3].split(" --hash=")[1:]), int(pin[4])))
+                hashes = tuple(pin[3].split(" --hash=")[1:])
+                pins.append(Pin(pin[1], pin[2], hashes, int(pin[4]), pin[5] or ""))
             elif line.strip() and not line.startswith("#"):
                 raise InputError(f"{place}:{number}: not a line of a lock; {advice}")
         if len(headers) < 3 or not any(pin.name in TENSORFLOW_NAMES for pin in pins):

@@ -1,14 +1,17 @@
 """Finding the lock for a spec: committed, resolved earlier, or resolved now."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tfrepro import cache, files, versions
 from tfrepro.environments import platforms
 from tfrepro.environments.locks.format import Lock
 from tfrepro.environments.request import ResolveRequest, distribution, request_for
+from tfrepro.environments.sources.wheelhouse import Fetched
 from tfrepro.errors import NoWheels, Unavailable
-from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.planning.spec import EVERY_PACKAGE, EnvironmentSpec
+from tfrepro.project.package_sources import Direct
 from tfrepro.project.suite import Suite, bundled_root
 
 
@@ -20,6 +23,8 @@ class Locks:
         self._matrix = suite.matrix
         self._folders = (suite.root / "locks", bundled_root() / "locks")
         self._found: dict[EnvironmentSpec, Lock] = {}
+        # Each folder and repository is read once for each Python, however many locks need it.
+        self._wheels: dict[tuple[Direct, str], Fetched] = {}
 
     def find(self, spec: EnvironmentSpec) -> Lock | None:
         """The lock, if there is an up-to-date one on disk. Never uses the network."""
@@ -33,6 +38,9 @@ class Locks:
         if lock := self.find(spec):
             return lock
         request = self._request(spec, base)
+        if spec.sources and base:
+            self._found[spec] = self._with_sources(spec, request, base)
+            return self._found[spec]
         path = self._cached_path(request)
         with files.write_lock(path):
             if not path.exists():
@@ -46,6 +54,9 @@ class Locks:
         )
 
     def _read(self, spec: EnvironmentSpec) -> Lock | None:
+        if spec.sources:
+            # Whether a folder or a branch has changed is only known once it has been fetched.
+            return None
         base = None
         if spec != spec.base:
             base = self.find(spec.base)
@@ -77,8 +88,22 @@ class Locks:
             known = index.pythons_for(distribution(spec, self.platform), tf)
             if known and python not in known:
                 raise NoWheels(f"{tf} has wheels for Python {', '.join(known)}, not {python}")
-        cutoff = request.cutoff
-        if cutoff is None:
-            cutoff = index.cutoff_for(distribution(spec, self.platform), spec.release.tf)
-        pins = resolver.resolve(replace(request, cutoff=cutoff), base, spec.label)
+        pins = resolver.resolve(self._dated(spec, request), base, spec.label)
         return Lock(request.python, pins, request.build, request.digest)
+
+    def _with_sources(self, spec: EnvironmentSpec, request: ResolveRequest, base: Lock) -> Lock:
+        from tfrepro.environments.sources.resolving import SourceResolver  # Slow to import.
+
+        dated = partial(self._dated, spec)
+        return SourceResolver(request, spec.sources, base, spec.label, dated, self._wheels).lock()
+
+    def _dated(self, spec: EnvironmentSpec, request: ResolveRequest) -> ResolveRequest:
+        """Fill in the cutoff, where the matrix leaves it to the release's upload date."""
+        from tfrepro.environments import index  # Slow to import.
+
+        if EVERY_PACKAGE in spec.undated:
+            return replace(request, cutoff=None)
+        if request.cutoff:
+            return request
+        cutoff = index.cutoff_for(distribution(spec, self.platform), spec.release.tf)
+        return replace(request, cutoff=cutoff)

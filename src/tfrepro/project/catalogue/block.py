@@ -11,6 +11,9 @@ from tfrepro import formats
 from tfrepro.errors import InputError, suggest
 from tfrepro.formats import Location
 from tfrepro.project.catalogue.metadata import Block
+from tfrepro.project.package_sources import PackageSources
+from tfrepro.project.requirements import Wanted
+from tfrepro.project.uv_tables import sources_of_tables
 
 
 def read_toml(source: str, path: Path) -> tuple[dict[str, Any], Callable[[Location], str]] | None:
@@ -40,7 +43,7 @@ def read_block(source: str, path: Path) -> Block | None:
             if name != "tfrepro" and isinstance(table, dict) and {"raises", "match"} & set(table):
                 advice = suggest(name, ["tfrepro"])
                 raise InputError(f"{place(('tool', name))}: unknown tool '{name}'; {advice}")
-        data["tool"] = {name: table for name, table in tools.items() if name == "tfrepro"}
+        data["tool"] = {name: tools[name] for name in tools.keys() & {"tfrepro", "uv"}}
     block = formats.validate(Block, data, place)
     if block.tool.tfrepro and not block.tool.tfrepro.all_signatures:
         raise InputError(
@@ -48,6 +51,19 @@ def read_block(source: str, path: Path) -> Block | None:
             " add 'raises' with 'match', or 'output', 'signal' or 'hang'"
         )
     return block
+
+
+def dependencies_of(block: Block | None, path: Path) -> tuple[list[str], PackageSources]:
+    """List a block's requirements, and where it says that they come from. Raises `InputError`."""
+    wanted = Wanted(path.parent)
+    if block and block.tool.uv:
+        wanted.sources = sources_of_tables([(path, block.tool.uv)], {})
+    for text in block.dependencies if block else ():
+        try:
+            wanted.add_requirement(text, path.parent)
+        except ValueError as error:
+            raise InputError(f"{path}: dependencies: {error}") from None
+    return wanted.named, wanted.declared_sources if wanted.sources else PackageSources()
 
 
 def without_block(source: str) -> str:

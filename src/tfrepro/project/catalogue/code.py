@@ -2,9 +2,10 @@
 
 import ast
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tfrepro.errors import InputError
+from tfrepro.project.package_sources import PackageSources
 from tfrepro.worker.protocol import Runner
 
 
@@ -23,6 +24,7 @@ class Code:
     # What it cannot be given or cannot run.
     incomplete: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+    sources: PackageSources = field(default_factory=PackageSources)
 
 
 def try_parse(source: str) -> ast.Module | None:

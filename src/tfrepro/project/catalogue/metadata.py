@@ -15,8 +15,9 @@ from tfrepro.formats import (
     Model,
     PatternText,
     PythonText,
-    RequirementText,
+    check_requirement,
 )
+from tfrepro.project.uv_tables import UvTable
 
 Kind = Literal["exception", "wrong-result", "log", "crash", "hang", "leak", "conflict"]
 Upstream = Literal["bug", "intended", "usage"]
@@ -25,6 +26,11 @@ Upstream = Literal["bug", "intended", "usage"]
 def _check_range(text: str) -> str:
     versions.specifier(text)
     return text
+
+
+def _check_dependency(text: str) -> str:
+    # An address is checked where its source is read.
+    return text if "@" in text else check_requirement(text)
 
 
 def _check_signal(name: str) -> str:
@@ -118,7 +124,7 @@ class Variant(Model):
     @property
     def is_on_tf_keras(self) -> bool:
         """Whether it puts tf-keras in the place of Keras 3."""
-        return bool(self.env.get("TF_USE_LEGACY_KERAS"))
+        return versions.asks_for_tf_keras(self.env)
 
 
 class Diagnose(Model):
@@ -169,11 +175,12 @@ class _Tools(Model):
     model_config = ConfigDict(extra="ignore")
 
     tfrepro: Settings | None = None
+    uv: UvTable | None = None
 
 
 class Block(Model):
     """A script's whole PEP 723 block: its dependencies, its Python and tfrepro's settings."""
 
-    dependencies: tuple[RequirementText, ...] = ()
+    dependencies: tuple[Annotated[str, AfterValidator(_check_dependency)], ...] = ()
     requires_python: RangeText | None = Field(default=None, alias="requires-python")
     tool: _Tools = Field(default_factory=_Tools)

@@ -2,22 +2,19 @@
 
 import ast
 import re
-import shlex
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tfrepro.errors import InputError
 from tfrepro.project import notebooks
 from tfrepro.project.catalogue.code import Code, parse, try_parse
-from tfrepro.project.requirements import Wanted
+from tfrepro.project.catalogue.installs import with_installs
 from tfrepro.worker.protocol import Runner
 
 # Jupyter takes these without their `%`.
 _BARE_MAGIC = re.compile(r"^( *)(?=(?:pip3?|conda) +\w|\A(?:cd|ls|cat|mkdir|rm) +[^=\n]+\Z)", re.M)
 _SHELL_LINE = re.compile(r"^[ \t]*(?:[!%]+|get_ipython\(\)\.\w+\()(.*)", re.MULTILINE)
-_PIP = re.compile(r"\bpip[\d.]*(?:['\"], *['\"]| +)(?:-\S+ +)*install +(.*)")
 _WRAPS_PYTHON = re.compile(r"%%(time|timeit|capture|prun|(writefile|file) .*\.py)\b.*\n")
 # Lines that neither check nor change anything, once their requirements are installed.
 _INERT = r"(pip3? +install|matplotlib|tensorflow_version|echo|nvidia-smi)\b[^;&|>\n]*"
@@ -68,28 +65,6 @@ def shell_lines(cell: str) -> Iterator[str]:
     elif not cell.startswith(("%%writefile", "%%file")):
         for line in _SHELL_LINE.finditer(cell):
             yield line[1].rstrip("'\")") if "get_ipython" in line[0] else line[1]
-
-
-def with_installs(code: Code, lines: Iterable[str], path: Path) -> Code:
-    """Add what the `pip install` commands among some shell lines ask for."""
-    wanted, others = Wanted(), []
-    for command in (part for line in lines for part in re.split(r"&&|\|\||; ", line)):
-        command = re.split(r"(?:^|\s)(?:\d?>|[|&#])", command)[0].strip()
-        if found := _PIP.search(command):
-            try:
-                wanted.add_arguments(shlex.split(found[1]), path.parent)
-            except (ValueError, InputError):
-                wanted.left_out.append(found[1])
-        elif re.match(r"(\S*python\S* -m )?pytest\b", command):
-            wanted.named.append("pytest")
-        elif re.search(r"\b(apt|apt-get|conda|mamba|pip[\d.]*) .*install\b", command):
-            others.append(f"{path.name}: `{command}` does nothing here")
-    return replace(
-        code,
-        installs=(*code.installs, *wanted.requirements),
-        incomplete=(*code.incomplete, *(f"{each} is not installed" for each in wanted.left_out)),
-        notices=(*code.notices, *wanted.notices(path.name), *others),
-    )
 
 
 def _as_ipython_wants(cell: str) -> str:

@@ -10,6 +10,7 @@ from tfrepro.project.catalogue import notebook
 from tfrepro.project.catalogue.code import Code, parse, try_parse
 from tfrepro.project.catalogue.forking import imported_modules
 from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED
+from tfrepro.project.catalogue.installs import with_installs
 from tfrepro.worker.output import as_shown
 from tfrepro.worker.protocol import Runner
 
@@ -62,7 +63,7 @@ def read_markdown(text: str, path: Path) -> Code:
     code = replace(
         code, notices=(*notices, *code.notices), incomplete=(*incomplete, *code.incomplete)
     )
-    return notebook.with_installs(code, commands, path)
+    return with_installs(code, commands, path)
 
 
 def _is_code(block: str, tag: str) -> bool:

@@ -9,6 +9,7 @@ from tfrepro.hashing import digest
 from tfrepro.project.catalogue.forking import why_fresh
 from tfrepro.project.catalogue.metadata import Kind, Settings, Signature, Variant
 from tfrepro.project.catalogue.purpose import launches_tests
+from tfrepro.project.package_sources import PackageSources
 from tfrepro.worker.protocol import Runner
 
 PIN_WORKAROUND = "pin"
@@ -41,6 +42,7 @@ class Repro:
     add_ons: tuple[str, ...] = ()
     # What its `pip install` lines ask for. As with pip, a version there overrules any other.
     installs: tuple[str, ...] = ()
+    sources: PackageSources = field(default_factory=PackageSources)
     # What it cannot be given or cannot run, so that reaching its end is no pass.
     incomplete: tuple[str, ...] = ()
     requires_python: str | None = None

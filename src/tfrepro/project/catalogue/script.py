@@ -7,7 +7,7 @@ from pathlib import Path
 from tfrepro import files
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue import notebook, pasted, purpose
-from tfrepro.project.catalogue.block import read_block
+from tfrepro.project.catalogue.block import dependencies_of, read_block
 from tfrepro.project.catalogue.code import Code
 from tfrepro.project.catalogue.forking import imported_modules
 from tfrepro.project.catalogue.helpers import (
@@ -53,6 +53,7 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         _check_does_something(tree, path)
     inferred = sorted({COMPANIONS[module] for module in imports & COMPANIONS.keys()})
     shadows = [name for name in ALWAYS_INSTALLED if path.with_name(f"{name}.py").is_file()]
+    declared, sources = dependencies_of(block, path)
     repro = Repro(
         id=id_of(path),
         path=path,
@@ -67,9 +68,10 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         cells=code.cells,
         is_python=code.is_python,
         idle=idle,
-        dependencies=(*(block.dependencies if block else ()), *code.installs, *inferred),
+        dependencies=(*declared, *code.installs, *inferred),
         add_ons=imported_add_ons(imports, path.parent),
         installs=code.installs,
+        sources=sources + code.sources,
         incomplete=code.incomplete,
         requires_python=block.requires_python if block else None,
         imports=frozenset(imports),

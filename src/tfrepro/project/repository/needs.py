@@ -1,98 +1,109 @@
-"""All that a project's tests need installed, gathered from its metadata and requirements files."""
+"""All that a project's tests need installed, before and after a Python is chosen."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tfrepro.errors import InputError
-from tfrepro.project.repository.pyproject import Metadata, for_tests
+from tfrepro.formats import package_name
+from tfrepro.project.package_sources import Direct, PackageSources
+from tfrepro.project.repository.groups import for_tests
+from tfrepro.project.repository.pyproject import Metadata
 from tfrepro.project.requirements import Wanted
-
-_FOLDERS = (".", "requirements", "tests", "test")
-_MAIN = ("", "base", "common", "main", "default", "prod")
 
 
 @dataclass(frozen=True)
 class Needs:
     """A project's requirements, before any release or Python is chosen."""
 
-    metadata: Metadata
-    # From groups and requirements files.
-    listed: Wanted
+    # The project's own name, which is never looked up on an index.
+    name: str
+    requires_python: str | None
+    # Those of one of the project's extras are marked with its name.
+    requirements: tuple[str, ...]
+    extras: frozenset[str]
+    limits: tuple[str, ...]
+    sources: PackageSources
+    needs_pytest_9: bool = False
 
-    def on(self, markers: Mapping[str, str]) -> tuple[list[Requirement], list[str]]:
-        """List one requirement for each package on this Python; and those that name an address."""
-        own = canonicalize_name(self.metadata.name)
-        waiting = [*self.metadata.requires, *self.listed.named]
-        extras = {"", *for_tests(self.metadata.extras)}
-        for text in self.listed.left_out:
-            extras |= (
-                set(re.findall(r"[\w-]+", text.partition("[")[2])) if _is_itself(text) else set()
-            )
-        found: dict[str, Requirement] = {}
-        addresses = [text for text in self.listed.left_out if not _is_itself(text)]
+    def on(self, markers: Mapping[str, str]) -> list[Requirement]:
+        """List one requirement for each package that is needed on this Python."""
+        extras = {"", *self.extras}
         # An extra may ask for the project's other extras.
-        while more := {
-            extra
-            for wanted in _applying(waiting, extras, markers)
-            if wanted.name == own
-            for extra in wanted.extras - extras
-        }:
-            extras |= more
-        for wanted in _applying(waiting, extras, markers):
-            if wanted.url:
-                addresses.append(wanted.name)
-            elif wanted.name not in (own, "pip"):
+        while True:
+            applying = _applying(self.requirements, extras, markers)
+            asked = {extra for each in applying if each.name == self.name for extra in each.extras}
+            if asked <= extras:
+                break
+            extras |= asked
+        found: dict[str, Requirement] = {}
+        for wanted in applying:
+            if wanted.name not in (self.name, "pip"):
                 known = found.setdefault(wanted.name, wanted)
                 known.specifier &= wanted.specifier
                 known.extras |= wanted.extras
-        return list(found.values()), addresses
+        return list(found.values())
 
     def constraints(self, markers: Mapping[str, str]) -> list[Requirement]:
         """List the bounds that hold for a package if anything brings it in."""
-        return _applying(self.listed.constraints, {""}, markers)
+        return _applying(self.limits, {""}, markers)
 
 
-def requirements_files(root: Path) -> list[Path]:
-    """Find a project's main requirements file, and those for its tests."""
-    kinds: dict[str, list[Path]] = {}
-    for folder in _FOLDERS:
-        for path in sorted((root / folder).glob("*.txt")):
-            if "requirements" in path.stem.lower() or folder == "requirements":
-                kind = re.sub(r"[-_.]?requirements[-_.]?", "", path.stem.lower())
-                kinds.setdefault(kind or "test" * folder.startswith("test"), []).append(path)
-    main = [kind for kind in _MAIN if kind in kinds][:1]
-    return [path for kind in (*main, *for_tests(kinds)) for path in kinds[kind]]
+def gather(root: Path, metadata: Metadata, listed: Wanted, extras: Iterable[str] = ()) -> Needs:
+    """Join a project's own requirements with all that its files list. Raises `InputError`."""
+    wanted = Wanted(root)
+    for text in metadata.requires:
+        try:
+            wanted.add_requirement(text, root)
+        except ValueError as error:
+            raise InputError(f"{root}: {error}") from None
+    # The files come first, since a wheel does not know what a lock or a tool's settings say.
+    sources = listed.sources + wanted.sources
+    wanted.add(listed)
+
+    # `-e .[gpu]` names the project itself, which is imported from its copy.
+    itself = [source for source in sources.direct() if _is_at(source, root)]
+    own_names = {canonicalize_name(metadata.name), *(source.name for source in itself)} - {""}
+    chosen = {*for_tests(metadata.extras), *extras}
+    chosen.update(extra for source in itself for extra in source.extras)
+    name = canonicalize_name(metadata.name)
+    requirements = [text for text in wanted.named if package_name(text) not in own_names - {name}]
+    sources = replace(
+        sources,
+        by_name=tuple(source for source in sources.by_name if source.name not in own_names),
+        unnamed=tuple(source for source in sources.unnamed if source not in itself),
+        declared=tuple(sorted(set(map(package_name, requirements)))),
+    )
+    return Needs(
+        name,
+        metadata.requires_python,
+        tuple(requirements),
+        frozenset(chosen),
+        tuple(wanted.constraints),
+        _with_plain_markers(sources),
+    )
 
 
-def gather(metadata: Metadata, from_groups: Sequence[str], paths: Iterable[Path]) -> Needs:
-    """Read the requirements files, and join them with the rest. Raises `InputError`."""
-    listed = Wanted(named=list(from_groups))
-    for path in paths:
-        listed.add_file(path)
-    return Needs(metadata, listed)
+def _is_at(source: Direct, root: Path) -> bool:
+    return source.kind == "path" and Path(source.location, source.subdirectory) == root.resolve()
 
 
-def _is_itself(text: str) -> bool:
-    return bool(re.fullmatch(r"(file:)?\.{1,2}/?(\[.*\])?", text))
+def _with_plain_markers(sources: PackageSources) -> PackageSources:
+    """Let a source hold for every extra: the requirement beside it says when it is needed."""
+    by_name = []
+    for source in sources.by_name:
+        by_name.append(replace(source, marker="") if "extra" in source.marker else source)
+    return replace(sources, by_name=tuple(by_name))
 
 
 def _applying(
     texts: Iterable[str], extras: set[str], markers: Mapping[str, str]
 ) -> list[Requirement]:
     found = []
-    for text in texts:
-        try:
-            wanted = Requirement(text)
-        except InvalidRequirement:
-            raise InputError(
-                f"the project asks for {text!r}, which is not a requirement",
-                "write it like 'numpy==1.24.4'",
-            ) from None
+    for wanted in map(Requirement, texts):
         marker = wanted.marker
         if not marker or any(marker.evaluate({**markers, "extra": extra}) for extra in extras):
             wanted.name, wanted.marker = canonicalize_name(wanted.name), None

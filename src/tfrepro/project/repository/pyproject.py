@@ -1,56 +1,44 @@
 """What `pyproject.toml` says that a project and its tests need."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import tomli
-from packaging.utils import canonicalize_name
-from pydantic import BaseModel, Field
+from packaging.dependency_groups import resolve_dependency_groups
+from pydantic import Field
 
-from tfrepro import files, formats
 from tfrepro.errors import InputError
+from tfrepro.formats import package_name
+from tfrepro.project import uv_tables
+from tfrepro.project.package_sources import PackageSources
+from tfrepro.project.repository import hatch, pdm, poetry
+from tfrepro.project.repository.groups import for_tests
+from tfrepro.project.requirements import Wanted, with_marker
+from tfrepro.project.toml_files import Table, read_toml
 
-# The usual names of an extra or a group for tests. The second kind serves if there is no first.
-_FOR_TESTS, _FOR_DEVELOPERS = r"(unit-?)?test(s|ing)?", r"dev(el(op(ment)?)?)?"
 
-_PoetryTable = dict[str, str | dict[str, Any] | list[dict[str, Any]]]
-
-
-class _Project(BaseModel):
+class _Project(Table):
     name: str = ""
-    requires_python: str | None = Field(None, alias="requires-python")
+    requires_python: str | None = None
     dependencies: list[str] = []
-    extras: dict[str, list[str]] = Field({}, alias="optional-dependencies")
+    optional_dependencies: dict[str, list[str]] = {}
 
 
-class _PoetryGroup(BaseModel):
-    dependencies: _PoetryTable = {}
+class _Tools(Table):
+    uv: uv_tables.UvTable = Field(default_factory=uv_tables.UvTable)
+    poetry_table: poetry.PoetryTable | None = Field(None, alias="poetry")
+    pdm_table: pdm.PdmTable = Field(default_factory=pdm.PdmTable, alias="pdm")
+    hatch_table: hatch.HatchTable = Field(default_factory=hatch.HatchTable, alias="hatch")
+    pytest: dict[str, Any] = {}
 
 
-class _Poetry(_PoetryGroup):
-    dev: _PoetryTable = Field({}, alias="dev-dependencies")
-    group: dict[str, _PoetryGroup] = {}
-    is_package: bool = Field(True, alias="package-mode")
-
-
-class _Uv(BaseModel):
-    dev: list[str] = Field([], alias="dev-dependencies")
-    package: bool = True
-
-
-class _Tools(BaseModel):
-    poetry: _Poetry | None = None
-    uv: _Uv = _Uv.model_validate({})
-
-
-class _File(BaseModel):
+class _File(Table):
     project: _Project | None = None
-    build_system: Annotated[dict[str, Any] | None, Field(alias="build-system")] = None
-    groups: dict[str, list[str | dict[str, str]]] = Field({}, alias="dependency-groups")
-    tool: _Tools = _Tools()
+    build_system: dict[str, Any] | None = None
+    dependency_groups: dict[str, list[str | dict[str, str]]] = {}
+    tool: _Tools = Field(default_factory=_Tools)
 
 
 @dataclass(frozen=True)
@@ -68,103 +56,124 @@ class Pyproject:
     """What can be read without building the project."""
 
     metadata: Metadata = Metadata()
-    # From its dependency groups.
-    for_tests: tuple[str, ...] = ()
+    # What the tests need beside the project, and the sources of all packages.
+    listed: Wanted = field(default_factory=Wanted)
+    # The project's extras that its settings for tests ask for.
+    extras: tuple[str, ...] = ()
     is_package: bool = False
+    # Whether pytest's settings are in `[tool.pytest]`, which only pytest 9 and later read.
+    needs_pytest_9: bool = False
 
 
-def for_tests(names: Iterable[str]) -> list[str]:
-    """Pick the extras, groups or kinds of requirements file that tests need."""
-    listed = list(names)
-    found = (
-        [name for name in listed if re.fullmatch(pattern, canonicalize_name(name))]
-        for pattern in (_FOR_TESTS, _FOR_DEVELOPERS)
+def read_pyproject(folder: Path) -> Pyproject:
+    """Read a project's `pyproject.toml`, if it has one. Raises `InputError` if it is broken."""
+    path = folder / "pyproject.toml"
+    data = read_toml(path, _File)
+    environments = (
+        data.tool.hatch_table.envs | read_toml(folder / "hatch.toml", hatch.HatchTable).envs
     )
-    return next(filter(None, found), [])
+    environment = hatch.environment_for_tests(environments) or hatch.Environment()
+    with _blaming(path):
+        metadata, sources = _read_package(data, folder)
+        listed = Wanted(folder, sources=sources)
+        listed.add(_read_groups(data, environment, folder))
+        limits = [*data.tool.uv.constraint_dependencies, *data.tool.uv.override_dependencies]
+        listed.add_as_constraints(_read_list(limits, folder))
+        names = map(package_name, (*metadata.requires, *listed.named))
+        listed.sources += pdm.indexes_of(data.tool.pdm_table, list(names), folder)
 
-
-def read_pyproject(path: Path) -> Pyproject:
-    """Read the file, if it exists. Raises `InputError` if it is broken."""
-    if not path.is_file():
-        return Pyproject()
-    text = files.read_text(path)
-    try:
-        data = formats.validate(_File, tomli.loads(text), lambda _: str(path))
-    except tomli.TOMLDecodeError as error:
-        problem = formats.whitespace_problem(text, error.lineno) or error.msg
-        raise InputError(f"{path}:{error.lineno}: not TOML: {problem}", "mend that line") from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply") from None
-    project, poetry = data.project or _Project.model_validate({}), data.tool.poetry
-    requires = [*project.dependencies]
-    requires += [_for_extra(r, extra) for extra, listed in project.extras.items() for r in listed]
-    groups = {name: list(_group(name, data.groups, path)) for name in for_tests(data.groups)}
-    groups.setdefault("dev", []).extend(data.tool.uv.dev)
-    if poetry:
-        requires += _from_poetry(poetry.dependencies)
-        for name, table in [
-            ("dev", poetry.dev),
-            *((n, g.dependencies) for n, g in poetry.group.items()),
-        ]:
-            groups.setdefault(name, []).extend(_from_poetry(table))
-    declined = not data.tool.uv.package or (poetry is not None and not poetry.is_package)
+    workspace = uv_tables.find_workspace(folder)
+    if workspace and workspace.root == folder and data.project is None:
+        # A root that is no project stands for all of its members.
+        listed.named += workspace.members
+    poetry_table = data.tool.poetry_table
+    is_declined = not (data.tool.uv.package and data.tool.pdm_table.distribution)
+    is_declined |= poetry_table is not None and not poetry_table.package_mode
     return Pyproject(
-        Metadata(project.name, tuple(requires), tuple(project.extras), project.requires_python),
-        tuple(r for name in for_tests(n for n in groups if groups[n]) for r in groups[name]),
-        is_package=bool(data.project or data.build_system or poetry) and not declined,
+        metadata,
+        listed,
+        tuple(environment.features),
+        is_package=bool(data.project or data.build_system or poetry_table) and not is_declined,
+        needs_pytest_9=bool(data.tool.pytest.keys() - {"ini_options"}),
     )
 
 
-def _for_extra(requirement: str, extra: str) -> str:
-    wanted, _, marker = requirement.partition(";")
-    return f"{wanted} ; {f'({marker}) and ' * bool(marker)}extra == {extra!r}"
+def sources_of_dependency(folder: Path) -> PackageSources:
+    """Read where a project that another depends on takes its own dependencies from."""
+    path = folder / "pyproject.toml"
+    data = read_toml(path, _File)
+    with _blaming(path):
+        metadata, sources = _read_package(data, folder)
+        names = list(map(package_name, metadata.requires))
+        return sources + pdm.indexes_of(data.tool.pdm_table, names, folder)
 
 
-def _group(
-    name: str, groups: Mapping[str, list[str | dict[str, str]]], path: Path
-) -> Iterator[str]:
-    """Yield a dependency group's requirements, with those of the groups that it includes."""
-    others = {str(canonicalize_name(n)): listed for n, listed in groups.items()}
-    if (entries := others.pop(canonicalize_name(name), None)) is None:
-        raise InputError(f"{path}: the group '{name}' is missing, or includes itself; mend that")
-    for entry in entries:
-        if isinstance(entry, str):
-            yield entry
-        else:
-            yield from _group(entry.get("include-group", ""), others, path)
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: {error}") from None
 
 
-def _from_poetry(table: _PoetryTable) -> Iterator[str]:
-    for name, entry in table.items():
-        for each in entry if isinstance(entry, list) else [entry]:
-            given = {"version": each} if isinstance(each, str) else each
-            if address := next(
-                (given[key] for key in ("git", "url", "path") if key in given), None
-            ):
-                yield f"{name} @ {address}"
-            elif name != "python" and not given.get("optional"):
-                extras = f"[{','.join(given['extras'])}]" if given.get("extras") else ""
-                bounds = _poetry_bounds(str(given.get("version", "*")))
-                yield f"{name}{extras}{bounds} ; {_poetry_markers(given)}".removesuffix(" ; ")
+def _read_package(data: _File, folder: Path) -> tuple[Metadata, PackageSources]:
+    project = data.project or _Project()
+    name, requires_python = project.name, project.requires_python
+    own = _read_list(project.dependencies, folder)
+    for extra, texts in project.optional_dependencies.items():
+        of_extra = _read_list(texts, folder)
+        own.named += [with_marker(text, f"extra == {extra!r}") for text in of_extra.named]
+        own.sources += of_extra.sources
+    if table := data.tool.poetry_table:
+        name = name or table.name
+        requires_python = requires_python or poetry.requires_python(table)
+        own.add(poetry.main_dependencies(table, folder))
+        own.sources += poetry.indexes_of(table, folder)
+    extras = tuple(project.optional_dependencies)
+    metadata = Metadata(name, tuple(own.named), extras, requires_python)
+    return metadata, uv_tables.sources_of_project(folder) + own.sources
 
 
-def _poetry_markers(given: Mapping[str, Any]) -> str:
-    markers = [f"({given['markers']})"] if "markers" in given else []
-    markers += [f"sys_platform == {given['platform']!r}"] if "platform" in given else []
-    pythons = re.findall(r"([<>=!~]+)\s*([\d.*]+)", _poetry_bounds(str(given.get("python", "*"))))
-    for operator, version in pythons:
-        name = "python_full_version" if version.count(".") > 1 else "python_version"
-        markers.append(f"{name} {operator} {version!r}")
-    return " and ".join(markers)
+def _read_groups(data: _File, environment: hatch.Environment, folder: Path) -> Wanted:
+    """Read the groups for tests, whichever tools they are written for."""
+    groups: dict[str, Wanted] = {}
+
+    def add(name: str, wanted: Wanted) -> None:
+        if wanted.named or wanted.sources:
+            groups.setdefault(name, Wanted(folder)).add(wanted)
+
+    for name in for_tests(data.dependency_groups):
+        add(name, _read_list(_dependency_group(data, name), folder))
+    add("dev", _read_list(data.tool.uv.dev_dependencies, folder))
+    for name in for_tests(data.tool.pdm_table.dev_dependencies):
+        add(name, _read_list(data.tool.pdm_table.dev_dependencies[name], folder))
+    if table := data.tool.poetry_table:
+        for name, wanted in poetry.groups_of(table, folder).items():
+            add(name, wanted)
+
+    found = hatch.dependencies_of(environment, folder)
+    for name in environment.dependency_groups:
+        found.add(_read_list(_dependency_group(data, name), folder))
+    for name in for_tests(groups):
+        found.add(groups[name])
+    return found
 
 
-def _poetry_bounds(text: str) -> str:
-    """Turn Poetry's `^1.2` and `~1.2` into specifiers. Alternatives, which pip lacks, allow all."""
-    if text.strip() == "*" or "|" in text:
-        return ""
-    if not (found := re.fullmatch(r"([\^~])\s*(\d+(?:\.\d+)*)(\S*)", text.strip())):
-        return f"=={text}" if text[:1].isdigit() else text
-    parts = list(map(int, found[2].split(".")))
-    first_not_zero = next((i for i, part in enumerate(parts) if part), len(parts) - 1)
-    raised = first_not_zero if found[1] == "^" else min(1, len(parts) - 1)
-    return f">={found[2]}{found[3]},<{'.'.join(map(str, [*parts[:raised], parts[raised] + 1]))}"
+def _dependency_group(data: _File, name: str) -> list[str]:
+    # PDM writes editable requirements into the standard groups, where they are not valid.
+    groups = {}
+    for each, entries in data.dependency_groups.items():
+        groups[each] = [e.removeprefix("-e ") if isinstance(e, str) else e for e in entries]
+    try:
+        return list(resolve_dependency_groups(groups, name))
+    except Exception as error:
+        # Several faults come as a group of exceptions, which Python 3.10 has no class for.
+        first = getattr(error, "exceptions", [error])[0]
+        raise ValueError(f"dependency-groups: {first}; mend that") from None
+
+
+def _read_list(texts: Iterable[str], folder: Path) -> Wanted:
+    wanted = Wanted(folder)
+    for text in texts:
+        wanted.add_line(pdm.with_project_root(text, folder), folder)
+    return wanted

@@ -15,11 +15,14 @@ def as_xml(report: TestReport) -> str:
 
 def _suite(report: TestReport, column: Column) -> Element:
     suite, tf = Element("testsuite", name=f"TensorFlow {column.tf}"), column.tf
+    if tf in report.all_skipped:
+        case = SubElement(suite, "testcase", classname="tfrepro", name=f"set-up[{tf}]")
+        SubElement(case, "error", message="every test was skipped")
     if column.problem or tf in report.without_tests:
         case = SubElement(suite, "testcase", classname="tfrepro", name=f"set-up[{tf}]")
         SubElement(case, "error", message=column.problem or "pytest found no tests")
         return suite
-    regressions = set(report.regressions)
+    regressions, unchecked = set(report.regressions), set(report.unchecked)
     can_compare = report.baseline and report.reference and not report.has_no_footing
     for test, row in report.grid.items():
         result, (place, _, name) = row[tf], test.partition("::")
@@ -28,7 +31,10 @@ def _suite(report: TestReport, column: Column) -> Element:
         name = f"{function}{''.join(name.partition('[')[1:])}[{tf}]"
         case = SubElement(suite, "testcase", classname=classname, name=name)
         case.set("time", f"{result.seconds:.3f}")
-        if can_compare and result.is_bad and (test, tf) not in regressions:
+        if (test, tf) in unchecked:
+            message = f"it did not run on both releases, so it was not checked: {result.detail}"
+            SubElement(case, "error", type=result.verdict, message=message).text = result.report
+        elif can_compare and result.is_bad and (test, tf) not in regressions:
             # As pytest reports an expected failure, so that the server agrees with the exit status.
             message = f"it fails on the baseline too: {result.detail}"
             SubElement(case, "skipped", type=result.verdict, message=message).text = result.report

@@ -19,6 +19,7 @@ def as_object(report: TestReport, groups: Sequence[FailureGroup]) -> dict[str, o
         "baseline": report.reference,
         "regressions": [{"test": name, "tf": tf} for name, tf in report.regressions],
         "fixes": [{"test": name, "tf": tf} for name, tf in report.fixes],
+        "unchecked": [{"test": name, "tf": tf} for name, tf in report.unchecked],
         "releases": [_release(report, column) for column in report.columns],
         "errors": [
             {

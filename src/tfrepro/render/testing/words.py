@@ -27,7 +27,12 @@ def headline(report: TestReport) -> str:
     untested += report.without_tests
     if not report.ran:
         return "No release could be tested."
-    gap = f" Not tested: {', '.join(untested)}." * bool(untested)
+    gap = f" Not tested: {', '.join(untested)}." if untested else ""
+    if report.all_skipped:
+        gap += f" Every test was skipped on {', '.join(report.all_skipped)}."
+    if report.unchecked:
+        unchecked = _by_release(report, report.unchecked)
+        gap += f" Not checked, as they did not run on both releases: {unchecked}."
     if not report.grid:
         return f"pytest found no tests{' in this shard' * report.is_a_shard}.{gap}"
     if report.has_no_footing:
@@ -36,9 +41,12 @@ def headline(report: TestReport) -> str:
         )
     if report.reference is None or len(report.ran) == 1:
         return f"{'; '.join(f'{c.tf}: {tally(report, c)}' for c in report.ran)}.{gap}"
-    new, dropped = (_by_release(report, found) for found in (report.regressions, report.dropped))
-    silent = f" No longer run: {dropped}." * bool(dropped)
-    return f"New failures since {report.reference}: {new or 'none'}.{silent}{gap}"
+    new = _by_release(report, report.regressions)
+    if dropped := _by_release(report, set(report.dropped) - set(report.unchecked)):
+        gap = f" No longer run: {dropped}.{gap}"
+    if not new and report.unchecked:
+        new = "none among the tests that ran"
+    return f"New failures since {report.reference}: {new or 'none'}.{gap}"
 
 
 def _by_release(report: TestReport, found: Iterable[tuple[str, str]]) -> str:
@@ -48,9 +56,11 @@ def _by_release(report: TestReport, found: Iterable[tuple[str, str]]) -> str:
 
 def tally(report: TestReport, column: Column) -> str:
     """Count one release's verdicts."""
-    counts = Counter(row[column.tf].verdict for row in report.grid.values())
+    rows = (row for name, row in report.grid.items() if name not in report.endings)
+    counts = Counter(row[column.tf].verdict for row in rows)
     found = (f"{counts[v]} {v}" for v in ("pass", "fail", "other", "skip") if counts[v])
-    return ", ".join(found) or "no tests"
+    text = ", ".join(found) or "no tests"
+    return f"{text}, and pytest itself failed" if column.endings else text
 
 
 def outcome(report: TestReport, column: Column) -> str:
@@ -68,7 +78,7 @@ def changed_rows(report: TestReport) -> list[str]:
     """List the tests to show: new failures, then fixes, then other changes, then old failures."""
     uneven = (n for n, row in report.grid.items() if len({r.verdict for r in row.values()}) > 1)
     bad = (name for name, row in report.grid.items() if any(r.is_bad for r in row.values()))
-    changed = (name for name, _ in (*report.regressions, *report.fixes))
+    changed = (name for name, _ in (*report.regressions, *report.unchecked, *report.fixes))
     return list(dict.fromkeys((*changed, *uneven, *bad)))
 
 

@@ -39,7 +39,7 @@ def bisect(
         prober = Prober(session, store := Store(suite, session.platform), key)
         if is_a_test:
             project = Project(asked.targets[0], asked.options, suite.matrix, releases[0])
-            plan = one_test.planner(project, repro, suite, asked.options, session)
+            plan = one_test.planner(project, repro, releases, asked.options, session)
         else:
             plan = _planner(repro, suite, asked.options)
         search = Investigation(

@@ -184,5 +184,10 @@ class Prober:
         known = {(p.name, p.version): p for e in locks if e.python == hybrid.python for p in e.pins}
         pins = [known[package] for package in hybrid.packages if package in known]
         if missing := dict(hybrid.packages - known.keys()):
+            private = missing.keys() & {
+                pin.name for lock in locks for pin in lock.pins if pin.wheel
+            }
+            if private:
+                raise Unresolvable(f"{min(private)} is not from the index, which may have its name")
             pins += resolver.wheels_of(missing, hybrid.python, self.session.platform)
         return Lock(hybrid.python, tuple(sorted(pins)), locks[0].build)

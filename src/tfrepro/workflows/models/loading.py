@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tfrepro import versions
 from tfrepro.execution.environment import Environment
 from tfrepro.planning.loaders import Loader, Situation, next_loaders
 from tfrepro.project.models.formats import WEIGHTS_ALONE, Format
@@ -92,7 +93,7 @@ def with_keras(trial: Trial, on_keras_2: bool) -> Trial:
 def _situation(
     environment: Environment, trial: Trial, subject: Subject, tried: dict[str, Load]
 ) -> Situation:
-    lock, is_on_keras_2 = environment.lock, LEGACY_KERAS.items() <= trial.env.items()
+    lock, is_on_keras_2 = environment.lock, versions.asks_for_tf_keras(trial.env)
     return Situation(
         subject.path,
         subject.format,

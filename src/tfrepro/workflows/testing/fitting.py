@@ -1,17 +1,19 @@
 """Fitting a project's requirements to one release: what holds, what moves, and why."""
 
 import logging
+import threading
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from tfrepro import cache, files, versions
+from tfrepro.environments import platforms
 from tfrepro.environments.locks.format import Lock
-from tfrepro.errors import NoWheels, Unresolvable
+from tfrepro.errors import NoWheels, Unavailable, Unresolvable
 from tfrepro.execution.session import Session
 from tfrepro.formats import Model, package_name
 from tfrepro.hashing import digest
@@ -20,10 +22,12 @@ from tfrepro.planning.add_ons import Choice
 from tfrepro.planning.needs import python_for, suits
 from tfrepro.planning.options import Options
 from tfrepro.planning.spec import EnvironmentSpec
-from tfrepro.project.matrix.model import Matrix, Release
+from tfrepro.project.matrix.model import Release
 from tfrepro.project.repository.needs import Needs
 from tfrepro.project.requirements import BUILDS
 from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.workflows import same_pytest
+from tfrepro.workflows.same_pytest import SamePytest
 from tfrepro.workflows.testing import pins
 from tfrepro.workflows.testing.imports import import_errors
 
@@ -33,6 +37,7 @@ log = logging.getLogger(__name__)
 # fail. `conflict`: it cannot be installed. `import`: it installs, and does not import.
 Reason = Literal["release", "forced", "survey", "conflict", "import"]
 _NUMPY_1 = "numpy<2"
+_PYTHONS_OF_PYTEST_9 = ">=3.10"
 
 
 class Why(Model):
@@ -68,61 +73,106 @@ class Fitted:
     lock: Lock
     moves: Sequence[Move]
     add_ons: Sequence[Choice]
-    # Requirements that name an address or a folder, and so are not installed.
-    left_out: Sequence[str]
 
 
-def fit(
-    needs: Needs,
-    release: Release,
-    matrix: Matrix,
-    options: Options,
-    record: PackageRecord,
-    session: Session,
-) -> Fitted:
-    """Find the environment for a project's tests. Raises `Unresolvable` or `Unavailable`."""
-    wanted_python = needs.metadata.requires_python
-    python = options.python or python_for(wanted_python, release, matrix)
-    if not suits(python, wanted_python, matrix):
-        raise NoWheels(f"the project needs Python {wanted_python}, not {python}")
-    system, machine = session.platform.split("-")
-    markers = {
-        "python_version": versions.minor(python),
-        "python_full_version": matrix.exact_python(python),
-        "sys_platform": "darwin" if system == "macos" else system,
-        "platform_system": "Darwin" if system == "macos" else system.title(),
-        "platform_machine": "arm64" if session.platform == "macos-aarch64" else machine,
-    }
-    wanted, left_out = needs.on(markers)
-    named = {*(r.name for r in wanted), *map(package_name, options.forced)}
-    stack = next(iter(named & matrix.stack_names), None)
-    if stack and stack not in release.stacks:
-        raise Unresolvable(f"no {stack} was released for TensorFlow {versions.minor(release.tf)}")
-    base = EnvironmentSpec(release, python, "cuda" if options.device == "gpu" else "cpu", stack)
-    fitting = _Fitting(base, {r.name: r for r in wanted}, options.forced, record, session)
-    fitting.constrain(needs.constraints(markers))
-    return fitting.finish(left_out)
+class Fitter:
+    """Finds the environment for a project's tests on each of a run's releases."""
+
+    def __init__(
+        self, needs: Needs, releases: Sequence[Release], options: Options, session: Session
+    ) -> None:
+        self._needs, self._releases = needs, releases
+        self._options, self._session = options, session
+        self._record = PackageRecord(session.suite)
+        self._same_pytest: SamePytest | None = None
+        self._choosing = threading.Lock()
+
+    def fit(self, release: Release) -> Fitted:
+        """Find the environment on one release. Raises `Unresolvable` or `Unavailable`."""
+        fitting = self._start(release)
+        with self._choosing:
+            self._same_pytest = self._same_pytest or self._choose_pytest()
+        with suppress(Unresolvable):
+            return replace(fitting, same_pytest=self._same_pytest).finish()
+        return self._start(release).finish()
+
+    def _choose_pytest(self) -> SamePytest:
+        specs = []
+        bounds: list[Requirement] = []
+        for release in self._releases:
+            with suppress(Unresolvable, Unavailable):
+                fitting = self._start(release)
+                specs.append(fitting.as_asked())
+                bounds = bounds or [*fitting.wanted.values(), *fitting.constraints]
+        return same_pytest.choose(specs, [each for each in bounds if each.specifier], self._session)
+
+    def _start(self, release: Release) -> "_Fitting":
+        needs, options, matrix = self._needs, self._options, self._session.suite.matrix
+        pythons = needs.requires_python
+        if needs.needs_pytest_9:
+            pythons = ",".join(filter(None, [pythons, _PYTHONS_OF_PYTEST_9]))
+        python = options.python or python_for(pythons, release, matrix)
+        if not suits(python, needs.requires_python, matrix):
+            raise NoWheels(f"the project needs Python {needs.requires_python}, not {python}")
+        if not suits(python, pythons, matrix):
+            raise NoWheels(
+                f"only pytest 9 reads the project's settings, and not on Python {python}"
+            )
+        markers = platforms.markers(self._session.platform, matrix.exact_python(python))
+        wanted = {requirement.name: requirement for requirement in needs.on(markers)}
+        named = {*wanted, *map(package_name, options.forced)}
+        stack = next(iter(named & matrix.stack_names), None)
+        if stack and stack not in release.stacks:
+            raise Unresolvable(
+                f"no {stack} was released for TensorFlow {versions.minor(release.tf)}"
+            )
+        base = EnvironmentSpec(release, python, "cuda" if options.device == "gpu" else "cpu", stack)
+        constraints = needs.constraints(markers)
+        return _Fitting(
+            base, needs, wanted, constraints, options.forced, self._record, self._session
+        )
 
 
 @dataclass
 class _Fitting:
     base: EnvironmentSpec
+    needs: Needs
     wanted: dict[str, Requirement]
+    constraints: Sequence[Requirement]
     forced: Sequence[str]
     record: PackageRecord
     session: Session
+    same_pytest: SamePytest = field(default_factory=SamePytest)
 
-    def constrain(self, constraints: Sequence[Requirement]) -> None:
+    def as_asked(self) -> EnvironmentSpec:
+        """Describe the environment in which every bound holds."""
+        return self._spec(())[0]
+
+    def _constrain(self) -> None:
         """Add the constraints on packages that will be installed."""
-        installed = self._lock(self._bounded).versions if constraints else {}
-        for limit in (limit for limit in constraints if limit.name in installed):
-            self.wanted.setdefault(limit.name, limit).specifier &= limit.specifier
+        if not self.constraints:
+            return
+        installed = {*self._lock(self._bounded).versions, *BUILDS & self.wanted.keys()}
+        self._add_constraints(installed)
+        # A pinned version may need a package that the newest version does not.
+        with suppress(Unresolvable):
+            self._add_constraints(self._lock(self._known_to_move()).versions.keys())
 
-    def finish(self, left_out: Sequence[str]) -> Fitted:
+    def _add_constraints(self, installed: Collection[str]) -> None:
+        for limit in self.constraints:
+            if limit.name in installed:
+                wanted = self.wanted.setdefault(limit.name, Requirement(limit.name))
+                wanted.specifier &= limit.specifier
+
+    def finish(self) -> Fitted:
         """Decide on each bound, or look the decisions up, and list what has moved."""
+        self._constrain()
         known = self._known_to_move()
         inputs = (self.session.lock(self.base).digest, self.session.backend.name, repr(known))
         asked = (*map(str, self.wanted.values()), repr(self._spec(known)[0]))
+        if self.needs.sources:
+            # What a folder or a branch holds is in no spec.
+            asked = (*asked, self._lock(self._bounded).digest)
         path = cache.root() / "fits" / f"{digest(*inputs, *asked)}.json"
         try:
             decided = _Decisions.model_validate_json(path.read_bytes())
@@ -143,7 +193,7 @@ class _Fitting:
             moves.append(
                 Move("numpy", "numpy", installed["numpy"], Why(reason="import", cause=cause))
             )
-        return Fitted(spec, lock, moves, choices, left_out)
+        return Fitted(spec, lock, moves, choices)
 
     @property
     def _bounded(self) -> list[str]:
@@ -181,7 +231,7 @@ class _Fitting:
             except Unresolvable as error:
                 return str(error).rpartition("no solution: ")[2]
             python = versions.minor(self.base.python)
-            for name in set(held) & lock.versions.keys():
+            for name in set(held) & {pin.name for pin in lock.pins if not pin.wheel}:
                 if index.needs_a_compiler(name, lock.versions[name], python, self.session.platform):
                     return f"{name} {lock.versions[name]} has no wheel for Python {python}"
             return None
@@ -228,7 +278,9 @@ class _Fitting:
         self, given_up: Collection[str], numpy_1: bool = False
     ) -> tuple[EnvironmentSpec, Sequence[Choice]]:
         """Describe the environment in which these packages have lost their bounds."""
-        extras = {"pytest", *[_NUMPY_1] * numpy_1, *self.forced}
+        extras = {"pytest>=9" if self.needs.needs_pytest_9 else "pytest", *self.forced}
+        if numpy_1:
+            extras.add(_NUMPY_1)
         for name, wanted in self.wanted.items():
             if name not in (*BUILDS, self.base.stack):
                 copy = Requirement(str(wanted))
@@ -237,11 +289,18 @@ class _Fitting:
         held = set(self._bounded) - set(given_up)
         # A stack has its own versions of these.
         measured = {} if self.base.stack else self.record.packages(self.base.release.tf)
-        free = self.session.lock(self.base).versions.keys() - held
+        of_release = self.session.lock(self.base).versions.keys()
+        free = of_release - held
         extras.update(pins.ceilings({name: measured[name] for name in free & measured.keys()}))
-        spec = replace(self.base, extras=tuple(sorted(extras)))
+        spec = replace(
+            self.base,
+            extras=tuple(sorted(extras)),
+            sources=self.needs.sources.with_own_tools(["pytest"]),
+            # A dependency may ask for the project in turn, and must not bring in its namesake.
+            excluded=tuple({self.needs.name} - of_release - {""}),
+        )
         spec = spec.forcing(tuple(r for r in self.forced if Requirement(r).specifier))
         choices = (
             add_ons.choose(spec, (*spec.extras, *spec.forced), self.record.fits) if measured else ()
         )
-        return add_ons.apply(spec, choices), choices
+        return self.same_pytest.added_to(add_ons.apply(spec, choices)), choices

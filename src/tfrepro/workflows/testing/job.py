@@ -1,25 +1,26 @@
 """`tfrepro test` as a whole: fit the project to each release, and run its tests there."""
 
+import itertools
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tfrepro import versions
+from tfrepro import masking, versions
 from tfrepro.environments.releases import find_release, find_releases
 from tfrepro.errors import HarnessError, InputError, explain
 from tfrepro.execution.environment import Environment
+from tfrepro.execution.secrets import secrets_of
 from tfrepro.execution.session import Session
 from tfrepro.planning.cells import read_shard
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.results.surveys.packages import LEGACY_KERAS
-from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.verdicts.tests import TestResult
 from tfrepro.worker.protocol import Progress, Trial
 from tfrepro.workflows.request import Request
 from tfrepro.workflows.run.notices import add_on_notices
-from tfrepro.workflows.testing.fitting import fit
+from tfrepro.workflows.testing.fitting import Fitter
 from tfrepro.workflows.testing.project import Project
 from tfrepro.workflows.testing.report import Column, TestReport
 from tfrepro.workflows.testing.running import Tested, run_tests, with_tests
@@ -43,20 +44,42 @@ def test(suite: Suite, asked: Request, baseline: str | None) -> TestReport:
         project = Project(asked.targets[0], asked.options, suite.matrix, releases[0])
         for notice in project.notices:
             log.warning("note: %s", notice)
-        job = _Job(suite, asked, project, session, PackageRecord(suite), shard)
-        columns = session.map(job.column, releases)
-    return TestReport(
-        columns, reference.tf if reference else None, project.notices, bool(asked.shard)
-    )
+        fitter = Fitter(project.needs, releases, asked.options, session)
+        columns = session.map(_Job(asked, project, session, fitter, shard).column, releases)
+    notices = [*project.notices, *_notices_on_pytest(columns)]
+    for notice in notices[len(project.notices) :]:
+        log.warning("note: %s", notice)
+    return TestReport(columns, reference.tf if reference else None, notices, bool(asked.shard))
+
+
+def _notices_on_pytest(columns: Sequence[Column]) -> list[str]:
+    used = {c.tf: c.fitted.lock.versions.get("pytest") for c in columns if c.fitted}
+    if len(set(used.values())) < 2:
+        return []
+    listing = ", ".join(f"{version} on {tf}" for tf, version in used.items())
+    return [f"no one version of pytest suits every release, so a change may be pytest's: {listing}"]
+
+
+def _with_masked_ids(results: Mapping[str, TestResult], secrets: set[str]) -> dict[str, TestResult]:
+    """Mask the secrets in tests' parameters, and keep apart the ids that this makes equal."""
+    found: dict[str, TestResult] = {}
+    for name, result in results.items():
+        place, bracket, parameters = name.partition("[")
+        shown = first = f"{place}{bracket}{masking.mask(parameters, secrets)}"
+        for number in itertools.count(2):
+            if shown not in found:
+                break
+            shown = f"{first} ({number})"
+        found[shown] = result
+    return found
 
 
 @dataclass(frozen=True)
 class _Job:
-    suite: Suite
     asked: Request
     project: Project
     session: Session
-    record: PackageRecord
+    fitter: Fitter
     shard: tuple[int, int]
 
     def column(self, release: Release) -> Column:
@@ -65,14 +88,16 @@ class _Job:
         try:
             if options.device == "gpu":
                 _ = self.session.gpus
-            fitted = fit(
-                self.project.needs, release, self.suite.matrix, options, self.record, self.session
-            )
+            fitted = self.fitter.fit(release)
             column = replace(column, fitted=fitted)
             trial = self.project.trial(fitted.lock)
             with self.session.environment(fitted.spec, own_health=True) as environment:
                 tested = self._run(environment, trial, release.tf)
-                failing = [name for name, result in tested.results.items() if result.is_bad]
+                failing = [
+                    name
+                    for name, result in tested.results.items()
+                    if result.is_bad and not result.is_unreached
+                ]
                 on_keras_2 = self._on_keras_2(environment, trial, failing)
         except (HarnessError, InputError) as error:
             if self.session.cancellation.is_cancelled:
@@ -82,16 +107,14 @@ class _Job:
                 column, problem=explain(error), is_bad_input=isinstance(error, InputError)
             )
         notices = [*tested.notices]
-        notices += [
-            f"`{name}` is not installed: only packages on an index can be"
-            for name in fitted.left_out
-        ]
         # The retry on Keras 2 says more than a notice would.
         notices += add_on_notices(fitted.add_ons, release.tf, LEGACY_KERAS) if failing else ()
+        secrets = secrets_of(trial)
         return replace(
             column,
-            results=tested.results,
-            on_keras_2=on_keras_2,
+            results=_with_masked_ids(tested.results, secrets),
+            endings=tested.endings,
+            on_keras_2=None if on_keras_2 is None else _with_masked_ids(on_keras_2, secrets),
             notices=notices,
             logs=tested.logs,
             in_other_shards=tested.in_other_shards,
@@ -100,7 +123,7 @@ class _Job:
     def _on_keras_2(
         self, environment: Environment, trial: Trial, failing: list[str]
     ) -> dict[str, TestResult] | None:
-        is_on_it = LEGACY_KERAS.keys() <= trial.env.keys()
+        is_on_it = versions.asks_for_tf_keras(trial.env)
         if is_on_it or not (failing and environment.lock.can_go_back_to_keras_2):
             return None
         label = f"{environment.spec.release.tf} on Keras 2"

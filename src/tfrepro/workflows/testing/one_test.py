@@ -1,6 +1,6 @@
 """One test of a project, as cells that `bisect` can search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,10 +13,9 @@ from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.metadata import Settings, Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.catalogue.script import read_script
-from tfrepro.project.suite import Suite
-from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.project.matrix.model import Release
 from tfrepro.worker.protocol import Runner
-from tfrepro.workflows.testing.fitting import fit
+from tfrepro.workflows.testing.fitting import Fitter
 from tfrepro.workflows.testing.project import DEFAULT_TIMEOUT, Project
 
 
@@ -36,19 +35,17 @@ def as_repro(target: str) -> Repro:
 
 
 def planner(
-    project: Project, repro: Repro, suite: Suite, options: Options, session: Session
+    project: Project, repro: Repro, releases: Sequence[Release], options: Options, session: Session
 ) -> Callable[[Variant | None, str], Cell]:
     """Make a function that gives the test's cell on a release, with the project fitted to it."""
-    record, options = (
-        PackageRecord(suite),
-        replace(options, timeout=options.timeout or DEFAULT_TIMEOUT),
-    )
+    options = replace(options, timeout=options.timeout or DEFAULT_TIMEOUT)
+    fitter = Fitter(project.needs, releases, options, session)
 
     @cache
     def cell(_: Variant | None, tf: str) -> Cell:
-        release = suite.matrix.release(tf)
+        release = session.suite.matrix.release(tf)
         try:
-            fitted = fit(project.needs, release, suite.matrix, options, record, session)
+            fitted = fitter.fit(release)
             trial = project.trial(fitted.lock)
         except (Unresolvable, Unavailable) as error:
             return Cell(repro, None, EnvironmentSpec.plain(release), options, explain(error))

@@ -21,6 +21,8 @@ class Column:
     tf: str
     fitted: Fitted | None = None
     results: Mapping[str, TestResult] = field(default_factory=dict)
+    # How pytest failed apart from any test, as for too little coverage or a crash at exit.
+    endings: Mapping[str, TestResult] = field(default_factory=dict)
     # The failing tests again, on Keras 2; None if that was not tried.
     on_keras_2: Mapping[str, TestResult] | None = None
     problem: str | None = None
@@ -30,6 +32,12 @@ class Column:
     logs: Sequence[str] = ()
     # The files that have tests in another shard.
     in_other_shards: Sequence[str] = ()
+
+    @property
+    def skips_everything(self) -> bool:
+        """Whether it has tests of its own, and not one of them ran or failed."""
+        own = [r for r in self.results.values() if not (r.is_group and self.in_other_shards)]
+        return bool(own) and not any(result.has_run or result.is_bad for result in own)
 
 
 @dataclass(frozen=True)
@@ -67,15 +75,22 @@ class TestReport:
         known = found.keys() | elsewhere
         covering = {g for g in groups if any(name != g and is_under(name, g) for name in known)}
         names = sorted((n for n in found if n not in covering), key=lambda n: n.partition("::")[0])
-        return {
-            name or ALL_TESTS: {c.tf: _result_of(name, c.results, groups) for c in self.ran}
-            for name in names
-        }
+        grid = {}
+        for name in names:
+            grid[name or ALL_TESTS] = {c.tf: _result_of(name, c.results, groups) for c in self.ran}
+        for name in self.endings:
+            grid[name] = {c.tf: c.endings.get(name, TestResult("pass")) for c in self.ran}
+        return grid
+
+    @cached_property
+    def endings(self) -> list[str]:
+        """The rows of the grid that are no tests, but failures of pytest as a whole."""
+        return sorted({name for column in self.ran for name in column.endings})
 
     @cached_property
     def regressions(self) -> list[tuple[str, str]]:
         """Each test and release that went wrong where the reference did not."""
-        return self._changes(lambda old, new: new.is_bad and not old.is_bad)
+        return self._changes(_is_a_regression)
 
     @cached_property
     def fixes(self) -> list[tuple[str, str]]:
@@ -86,6 +101,12 @@ class TestReport:
     def dropped(self) -> list[tuple[str, str]]:
         """Each test and release that was skipped where the reference passed."""
         return self._changes(lambda old, new: (old.verdict, new.verdict) == ("pass", "skip"))
+
+    @cached_property
+    def unchecked(self) -> list[tuple[str, str]]:
+        """With a baseline, each test and release of which it is not known whether it broke."""
+        found = self._changes(_is_unchecked) if self.baseline else []
+        return [(name, tf) for name, tf in found if tf != self.baseline or len(self.ran) == 1]
 
     def _changes(self, counts: Callable[[TestResult, TestResult], bool]) -> list[tuple[str, str]]:
         return [
@@ -105,7 +126,8 @@ class TestReport:
     @property
     def has_no_footing(self) -> bool:
         """Whether no test passed on the baseline, so that no failure could count as new."""
-        results = [row[self.baseline] for row in self.grid.values() if self.baseline in row]
+        rows = (row for name, row in self.grid.items() if name not in self.endings)
+        results = [row[self.baseline] for row in rows if self.baseline in row]
         # A small shard may hold nothing but tests that are known to fail.
         telling = [r for r in results if not self.is_a_shard or r.is_group or r.verdict == "other"]
         return any(r.is_bad for r in telling) and not any(r.verdict == "pass" for r in results)
@@ -116,16 +138,40 @@ class TestReport:
         return [c.tf for c in self.ran if self.grid and not (c.results or c.in_other_shards)]
 
     @property
+    def all_skipped(self) -> list[str]:
+        """The releases on which every test was skipped."""
+        return [column.tf for column in self.ran if column.skips_everything]
+
+    @property
     def status(self) -> Exit:
         """The command's exit status."""
         if all(column.is_bad_input for column in self.columns):
             return Exit.BAD_INPUT
-        if len(self.ran) < len(self.columns) or self.has_no_footing or self.without_tests:
+        if len(self.ran) < len(self.columns) or self.has_no_footing:
             return Exit.ERROR
-        if not (self.grid or self.is_a_shard):
+        if self.without_tests or self.all_skipped:
+            return Exit.ERROR
+        if not (self.grid or any(column.in_other_shards for column in self.ran)):
             return Exit.BAD_INPUT
         any_bad = any(result.is_bad for row in self.grid.values() for result in row.values())
-        return Exit.CHANGED if (self.regressions if self.baseline else any_bad) else Exit.OK
+        if self.regressions if self.baseline else any_bad:
+            return Exit.CHANGED
+        return Exit.ERROR if self.unchecked else Exit.OK
+
+
+def _is_a_regression(old: TestResult, new: TestResult) -> bool:
+    return new.is_bad and not new.is_unreached and not old.is_bad
+
+
+def _is_unchecked(old: TestResult, new: TestResult) -> bool:
+    """Say whether these two results leave open if the release has broken the test."""
+    if new.verdict == "pass" or new.is_expected_failure or _is_a_regression(old, new):
+        return False
+    if old.has_run:
+        # A test that fails on the baseline has nothing to lose.
+        return old.verdict == "pass"
+    # A test that skips itself on both releases is one that the project does not ask for here.
+    return not (old.verdict == "skip" and new.verdict == "skip")
 
 
 def _result_of(name: str, results: Mapping[str, TestResult], groups: Sequence[str]) -> TestResult:

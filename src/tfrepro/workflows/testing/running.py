@@ -12,6 +12,8 @@ from tfrepro.verdicts.setup import FindOwn
 from tfrepro.verdicts.tests import TestResult
 from tfrepro.worker.protocol import Ending, Observation, Progress, Tests, Trial
 
+# These two are reported as tests are, so that a baseline can tell a known failure from a new one.
+EXIT_STATUS, END_OF_PROCESS = "(pytest's exit status)", "(the end of pytest's process)"
 _USAGE_ERROR = 4
 # The names that unittest looks for, and pytest does not.
 _UNITTEST_FILES = ["-o", "python_files=test*.py *_test.py *_tests.py"]
@@ -22,6 +24,8 @@ class Tested:
     """What became of the tests in one environment, by pytest's id."""
 
     results: dict[str, TestResult] = field(default_factory=dict)
+    # How pytest failed apart from any test, under `EXIT_STATUS` or `END_OF_PROCESS`.
+    endings: dict[str, TestResult] = field(default_factory=dict)
     logs: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     in_other_shards: list[str] = field(default_factory=list)
@@ -35,7 +39,7 @@ def run_tests(
 ) -> Tested:
     """Run pytest as often as it takes for every test to have had its turn."""
     found = _run_until_done(environment, trial, find_own, on_progress)
-    if found.results or found.in_other_shards:
+    if found.results or found.endings or found.in_other_shards:
         return found
     assert isinstance(trial.program, Tests)
     wider = with_tests(trial, arguments=[*_UNITTEST_FILES, *trial.program.arguments])
@@ -75,10 +79,12 @@ def _run_until_done(
             found.notices.append("the tests' ids vary from run to run, so some may be listed twice")
         if not again or is_drifting or found.results.keys() == before.keys():
             break
-    # Only `-x` ends well with tests left over.
-    was_asked = seen.ending is Ending.FINISHED and any(r.is_bad for r in found.results.values())
+    if seen.ending is Ending.FINISHED and collected and seen.running is None and not found.results:
+        raise InputError(
+            "pytest listed the tests, and ran none", "leave out --collect-only or --setup-only"
+        )
     cause = "pytest stopped before it" if seen.ending is Ending.FINISHED else _why_it_ended(seen)
-    not_reached = TestResult("skip" if was_asked else "other", f"not run: {cause}")
+    not_reached = TestResult("other", f"not run: {cause}", is_unreached=True)
     if left := collected.keys() - found.results.keys():
         found.notices.append(f"pytest stopped with {len(left)} of {len(collected)} tests not run")
     # In the order of the files, whichever run each came from.
@@ -96,6 +102,8 @@ def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bo
         # `pytest.exit`, or a broken plugin: it would only happen again.
         if not seen.collected:
             found.results[""] = TestResult("other", _why_it_ended(seen), is_group=True)
+        elif seen.status or any(name not in found.results for name in seen.collected):
+            found.endings[EXIT_STATUS] = TestResult("fail", _why_it_ended(seen))
         return False
     if seen.status == _USAGE_ERROR and not seen.collected:
         if broken:
@@ -105,7 +113,10 @@ def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bo
             "check its arguments and settings, and add the plugins that they need with --with",
         )
     if seen.running is None and (seen.collected or found.results):
-        found.notices.append(f"apart from the tests, pytest ended with {_why_it_ended(seen)}")
+        if seen.ending is Ending.EXITED:
+            found.endings[EXIT_STATUS] = TestResult("fail", _why_it_ended(seen))
+        else:
+            found.endings[END_OF_PROCESS] = tests.of_stop(seen, timeout, is_group=False)
         return any(name not in found.results for name in seen.collected)
     name = seen.running or ""
     # Memory adds up over a run, so the test gets a process of its own before it is blamed.

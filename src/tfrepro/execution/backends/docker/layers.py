@@ -65,7 +65,7 @@ def lock_layer(lock: Lock, base_id: str) -> Layer:
     content = digest(below, lock.digest, *scripts.values(), *instructions)
     tag = f"{REPOSITORY}:{lock.tf}-{'gpu' if lock.is_cuda else 'cpu'}-{content}"
     files = scripts | {
-        "lock.txt": lock.requirements(),
+        "lock.txt": lock.requirements(PurePosixPath(BUILD_FOLDER, "settings", settings.WHEELHOUSE)),
         "build-constraints.txt": "\n".join(lock.build),
     }
     return Layer(tag, f"TensorFlow {lock.tf}", "install-lock.sh", files, lock.pins, instructions)

@@ -7,12 +7,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import tomli_w
 from packaging.utils import canonicalize_name
 from requests.certs import where as default_certificates  # type: ignore[attr-defined]
 
-from tfrepro.environments import network, uv
+from tfrepro.environments import network, uv, uv_settings
 from tfrepro.environments.locks.format import Pin
+from tfrepro.environments.sources import wheelhouse
 
+WHEELHOUSE = "wheelhouse"
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
 # These name things of this machine; what they point to is copied where that is possible.
 _LOCAL = re.compile(r"UV_(CONFIG_FILE|FIND_LINKS|KEYRING_PROVIDER|LINK_MODE|PYTHON_.*)")
@@ -36,6 +39,13 @@ def files(folder: str, pins: Sequence[Pin]) -> dict[str, bytes]:
         if path and os.path.isfile(path):
             contents[name] = Path(path).read_bytes()
             variables[variable] = f"{folder}/{name}"
+
+    if config := uv_settings.of_user():
+        contents["uv.toml"] = tomli_w.dumps(config).encode()
+        variables["UV_CONFIG_FILE"] = f"{folder}/uv.toml"
+    for pin in pins:
+        if pin.wheel:
+            contents[f"{WHEELHOUSE}/{pin.wheel_path}"] = wheelhouse.path_of(pin).read_bytes()
 
     links = [link for link in env.get("UV_FIND_LINKS", "").split(",") if link]
     local = [Path(link) for link in links if "://" not in link]
@@ -90,7 +100,6 @@ def _local_files(env: Mapping[str, str]) -> dict[str, tuple[str, str | None]]:
         ),
         "SSL_CLIENT_CERT": ("client.pem", env.get("SSL_CLIENT_CERT")),
         "NETRC": ("netrc", env.get("NETRC") or str(Path.home() / ".netrc")),
-        "UV_CONFIG_FILE": ("uv.toml", network.uv_config_file(env)),
     }
 
 
