@@ -1,6 +1,8 @@
 """The commands that answer from the record alone: `diagnose`, `compare`, `stack` and others."""
 
+import gc
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +11,7 @@ from typer import Argument, Option
 
 from tfrepro.cli import options
 from tfrepro.cli.options import OUT
-from tfrepro.errors import Exit
+from tfrepro.errors import Exit, HarnessError
 
 commands = typer.Typer()
 
@@ -76,18 +78,25 @@ def scan(
 ) -> None:
     """Read code without running it, and report the names and arguments that a release lacks.
 
-    Exits 1 when there is a finding.
+    Exits 1 when there is a finding, and otherwise 2 when some code could not be read.
     """
     from tfrepro.answers.scan import findings
     from tfrepro.project.suite import Suite
     from tfrepro.render import scan as render
 
-    found = findings.scan(Suite.find(), paths, tf, start)
-    if json:
-        options.print_json(render.as_object(found))
-    else:
-        render.show(OUT, found)
-    raise typer.Exit(Exit.CHANGED if found.findings else Exit.OK)
+    def scan_and_print() -> Exit:
+        found = findings.scan(Suite.find(), paths, tf, start)
+        if json:
+            options.print_json(render.as_object(found))
+        else:
+            render.show(OUT, found)
+        return found.status
+
+    # Leaving the block lets go of what filled the memory, so that the error can be printed.
+    with suppress(MemoryError):
+        raise typer.Exit(scan_and_print())
+    gc.collect()
+    raise HarnessError("scan ran out of memory; give it more, or fewer folders at a time")
 
 
 @commands.command(rich_help_panel=options.ASK)

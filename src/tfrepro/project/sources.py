@@ -2,6 +2,8 @@
 
 import ast
 import os
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,8 +14,15 @@ from tfrepro.project import notebooks
 from tfrepro.project.catalogue.code import parse
 from tfrepro.project.catalogue.notebook import parse_cell
 
+HOST_SYNTAX = f"the syntax of Python {sys.version_info[0]}.{sys.version_info[1]}, which runs it"
 LIMIT = 20 * files.MEGABYTE
 _OTHERS_CODE = ("__pycache__", "node_modules", "site-packages", "dist-packages")
+# IPython runs what follows these as Python, though it parses them as text.
+_TIMED_LINE = re.compile(r"(?m)^( *(?:\w+ *= *)?)%(?:time|timeit|prun)(?: +-[a-z] ?\d*(?= ))* +")
+_PYTHON_CELL = re.compile(
+    r"\A((?:[ \t]*(?:#.*)?\n)*)"
+    r"%%(?:time|timeit|capture|prun|python3?|(?:writefile|file) .*\.py)\b.*"
+)
 
 
 @dataclass(eq=False)
@@ -28,8 +37,8 @@ class Source:
     problems: list[str] = field(default_factory=list)
 
 
-def read_sources(paths: Iterable[Path]) -> list[Source]:
-    """Read the named files, and those in the named folders. Raises `InputError` if none is."""
+def find_sources(paths: Iterable[Path]) -> list[Path]:
+    """List the named files, and those in the named folders. Raises `InputError` if none is."""
     found: dict[str, Path] = {}
     for path in paths:
         if not os.path.exists(path):
@@ -38,12 +47,18 @@ def read_sources(paths: Iterable[Path]) -> list[Source]:
             found.setdefault(os.path.realpath(each), each)
     if not found:
         raise InputError("found no Python file or notebook", "name a folder that holds your code")
-    return list(map(_read, found.values()))
+    return list(found.values())
 
 
 def _below(top: Path) -> Iterator[Path]:
     unreadable: list[OSError] = []
-    for folder, folders, names in os.walk(top, onerror=unreadable.append):
+    entered: set[str] = set()
+    for folder, folders, names in os.walk(top, onerror=unreadable.append, followlinks=True):
+        # A link may lead back to a folder above it.
+        if os.path.realpath(folder) in entered:
+            folders.clear()
+            continue
+        entered.add(os.path.realpath(folder))
         inside = (name for name in folders if name[0] != "." and name not in _OTHERS_CODE)
         folders[:] = sorted(n for n in inside if not files.is_environment(Path(folder, n)))
         # macOS leaves a `._` file beside each real one.
@@ -53,7 +68,8 @@ def _below(top: Path) -> Iterator[Path]:
     yield from (Path(error.filename) for error in unreadable)
 
 
-def _read(path: Path) -> Source:
+def read_source(path: Path) -> Source:
+    """Read and parse a file, noting what could not be read."""
     source = Source(path)
     try:
         if path.suffix.lower() != ".ipynb":
@@ -62,13 +78,26 @@ def _read(path: Path) -> Source:
             return source
         cells = notebooks.read_cells(path)
     except InputError as error:
-        source.problems.append(error.problem)
+        source.problems.append(_problem(path, error))
         return source
     for number, cell in enumerate(cells, start=1):
         try:
             if cell.cell_type == "code":
                 source.text += f"{cell.source}\n"
-                source.trees[number] = parse_cell(cell.source, f"{path}:cell {number}:")
+                source.trees[number] = parse_cell(_unwrapped(cell.source), f"{path}:cell {number}:")
         except InputError as error:
-            source.problems.append(error.problem)
+            source.problems.append(_problem(path, error))
     return source
+
+
+def _unwrapped(cell: str) -> str:
+    """Take away the magics that only wrap Python, keeping the numbers of the lines."""
+    while _PYTHON_CELL.match(cell):
+        cell = _PYTHON_CELL.sub(r"\1", cell)
+    return _TIMED_LINE.sub(r"\1", cell)
+
+
+def _problem(path: Path, error: InputError) -> str:
+    if isinstance(error.__context__, MemoryError):
+        return f"{path}: Python ran out of memory in parsing it"
+    return error.problem

@@ -4,12 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tfrepro import versions
-from tfrepro.answers.scan.findings import SWITCH, Finding, Scan
+from tfrepro.answers.scan.findings import Finding, LeftOut, Scan
+from tfrepro.answers.scan.project import SWITCH
+from tfrepro.answers.scan.values import Why
 from tfrepro.formats import Model
+from tfrepro.project.sources import HOST_SYNTAX
 from tfrepro.render import names as words
 from tfrepro.render.console import Terminal, count
 
 MOST_NAMED = 5
+_WHY: dict[Why, str] = {
+    "not-run": "the check on line {line} keeps it from running there",
+    "undecided": "the version check on line {line} guards it, and could not be worked out",
+    "handled": "the block on line {line} handles its absence",
+    "types-only": "only a type checker reads it",
+}
 
 
 class ScanFinding(Model):
@@ -24,12 +33,25 @@ class ScanFinding(Model):
     instead: tuple[str, ...]
 
 
+class ScanLeftOut(Model):
+    """A place that would be a finding on the releases in `tf`, but for the check on a line."""
+
+    file: str
+    line: int
+    cell: int | None
+    name: str
+    tf: tuple[str, ...]
+    reason: Why
+    check_line: int
+
+
 class ScanResult(Model):
     """The result of `scan`."""
 
     findings: tuple[ScanFinding, ...]
     warnings: tuple[ScanFinding, ...]
-    # The releases asked for on which there is no finding.
+    left_out: tuple[ScanLeftOut, ...]
+    # The releases asked for on which there is no finding. Empty if anything was skipped.
     clear: tuple[str, ...]
     skipped: tuple[str, ...]
     not_measured: tuple[str, ...]
@@ -45,9 +67,13 @@ def show(out: Terminal, scan: Scan) -> None:
         out.say("\n" * bool(scan.findings), (heading, "bold"))
     for finding in scan.warnings:
         out.say(f"{_place(finding)}: {_message(scan, finding)}")
+    for each in scan.left_out:
+        why = _WHY[each.guard.why].format(line=each.guard.line)
+        lacks = f"`{each.name}` would fail on {words.span(scan.names, each.releases)}"
+        out.say(("left out ", "dim"), f"{_place(each)}: {lacks}, but {why}")
     for problem in scan.skipped:
         out.say(("skipped ", "yellow"), problem)
-    gap = "\n" * bool(scan.findings or scan.warnings or scan.skipped)
+    gap = "\n" if scan.findings or scan.warnings or scan.left_out or scan.skipped else ""
     out.say(gap, (_summary(scan), "bold"))
     for notice in _notices(scan):
         out.paragraph(notice, indent="")
@@ -58,6 +84,7 @@ def as_object(scan: Scan) -> ScanResult:
     return ScanResult(
         findings=tuple(_by_release(scan, scan.findings)),
         warnings=tuple(_by_release(scan, scan.warnings)),
+        left_out=tuple(_left_out(scan, each) for each in scan.left_out),
         clear=tuple(scan.names.listed(scan.clear)),
         skipped=tuple(scan.skipped),
         not_measured=tuple(sorted(scan.not_measured)),
@@ -80,7 +107,19 @@ def _by_release(scan: Scan, findings: Sequence[Finding]) -> Iterator[ScanFinding
             )
 
 
-def _place(finding: Finding) -> str:
+def _left_out(scan: Scan, place: LeftOut) -> ScanLeftOut:
+    return ScanLeftOut(
+        file=str(place.path),
+        line=place.line,
+        cell=place.cell,
+        name=place.name,
+        tf=tuple(scan.names.listed(place.releases)),
+        reason=place.guard.why,
+        check_line=place.guard.line,
+    )
+
+
+def _place(finding: Finding | LeftOut) -> str:
     cell = f"cell {finding.cell}:" if finding.cell else ""
     return f"{finding.path}:{cell}{finding.line}"
 
@@ -109,6 +148,8 @@ def _message(scan: Scan, finding: Finding) -> str:
 def _summary(scan: Scan) -> str:
     found = count(len(scan.findings), "finding") if scan.findings else "No findings"
     read = f"{count(scan.uses, 'use')} of TensorFlow and Keras in {count(scan.files, 'file')}"
+    if scan.skipped:
+        return f"{found} among {read}. The scan is incomplete, since some code was skipped."
     if not (scan.uses and scan.clear):
         is_several = scan.findings and scan.targets.bit_count() > 1
         return f"{found} among {read}.{' Each release asked for has some.' * bool(is_several)}"
@@ -126,8 +167,8 @@ def _notices(scan: Scan) -> Iterator[str]:
     if scan.on_keras_2:
         files = count(len(scan.on_keras_2), "file")
         yield f"{SWITCH} is set, so in {files} tf.keras is read as tf-keras from 2.16 on."
-    if scan.guarded:
-        yield f"Left out, since a `try` or a version check guards them: {scan.guarded}."
+    if any(": syntax error: " in problem for problem in scan.skipped):
+        yield f"scan reads {HOST_SYNTAX}. For newer syntax, install tfrepro with a newer Python."
     if unknown := sorted(scan.not_measured):
         more = f" and {len(unknown) - MOST_NAMED} more" * (len(unknown) > MOST_NAMED)
         yield f"Not measured: {', '.join(unknown[:MOST_NAMED])}{more}."

@@ -1,5 +1,6 @@
 import json
 import os
+import tracemalloc
 from pathlib import Path
 from textwrap import dedent
 
@@ -8,7 +9,8 @@ from ruamel.yaml import YAML
 
 from tests.support.sandbox import CHECKOUT
 from tfrepro.answers.scan import findings
-from tfrepro.errors import InputError
+from tfrepro.cli import answers
+from tfrepro.errors import HarnessError, InputError
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.render.scan import as_object
 
@@ -112,7 +114,7 @@ CODE = {
             from keras.engine import base_layer
             HAS_OLD = True
         except ImportError:
-            from keras.src.engine import base_layer
+            from keras.src.layers import layer as base_layer
             HAS_OLD = False
         base_layer.Layer
         if HAS_OLD:
@@ -144,6 +146,123 @@ CODE = {
         if conversion:
             tf.Session()  # gone
     """,
+    "ordinary conditions": """
+        import sys
+        import tensorflow as tf
+        if args.model_version == "v2":
+            tf.estimator  # gone
+        version = 2
+        if version < 1 or sys.version_info < (3, 8) or numpy.__version__ < "2":
+            tf.keras.optimizers.Adam(lr=1)  # gone
+        if hasattr(args, "old") and getattr(args, "use_tf1", None):
+            tf.Session()  # gone
+        config = Config(tf_version=tf.__version__)
+        if config.debug or {"tf": tf.__version__, "on": on}["on"]:
+            tf.Session()  # gone
+        if args.old or tf.__version__ < "2":
+            tf.Session()  # gone
+        def train(version):
+            if not version:
+                return
+            tf.Session()  # gone
+    """,
+    "the branch that the target takes": """
+        import importlib.metadata, inspect, keras, pytest
+        import tensorflow as tf
+        from packaging import version
+        from tensorflow import __version__ as installed
+        NEW = "2.16"
+        if version.parse(tf.__version__) >= version.parse(NEW):
+            tf.estimator  # gone
+        else:
+            tf.estimator
+        major, minor, *_ = map(int, installed.split("."))
+        tf.log if (major, minor) < (2, 16) else tf.math.log
+        tf.log if major * 100 + minor == 219 else tf.math.log  # gone
+        if tuple(int(part) for part in keras.__version__.split(".")[:2]) >= (3, 0):
+            keras.engine  # gone
+        if importlib.metadata.version("tensorflow").startswith("1."):
+            tf.contrib
+        elif version.Version(keras.version()).major == 3 and args.fast:
+            tf.contrib  # gone
+        if hasattr(tf, "function"):
+            tf.Session()  # gone
+        if "workers" in inspect.signature(keras.Model.fit).parameters:
+            keras.Model().fit(workers=2)
+        if getattr(tf, "contrib", None) is not None:
+            tf.contrib.slim
+        match tf.__version__[0]:
+            case "1":
+                tf.Session()
+            case _:
+                tf.Session()  # gone
+        @pytest.mark.skipif(major > 1, reason="")
+        def test_old():
+            tf.Session()
+        @pytest.mark.skipif(major < 2, reason="")
+        def test_new():
+            if major < 2:
+                return
+            tf.Session()  # gone
+    """,
+    "handlers that are no check": """
+        import logging, sys
+        import tensorflow as tf
+        try:
+            tf.estimator  # gone
+        except Exception:
+            logging.exception("training failed")
+            sys.exit(1)
+        try:
+            tf.estimator  # gone
+        except AttributeError as error:
+            print(error)
+        try:
+            tf.estimator  # gone
+        except ImportError:
+            pass
+        try:
+            result = train(tf.estimator)  # gone
+        except Exception:
+            result = None
+        try:
+            def later():
+                tf.estimator  # gone
+        except AttributeError:
+            pass
+    """,
+    "fallbacks": """
+        import tensorflow as tf
+        try:
+            from keras.engine import Layer
+        except ImportError:
+            from keras.src.engine import Layer  # gone
+        try:
+            from keras.layers import Layer
+        except ImportError:
+            from keras.engine import Layer
+        else:
+            tf.Session()  # gone
+        try:
+            adam = tf.keras.optimizers.Adam(lr=1)
+        except Exception:
+            adam = tf.keras.optimizers.Adam(learning_rate=1)
+        try:
+            import tensorflow_addons
+        except ImportError:
+            tf.contrib  # gone
+        IS_NEW = False
+        try:
+            import keras.ops
+            IS_NEW = True
+        except ModuleNotFoundError:
+            pass
+        def f():
+            if not IS_NEW:
+                tf.estimator
+            if IS_NEW:
+                tf.estimator  # gone
+    """,
     "annotations": """
         from __future__ import annotations
         import tensorflow as tf
@@ -162,6 +281,70 @@ def test_just_the_marked_lines_are_findings(scan, case):
     found = scan(CODE[case])
     assert [finding.line for finding in found.findings] == marked(CODE[case])
     assert found.not_measured == ()
+
+
+def test_a_version_check_is_worked_out_for_each_release(scan):
+    code = TF + "if tf.__version__.startswith('2.16'):\n    tf.estimator"
+    found = scan(code, tf="2.15-2.17")
+    assert [each.tf for each in found.findings] == ["2.16.2"]
+    assert [(each.line, each.tf, each.reason, each.check_line) for each in found.left_out] == [
+        (3, ("2.17.1",), "not-run", 2)
+    ]
+
+
+def test_the_command_says_where_it_left_code_out(real):
+    real.write("a.py", TF + "if is_below(tf.__version__, '2'):\n    tf.Session()")
+    result = real("scan", "a.py", "--tf", "2.19")
+    assert result.status == 0
+    assert "left out a.py:3: `tensorflow.Session`" in result.stdout
+    assert "line 2 guards it, and could not be worked out" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("old.py", "print 'a'"),
+        ("a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": "%%time\nprint 1"}]})),
+    ],
+)
+def test_code_that_was_not_read_is_no_all_clear(real, name, text):
+    real.write("clean.py", TF)
+    real.write(name, text)
+    result = real("scan", ".", "--tf", "2.19", "--json")
+    assert (result.status, result.json["clear"], len(result.json["skipped"])) == (2, [], 1)
+
+
+def test_a_linked_folder_is_read_once(scan, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    (elsewhere / "a.py").write_text(TF + "tf.log")
+    (elsewhere / "loop").symlink_to(elsewhere)
+    Path("linked").symlink_to(elsewhere)
+    assert [each.file for each in scan(TF).findings] == ["linked/a.py"]
+
+
+def test_syntax_trees_are_let_go_as_the_files_are_read(scan):
+    body = "def f(x):\n" + "    x = g(x, x) + h(x.y)\n" * 200
+
+    def peak(files):
+        modules = {f"m{number}": body for number in range(files)}
+        imports = "".join(f"from {name} import f\n" for name in modules)
+        tracemalloc.start()
+        try:
+            scan(TF, a=imports, **modules)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(2) * 3 > peak(20)
+
+
+def test_running_out_of_memory_does_not_look_like_findings(monkeypatch):
+    def exhaust(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr(findings, "scan", exhaust)
+    with pytest.raises(HarnessError, match="ran out of memory"):
+        answers.scan([Path()], "2.19")
 
 
 def test_imports_between_the_projects_files_are_followed(scan):

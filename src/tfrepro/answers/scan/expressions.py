@@ -1,15 +1,22 @@
 """Following expressions, to note each place where code reaches for TensorFlow."""
 
 import ast
+import operator
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tfrepro.answers.scan import guards
+from tfrepro.answers.scan import checks
+from tfrepro.answers.scan.guards import Failure, last_name
 from tfrepro.answers.scan.values import (
+    EVERYWHERE,
     NOTHING,
+    UNDECIDED,
     UNKNOWN,
-    VERSION,
+    ByRelease,
+    Check,
+    Fixed,
+    Guard,
     Instance,
     OwnClass,
     Scope,
@@ -17,9 +24,12 @@ from tfrepro.answers.scan.values import (
     Thing,
     Use,
     Value,
+    Why,
+    depends_on_release,
     joined,
     routes_of,
 )
+from tfrepro.results.surveys.names import Releases
 
 if TYPE_CHECKING:
     from tfrepro.answers.scan.project import Project
@@ -33,15 +43,18 @@ class ExpressionReader:
         project: "Project",
         scope: Scope,
         cell: int | None,
-        is_guarded: bool = False,
+        guards: tuple[Guard, ...] = (),
         method_of: OwnClass | None = None,
     ) -> None:
         self._project = project
         self._scope = scope
         self._cell = cell
-        self._is_guarded = is_guarded
+        self._guards = guards
+        self._installed = project.installed_for(scope.path)
         self._method_of = method_of
         self._in_branch = False
+        # The releases that cannot avoid the branch that is being read.
+        self._surely_on = EVERYWHERE
 
     def value(self, node: ast.AST) -> Value:
         """Read a node, and give what it stands for."""
@@ -51,18 +64,38 @@ class ExpressionReader:
 
     def _mixed(self, nodes: Iterable[ast.AST]) -> Value:
         """Read the parts of something that is not followed."""
-        values = [self.value(node) for node in nodes]
-        return VERSION if any(value & VERSION for value in values) else UNKNOWN
+        for node in nodes:
+            self.value(node)
+        return UNKNOWN
 
     @contextmanager
-    def _branch(self, guard: object = False) -> Iterator[None]:
-        """Read code that may not run."""
-        before = self._in_branch, self._is_guarded
-        self._in_branch, self._is_guarded = True, self._is_guarded or bool(guard)
+    def _branch(self, check: Check = checks.ORDINARY, line: int = 0) -> Iterator[None]:
+        """Read code that runs only if the condition on some line is true."""
+        before = self._in_branch, self._guards, self._surely_on
+        self._in_branch = True
+        self._require(check, line)
         try:
             yield
         finally:
-            self._in_branch, self._is_guarded = before
+            self._in_branch, self._guards, self._surely_on = before
+
+    def _require(self, check: Check, line: int) -> None:
+        """Note that what is read from now on runs only if a condition is true."""
+        self._surely_on &= check.true_on & ~check.false_on
+        self._keep_out(line, "not-run", ~check.true_on & check.false_on)
+        self._keep_out(line, "undecided", ~check.true_on & ~check.false_on)
+
+    def _keep_out(self, line: int, why: Why, releases: Releases) -> None:
+        if releases:
+            self._guards = (*self._guards, Guard(line, why, releases))
+
+    def _as_set_here(self, value: Value) -> Value:
+        """Narrow a flag to the releases that get as far as this place."""
+        runs_on = EVERYWHERE
+        for guard in self._guards:
+            if guard.catches is None:
+                runs_on &= ~guard.releases
+        return checks.only_on(value, runs_on)
 
     @contextmanager
     def _inner_scope(self) -> Iterator[None]:
@@ -72,19 +105,41 @@ class ExpressionReader:
         finally:
             self._scope = outer
 
-    def _note(self, line: int, value: Value, written: int, call: ast.Call | None = None) -> None:
+    def _note(
+        self,
+        line: int,
+        value: Value,
+        written: int,
+        call: ast.Call | None = None,
+        failure: Failure = "attribute",
+    ) -> None:
         if (routes := routes_of(value)) and (written or call):
             keywords = tuple((k.arg, k.lineno) for k in call.keywords if k.arg) if call else ()
-            use = Use(self._cell, line, routes, written, self._is_guarded, bool(call), keywords)
+            routes = self._project.shared(routes)
+            use = Use(
+                self._cell, line, routes, written, self._guards, bool(call), keywords, failure
+            )
             self._project.uses[self._scope.path].append(use)
 
     def _step(self, value: Value, step: Step) -> Value:
         return joined(*(self._project.member(thing, step) for thing in value))
 
+    def _or_version(self, value: Value) -> Value:
+        """Put the version in the place of a name such as `tf.__version__`."""
+        return self._installed.version_at(routes_of(value)) or value
+
+    def _bind(self, name: str, value: Value) -> None:
+        scope = self._scope
+        if self._in_branch and self._surely_on and name in scope.now:
+            # As in `HAS_CONTRIB = False`, which a later `True` replaces on just some releases.
+            scope.now[name] = checks.only_on(scope.now[name], ~self._surely_on)
+            scope.ever[name] = checks.only_on(scope.ever[name], ~self._surely_on)
+        scope.bind(name, self._as_set_here(value), maybe=self._in_branch)
+
     def _assign(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(name):
-                self._scope.bind(name, value, maybe=self._in_branch)
+                self._bind(name, value)
             case ast.Attribute(owner, name):
                 self._project.assigned.add(name)
                 for thing in self.value(owner):
@@ -94,8 +149,12 @@ class ExpressionReader:
                         members = thing.of.members
                         members[name] = joined(members.get(name, NOTHING), value)
             case ast.Tuple(targets) | ast.List(targets):
-                for each in targets:
-                    self._assign(each, value & VERSION or UNKNOWN)
+                part = value
+                for index, each in enumerate(targets):
+                    if isinstance(each, ast.Starred):
+                        # The places of the parts from here on are not known.
+                        part = checks.apply(operator.getitem, value, UNKNOWN)
+                    self._assign(each, checks.apply(operator.itemgetter(index), part))
             case _:
                 self.value(target)
 
@@ -107,20 +166,22 @@ class ExpressionReader:
             start = start.value
         value = self._scope.get(start.id) if isinstance(start, ast.Name) else self.value(start)
         is_starred = any(route[-1].kind == "star" for route in routes_of(value))
-        written, is_version = int(is_starred), bool(value & VERSION)
-        if isinstance(start, ast.Name) and not routes_of(value):
-            is_version |= guards.is_about_versions(start.id)
+        written = int(is_starred)
         for name in reversed(names):
             written = written + 1 if all(_leads_out(thing, name) for thing in value) else 0
-            value = self._step(value, Step("dot", name))
-            is_version |= guards.is_about_versions(name)
+            text = self._or_version(value)
+            if depends_on_release(text) or checks.is_known(text):
+                self._note(node.end_lineno or node.lineno, value, written - 1)
+                value = _attribute_of_version(text, name)
+            else:
+                value = self._step(value, Step("dot", name))
         self._note(node.end_lineno or node.lineno, value, written, call)
         if is_starred:
             value = frozenset(map(_without_star, value))
-        return VERSION if is_version else value
+        return self._or_version(value)
 
     def _on_Constant(self, node: ast.Constant) -> Value:
-        return NOTHING if node.value is None else UNKNOWN
+        return NOTHING if node.value is None else checks.literal(node.value)
 
     def _on_Name(self, node: ast.Name | ast.Attribute) -> Value:
         if isinstance(node.ctx, ast.Load):
@@ -138,25 +199,49 @@ class ExpressionReader:
                 self._assign(ast.Attribute(owner, name), self.value(given))
                 return UNKNOWN
         callee = self._reach(node.func, node)
-        arguments = self._mixed([*node.args, *node.keywords])
-        result = joined(*map(self._project.result_of, callee))
-        return arguments if result == UNKNOWN else result or UNKNOWN
+        arguments = [self.value(each) for each in (*node.args, *(k.value for k in node.keywords))]
+        method = last_name(node.func) if isinstance(node.func, ast.Attribute) else ""
+        if method in checks.TEXT_METHODS and (
+            checks.is_known(callee) or depends_on_release(callee)
+        ):
+            return checks.apply(getattr(str, method), callee, *arguments)
+        result = self._or_version(joined(*map(self._project.result_of, callee)))
+        if result and result != UNKNOWN:
+            return result
+        return self._result_of_other(node, arguments)
+
+    def _result_of_other(self, node: ast.Call, arguments: list[Value]) -> Value:
+        """Find what a call gives, when the function is not TensorFlow's and was not followed."""
+        name = last_name(node.func)
+        if name in checks.FUNCTIONS and not node.keywords:
+            return checks.apply(checks.FUNCTIONS[name], *arguments)
+        # Such as `at_least(tf.__version__, "2.16")`.
+        things = [thing for argument in arguments for thing in argument]
+        has_version = any(isinstance(thing, ByRelease) for thing in things)
+        if has_version and all(isinstance(thing, Fixed | ByRelease) for thing in things):
+            return UNDECIDED
+        return UNKNOWN
 
     def _on_NamedExpr(self, node: ast.NamedExpr) -> Value:
         self._assign(node.target, value := self.value(node.value))
         return value
 
     def _on_IfExp(self, node: ast.IfExp) -> Value:
-        with self._branch(check := self.value(node.test) & VERSION):
-            value = joined(self.value(node.body), self.value(node.orelse))
-        return check if check and not routes_of(value) else value
+        check = checks.truth(self.value(node.test))
+        with self._branch(check, node.test.lineno):
+            first = self._as_set_here(self.value(node.body))
+        with self._branch(check.negated, node.test.lineno):
+            second = self._as_set_here(self.value(node.orelse))
+        return joined(first, second)
 
     def _on_BoolOp(self, node: ast.BoolOp) -> Value:
-        check = NOTHING
-        for operand in node.values:
-            with self._branch(check):
-                check |= self.value(operand) & VERSION
-        return check or UNKNOWN
+        is_and = isinstance(node.op, ast.And)
+        join = checks.all_of if is_and else checks.any_of
+        so_far = checks.truth(self.value(node.values[0]))
+        for operand in node.values[1:]:
+            with self._branch(so_far if is_and else so_far.negated, node.lineno):
+                so_far = join([so_far, checks.truth(self.value(operand))])
+        return checks.as_value(so_far)
 
     def _on_Lambda(self, node: ast.Lambda) -> Value:
         self._mixed([*node.args.defaults, *filter(None, node.args.kw_defaults)])
@@ -166,12 +251,13 @@ class ExpressionReader:
             return self._mixed([node.body])
 
     def _on_ListComp(self, node: ast.ListComp) -> Value:
-        with self._inner_scope():
-            loops = self._mixed(part for loop in node.generators for part in _parts_of(loop))
-            with self._branch(loops & VERSION):
-                parts = ast.iter_child_nodes(node)
-                results = self._mixed(p for p in parts if not isinstance(p, ast.comprehension))
-        return (loops | results) & VERSION or UNKNOWN
+        with self._inner_scope(), self._branch():
+            for loop in node.generators:
+                self._mixed([loop.iter, loop.target])
+                for test in loop.ifs:
+                    self._require(checks.truth(self.value(test)), test.lineno)
+            parts = ast.iter_child_nodes(node)
+            return self._mixed(p for p in parts if not isinstance(p, ast.comprehension))
 
     _on_SetComp = _on_DictComp = _on_GeneratorExp = _on_ListComp
 
@@ -182,8 +268,14 @@ def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
     return [*named, *filter(None, (arguments.vararg, arguments.kwarg))]
 
 
-def _parts_of(loop: ast.comprehension) -> list[ast.expr]:
-    return [loop.iter, loop.target, *loop.ifs]
+def _attribute_of_version(value: Value, name: str) -> Value:
+    # A text's method stands for the text until the call is read. `version` is the attribute of
+    # `get_distribution("tensorflow")`, which stands for its version.
+    if name in checks.TEXT_METHODS or name == "version":
+        return value
+    if name in checks.VERSION_ATTRIBUTES:
+        return checks.apply(operator.attrgetter(name), value)
+    return UNKNOWN
 
 
 def _leads_out(thing: Thing, name: str) -> bool:

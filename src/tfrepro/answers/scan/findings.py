@@ -1,7 +1,6 @@
 """The answer to `tfrepro scan`."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,20 +10,19 @@ from tfrepro import versions
 from tfrepro.answers.names.answer import Answer, explain
 from tfrepro.answers.names.replacements import Replacer
 from tfrepro.answers.names.standing import Standing
+from tfrepro.answers.scan.guards import Failure
+from tfrepro.answers.scan.installed import Installed
 from tfrepro.answers.scan.judging import Judge
-from tfrepro.answers.scan.project import Project
-from tfrepro.answers.scan.values import Use
-from tfrepro.errors import InputError
+from tfrepro.answers.scan.project import SWITCH, Project
+from tfrepro.answers.scan.values import Guard, Use
+from tfrepro.errors import Exit, InputError
 from tfrepro.project.matrix.selection import expand, only_one
-from tfrepro.project.sources import Source, read_sources
+from tfrepro.project.sources import HOST_SYNTAX, find_sources
 from tfrepro.project.suite import Suite
 from tfrepro.results.surveys.names import Names, Releases, union
 
-SWITCH = "TF_USE_LEGACY_KERAS"
-_SETS_SWITCH = re.compile(rf"""^[^#\n]*{SWITCH}['"]?(\] *=|[,:= ]) *['"]?(1|[Tt]rue)\b""", re.M)
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     """A place that uses what some of the releases lack, or warn of."""
 
@@ -33,6 +31,18 @@ class Finding:
     line: int
     releases: Releases
     answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A place that would be a finding on some releases, but for the check that guards it."""
+
+    path: Path
+    cell: int | None
+    line: int
+    name: str
+    releases: Releases
+    guard: Guard
 
 
 @dataclass
@@ -51,13 +61,22 @@ class Scan:
     findings: list[Finding] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
     uses: int = 0
-    guarded: int = 0
+    left_out: list[LeftOut] = field(default_factory=list)
     not_measured: set[str] = field(default_factory=set)
 
     @property
     def clear(self) -> Releases:
-        """The releases asked for on which there is no finding."""
+        """The releases asked for on which there is no finding. None, if some code was not read."""
+        if self.skipped:
+            return 0
         return self.targets & ~union(finding.releases for finding in self.findings)
+
+    @property
+    def status(self) -> Exit:
+        """What the command exits with."""
+        if self.findings:
+            return Exit.CHANGED
+        return Exit.BAD_INPUT if self.skipped else Exit.OK
 
 
 def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Scan:
@@ -66,23 +85,41 @@ def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Sca
     asked = expand(suite.matrix, tf)
     before = [only_one(suite.matrix, start)] if start else []
     surveyed = {each: _surveyed(names, each) for each in (*asked, *before)}
-    sources = read_sources(paths)
-    problems = [problem for source in sources for problem in source.problems]
-    if problems and not any(source.trees for source in sources):
-        raise InputError(f"nothing could be read: {problems[0]}", "scan reads Python 3")
-    project = Project(sources)
-    too_deep = (f"{path}:{line}: nested too deeply to follow" for path, line in project.too_deep)
+    files = find_sources(paths)
+    project, on_keras_2 = _read(files, names, {surveyed[each]: each for each in asked})
+    problems = [problem for path in files for problem in project.problems.get(path, ())]
+    if problems and not project.files_read:
+        raise InputError(f"nothing could be read: {problems[0]}", f"scan reads {HOST_SYNTAX}")
+    for path, cell, line in sorted(project.too_deep, key=str):
+        place = f"{path}:cell {cell}:{line}" if cell else f"{path}:{line}"
+        problems.append(f"{place}: nested too deeply to follow")
     found = Scan(
         names,
         targets=names.bits(map(surveyed.__getitem__, asked)),
         start=names.bits(map(surveyed.__getitem__, before)),
-        files=sum(bool(source.trees) for source in sources),
-        skipped=[*problems, *too_deep],
-        on_keras_2=_on_keras_2(sources, project),
+        files=project.files_read,
+        skipped=problems,
+        on_keras_2=on_keras_2,
         stand_ins={each: other for each, other in surveyed.items() if each != other},
     )
-    _add_findings(found, [source.path for source in sources], project)
+    _add_findings(found, files, project)
     return found
+
+
+def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[Project, list[Path]]:
+    """Read the files, and list those that set the switch to Keras 2 or run with one that does."""
+    usual = Installed(names, asked, on_keras_2=False)
+    switched = Installed(names, asked, on_keras_2=True)
+    if os.environ.get(SWITCH, "").lower() in ("1", "true"):
+        return Project(files, lambda _: switched), list(files)
+    project = Project(files, lambda _: usual)
+    on_keras_2 = project.connected_to(project.setting_switch)
+    if not on_keras_2:
+        return project, []
+    # Their checks of tf.keras were worked out for the wrong Keras.
+    del project
+    chosen = set(on_keras_2)
+    return Project(files, lambda path: switched if path in chosen else usual), on_keras_2
 
 
 def _add_findings(found: Scan, paths: Sequence[Path], project: Project) -> None:
@@ -94,46 +131,46 @@ def _add_findings(found: Scan, paths: Sequence[Path], project: Project) -> None:
             answers[s.name, on] = explain(replacer, s, on)
         to.append(Finding(path, use.cell, line, on, answers[s.name, on]))
 
-    for path, use, line, standing in _judged(found, paths, project):
+    for path, use, line, standing, failure in _judged(found, paths, project):
         lacking = standing.absent & found.targets * (not standing.absent & found.start)
         # A new wording may mean a new effect: `lr` warns on 2.10, and is ignored from 2.11 on.
         as_before = union(on for on in standing.messages.values() if on & found.start)
         warned = standing.warned & found.targets & ~as_before
         found.uses += 1
-        if use.is_guarded:
-            found.guarded += bool(lacking)
-            continue
+        run_on = found.targets
+        for guard in use.guards:
+            if guard.catches is not None and failure not in guard.catches:
+                continue
+            if spared := lacking & guard.releases:
+                found.left_out.append(LeftOut(path, use.cell, line, standing.name, spared, guard))
+            lacking &= ~guard.releases
+            # A handler catches no warning.
+            if guard.catches is None:
+                run_on &= ~guard.releases
+        warned &= run_on
         if lacking:
             add(found.findings, path, use, line, standing, lacking)
         if warned:
             add(found.warnings, path, use, line, standing, warned)
-        if found.targets & ~standing.present & ~standing.absent & ~standing.out_of_reach:
+        if run_on & ~standing.present & ~standing.absent & ~standing.out_of_reach:
             found.not_measured.add(standing.name)
 
 
 def _judged(
     found: Scan, paths: Sequence[Path], project: Project
-) -> Iterator[tuple[Path, Use, int, Standing]]:
+) -> Iterator[tuple[Path, Use, int, Standing, Failure]]:
     @cache
     def judge(on_keras_2: bool) -> Judge:
         return Judge(found.names, project.patched, project.assigned, on_keras_2=on_keras_2)
 
     switched = set(found.on_keras_2)
     for path in paths:
-        judged = {
-            (use.cell or 0, line, standing.name, use.is_guarded): (use, line, standing)
-            for use in project.uses[path]
-            for line, standing in judge(path in switched).judge(use)
-        }
-        yield from ((path, *judged[place]) for place in sorted(judged))
-
-
-def _on_keras_2(sources: Sequence[Source], project: Project) -> list[Path]:
-    """List the files that set the switch, and those that run with them."""
-    if os.environ.get(SWITCH, "").lower() in ("1", "true"):
-        return [source.path for source in sources]
-    setting = (s for s in sources if SWITCH in s.text and _SETS_SWITCH.search(s.text))
-    return project.connected_to(source.path for source in setting)
+        judged, by = {}, judge(path in switched)
+        for use in project.uses.pop(path, ()):
+            for line, standing in by.judge(use):
+                place = (use.cell or 0, line, standing.name, use.guards)
+                judged[place] = (use, line, standing, by.failure_of(use, standing))
+        yield from ((path, *judged[place]) for place in sorted(judged, key=lambda p: p[:3]))
 
 
 def _surveyed(names: Names, tf: str) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tfrepro.answers.names import standing as standings
 from tfrepro.answers.names.public import keras_tail
 from tfrepro.answers.names.standing import Standing
+from tfrepro.answers.scan.guards import Failure
 from tfrepro.answers.scan.values import Route, Use
 from tfrepro.results.surveys import calls
 from tfrepro.results.surveys.names import Found, Names, union
@@ -49,6 +50,23 @@ class Judge:
         for keyword, line in ((None, use.line), *use.keywords):
             if standing := self._judge(use.routes, use.written, use.is_called, keyword):
                 yield line, standing
+
+    def failure_of(self, use: Use, standing: Standing) -> Failure:
+        """Say how a use goes wrong on the releases that lack it."""
+        if standing.keyword:
+            return "keyword"
+        if use.failure == "import":
+            # In `from a.b import c`, it may be `a.b` that is missing.
+            modules = (self._follow(route[:-1]).found for route in use.routes)
+            if all(not standing.absent & ~module.absent for module in modules):
+                return "module"
+        # Some names are there only to raise, such as Keras 3's legacy optimizers.
+        raised = {message.partition(":")[0] for message in standing.messages}
+        if "ImportError" in raised:
+            return "import"
+        if raised & {"RuntimeError", "NotImplementedError"}:
+            return "withdrawn"
+        return use.failure
 
     def _judge(
         self, routes: frozenset[Route], written: int, is_called: bool, keyword: str | None

@@ -1,15 +1,15 @@
 """Reading all of a project's files, and following the imports between them."""
 
-import ast
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from tfrepro.answers.scan.installed import Installed
 from tfrepro.answers.scan.statements import StatementReader
 from tfrepro.answers.scan.values import (
     CALL,
     UNKNOWN,
-    VERSION,
     Instance,
     OwnClass,
     OwnFunction,
@@ -22,31 +22,47 @@ from tfrepro.answers.scan.values import (
     Value,
     joined,
 )
-from tfrepro.project.sources import Source
+from tfrepro.project.sources import read_source
 from tfrepro.results.surveys.names import ROOTS
+
+SWITCH = "TF_USE_LEGACY_KERAS"
+_SETS_SWITCH = re.compile(rf"""^[^#\n]*{SWITCH}['"]?(\] *=|[,:= ]) *['"]?(1|[Tt]rue)\b""", re.M)
 
 
 class Project:
-    """Finds the uses of TensorFlow in some files."""
+    """Finds the uses of TensorFlow in some files.
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    A file is parsed when it is first needed, and its syntax tree is let go as it is read.
+    """
+
+    def __init__(self, paths: Sequence[Path], installed_for: Callable[[Path], Installed]) -> None:
+        self.installed_for = installed_for
         self.uses: dict[Path, list[Use]] = defaultdict(list)
         # What the code supplies itself: on TensorFlow's modules, and on any object.
         self.patched: set[Route] = set()
         self.assigned: set[str] = set()
         self.with_lazy_annotations: set[Path] = set()
-        self.too_deep: set[tuple[Path, int]] = set()
+        self.too_deep: set[tuple[Path, int | None, int]] = set()
+        # Why a file, or some of its cells, could not be read.
+        self.problems: dict[Path, list[str]] = {}
+        self.files_read = 0
+        self.setting_switch: list[Path] = []
+        self._routes: dict[frozenset[Route], frozenset[Route]] = {}
         self._neighbours: dict[Path, set[Path]] = defaultdict(set)
-        self._sources = {_module_path(source.path): source for source in sources}
+        self._sources = {_module_path(path): path for path in paths}
         self._packages = {folder for path in self._sources for folder in path.parents}
-        self._scopes: dict[Source, Scope] = {}
+        self._scopes: dict[Path, Scope] = {}
         self._waiting: list[OwnFunction] = []
-        for source in sources:
-            self._scope(source)
-        while self._waiting:
-            waiting, self._waiting = self._waiting, []
-            for function in waiting:
-                self._returned_by(function)
+        for path in paths:
+            self._scope(path, is_imported=False)
+            while self._waiting:
+                waiting, self._waiting = self._waiting, []
+                for function in waiting:
+                    self._returned_by(function)
+
+    def shared(self, routes: frozenset[Route]) -> frozenset[Route]:
+        """Give the one copy of some routes that all their uses share."""
+        return self._routes.setdefault(routes, routes)
 
     def module(self, name: str, level: int, importer: Path) -> Value:
         """Find what an import statement names."""
@@ -57,8 +73,8 @@ class Project:
         paths = (start.joinpath(*name.split(".")) for start in starts)
         found = next((p for p in paths if p in self._sources or p in self._packages), None)
         if found in self._sources:
-            self._neighbours[importer].add(self._sources[found].path)
-            self._neighbours[self._sources[found].path].add(importer)
+            self._neighbours[importer].add(self._sources[found])
+            self._neighbours[self._sources[found]].add(importer)
         return frozenset([OwnModule(found)]) if found else UNKNOWN
 
     def connected_to(self, paths: Iterable[Path]) -> list[Path]:
@@ -94,12 +110,12 @@ class Project:
                 return self._returned_by(callee)
             case OwnClass():
                 return frozenset([Instance(callee)])
-        return VERSION if callee in VERSION else UNKNOWN
+        return UNKNOWN
 
     def held_by(self, module: OwnModule) -> Scope:
         """Give the variables of one of the project's modules."""
-        source = self._sources.get(module.path)
-        return self._scope(source) if source else Scope(module.path)
+        path = self._sources.get(module.path)
+        return self._scope(path, is_imported=True) if path else Scope(module.path)
 
     def read_later(self, function: OwnFunction) -> None:
         """Note a function, whose body may use what is defined after it."""
@@ -112,19 +128,30 @@ class Project:
             scope = Scope(function.scope.path, function.scope)
             for name, value in function.parameters.items():
                 scope.bind(name, value)
-            place = (function.cell, function.is_guarded, function.method_of)
+            place = (function.cell, function.guards, function.method_of)
             reader = StatementReader(self, scope, *place)
-            reader.block(function.node.body)
-            if isinstance(function.node, ast.FunctionDef):
+            reader.block(function.body.take())
+            if not function.is_async:
                 function.returns = reader.returned or UNKNOWN
         return function.returns
 
-    def _scope(self, source: Source) -> Scope:
-        if source not in self._scopes:
-            scope = self._scopes[source] = Scope(source.path)
-            for cell, tree in source.trees.items():
-                StatementReader(self, scope, cell).block(tree.body)
-        return self._scopes[source]
+    def _scope(self, path: Path, *, is_imported: bool) -> Scope:
+        if path in self._scopes:
+            return self._scopes[path]
+        source = read_source(path)
+        scope = self._scopes[path] = Scope(path)
+        self.problems[path] = source.problems
+        self.files_read += bool(source.trees)
+        if SWITCH in source.text and _SETS_SWITCH.search(source.text):
+            self.setting_switch.append(path)
+        first_function = len(self._waiting)
+        for cell, tree in source.trees.items():
+            StatementReader(self, scope, cell).block(tree.body)
+        if is_imported:
+            # These wait for the importing module, which may go on to import all the others.
+            for function in self._waiting[first_function:]:
+                function.body.pack()
+        return scope
 
 
 def _module_path(path: Path) -> Path:

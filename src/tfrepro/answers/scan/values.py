@@ -2,12 +2,18 @@
 
 import ast
 import builtins
+import pickle
+import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from tfrepro.answers.scan.guards import Failure
+from tfrepro.results.surveys.names import Releases
+
+EVERYWHERE: Releases = ~0
 
 
 class Step(NamedTuple):
@@ -26,8 +32,83 @@ class Vague(Enum):
     """Something that is not followed."""
 
     UNKNOWN = "unknown"
-    # It depends on what is installed, so a branch on it is a version check.
-    VERSION = "version"
+
+
+@dataclass(frozen=True, slots=True)
+class Fixed:
+    """A constant, such as the `"2.16"` that a version is compared with."""
+
+    value: object
+
+    def on(self, index: int) -> object:
+        """Give the value on a release."""
+        return self.value
+
+
+@dataclass(frozen=True)
+class ByRelease:
+    """A version, or something worked out from one. It is None where that could not be done."""
+
+    values: tuple[object, ...]
+
+    def on(self, index: int) -> object:
+        """Give the value on a release."""
+        return self.values[index]
+
+
+@dataclass(frozen=True)
+class Check:
+    """A condition, by the releases on which it may be true and those on which it may be false.
+
+    An ordinary condition may be either on every release. A version check that cannot be worked
+    out is neither on any, so that both of its branches are left out.
+    """
+
+    true_on: Releases
+    false_on: Releases
+
+    @property
+    def negated(self) -> "Check":
+        """The opposite condition."""
+        return Check(self.false_on, self.true_on)
+
+
+Why = Literal["not-run", "undecided", "handled", "types-only"]
+
+
+class Guard(NamedTuple):
+    """A check that keeps some releases from the code below it."""
+
+    line: int
+    why: Why
+    releases: Releases
+    # For a handler, what it catches. Other checks keep the releases from all of the code.
+    catches: frozenset[Failure] | None = None
+
+
+class Body:
+    """A function's statements, until they have been read. A syntax tree takes 2 KB a line."""
+
+    def __init__(self, statements: list[ast.stmt]) -> None:
+        self._statements = statements
+        self._packed = b""
+
+    def pack(self) -> None:
+        """Make the statements small, for a long wait."""
+        if self._statements:
+            try:
+                self._packed = zlib.compress(pickle.dumps(self._statements), 1)
+            except RecursionError:
+                return
+            self._statements = []
+
+    def take(self) -> list[ast.stmt]:
+        """Give the statements, and forget them."""
+        statements = self._statements
+        if self._packed:
+            statements = pickle.loads(zlib.decompress(self._packed))
+        self._statements, self._packed = [], b""
+        return statements
 
 
 @dataclass(frozen=True)
@@ -37,14 +118,15 @@ class OwnModule:
     path: Path
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class OwnFunction:
     """A function of the project. Its body is read when it is first called, or else at the end."""
 
-    node: ast.FunctionDef | ast.AsyncFunctionDef
+    body: Body
+    is_async: bool
     scope: "Scope"
     cell: int | None
-    is_guarded: bool
+    guards: tuple[Guard, ...]
     parameters: "dict[str, Value]"
     method_of: "OwnClass | None"
     # None until it has been read.
@@ -55,24 +137,22 @@ class OwnFunction:
 class OwnClass:
     """A class of the project."""
 
-    node: ast.ClassDef
+    # How often each attribute is given a value other than None.
+    assignments: Counter[str]
     bases: "Value"
     # Its methods, and what has been assigned to its instances.
     members: "dict[str, Value]" = field(default_factory=dict)
 
-    @cached_property
-    def assignments(self) -> Counter[str]:
-        """How often each attribute is given a value other than None."""
-        nodes = list(ast.walk(self.node))
-        stores = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
-        emptied = (
-            target.attr
-            for node in nodes
-            if isinstance(node, ast.Assign) and getattr(node.value, "value", 0) is None
-            for target in node.targets
-            if isinstance(target, ast.Attribute)
-        )
-        return Counter(node.attr for node in stores) - Counter(emptied)
+
+def assignments_in(definition: ast.ClassDef) -> Counter[str]:
+    """Count how often a class gives each attribute a value other than None."""
+    counts: Counter[str] = Counter()
+    for node in ast.walk(definition):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            counts[node.attr] += 1
+        elif isinstance(node, ast.Assign) and getattr(node.value, "value", 0) is None:
+            counts.subtract(t.attr for t in node.targets if isinstance(t, ast.Attribute))
+    return +counts
 
 
 @dataclass(frozen=True)
@@ -83,17 +163,18 @@ class Instance:
     is_super: bool = False
 
 
-Thing = Route | Vague | OwnModule | OwnFunction | OwnClass | Instance
+Thing = Route | Vague | Fixed | ByRelease | Check | OwnModule | OwnFunction | OwnClass | Instance
 # Any one of these. None is no thing, so that `x = None` does not hide a later value.
 Value = frozenset[Thing]
 NOTHING: Value = frozenset()
 UNKNOWN: Value = frozenset([Vague.UNKNOWN])
-VERSION: Value = frozenset([Vague.VERSION])
+# It comes from a version, in a way that cannot be worked out.
+UNDECIDED: Value = frozenset([Check(0, 0)])
 # Past this, a variable is not worth following.
 _MOST_THINGS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Use:
     """A place where code reaches for something of TensorFlow's, by one of some routes."""
 
@@ -102,10 +183,12 @@ class Use:
     routes: frozenset[Route]
     # How many of the last steps are written at this place.
     written: int
-    is_guarded: bool
+    guards: tuple[Guard, ...] = ()
     is_called: bool = False
     # Each with its line.
     keywords: tuple[tuple[str, int], ...] = ()
+    # What goes wrong if the name is absent.
+    failure: Failure = "attribute"
 
 
 class Scope:
@@ -147,7 +230,12 @@ class Scope:
 def joined(*values: Value) -> Value:
     """Make a value that may be any of several."""
     value = NOTHING.union(*values)
-    return value if len(value) <= _MOST_THINGS else UNKNOWN | value & VERSION
+    return value if len(value) <= _MOST_THINGS else UNKNOWN
+
+
+def depends_on_release(value: Value) -> bool:
+    """Say whether a value comes from a version, or from a check of a name."""
+    return any(isinstance(thing, ByRelease | Check) for thing in value)
 
 
 def routes_of(value: Value) -> frozenset[Route]:
