@@ -124,3 +124,12 @@ def test_a_file_of_another_library_blames_no_release(diagnose):
 @pytest.mark.parametrize("log", ["KeyError: 'layers'", THROUGH.format("torch") + GROUPS])
 def test_an_error_from_elsewhere_is_not_taken_for_a_load(diagnose, log):
     assert not [each for each in diagnose(log).facts if each.kind == "model"]
+
+
+def test_a_loader_that_gave_wrong_outputs_is_not_said_to_work(diagnose):
+    (fact,) = diagnose(
+        "ValueError: File format not supported: filepath=ckpt/cp-1. Keras 3 only supports V3"
+        " `.keras` and `.weights.h5` files, or legacy V1/V2 `.h5` files."
+    ).facts
+    assert "Do not trust tf.train.Checkpoint.read" in fact.summary
+    assert "Works" not in fact.summary

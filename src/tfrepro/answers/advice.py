@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.results.status import where_it_shows
 from tfrepro.results.table import Entry, TableRow
 from tfrepro.verdicts.judge import Verdict
@@ -51,7 +52,9 @@ def _advice(entry: Entry, name: str, text: str) -> Advice:
     ]
     failed = {place for place, verdict in seen if verdict is not Verdict.PASS}
     worked = {place for place, _ in seen} - failed
-    return Advice(name, text or name, _spans(entry, worked), _spans(entry, failed))
+    return Advice(
+        name, installing.completed(text or name), _spans(entry, worked), _spans(entry, failed)
+    )
 
 
 def _set_up(row: TableRow, tf: str, *, is_alone: bool) -> str:

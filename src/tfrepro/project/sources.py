@@ -4,7 +4,8 @@ import ast
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tfrepro.errors import InputError
 from tfrepro.project import notebooks
 from tfrepro.project.catalogue.code import parse
 from tfrepro.project.catalogue.notebook import parse_cell
+from tfrepro.project.f_strings import without_f_strings
 
 HOST_SYNTAX = f"the syntax of Python {sys.version_info[0]}.{sys.version_info[1]}, which runs it"
 LIMIT = 20 * files.MEGABYTE
@@ -74,7 +76,7 @@ def read_source(path: Path) -> Source:
     try:
         if path.suffix.lower() != ".ipynb":
             source.text = files.read_python(path, limit=LIMIT)
-            source.trees[None] = parse(source.text, f"{path}:")
+            source.trees[None] = _parse_with(parse, source.text, f"{path}:")
             return source
         cells = notebooks.read_cells(path)
     except InputError as error:
@@ -84,10 +86,24 @@ def read_source(path: Path) -> Source:
         try:
             if cell.cell_type == "code":
                 source.text += f"{cell.source}\n"
-                source.trees[number] = parse_cell(_unwrapped(cell.source), f"{path}:cell {number}:")
+                source.trees[number] = _parse_with(
+                    parse_cell, _unwrapped(cell.source), f"{path}:cell {number}:"
+                )
         except InputError as error:
             source.problems.append(_problem(path, error))
     return source
+
+
+def _parse_with(parser: Callable[[str, str], ast.Module], text: str, place: str) -> ast.Module:
+    """Parse code, even if its f-strings are too new for this Python. Raises `InputError`."""
+    try:
+        return parser(text, place)
+    except InputError as error:
+        may_be_newer = sys.version_info < (3, 12) and isinstance(error.__context__, SyntaxError)
+        if may_be_newer and (rewritten := without_f_strings(text.replace("\r\n", "\n"))):
+            with suppress(InputError):
+                return parser(rewritten, place)
+        raise
 
 
 def _unwrapped(cell: str) -> str:

@@ -4,12 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.answers.diagnose.loads import LoadFact, Mistake
 from tfrepro.planning.loaders import DEFAULT, LOADERS
 from tfrepro.project.models.formats import Format
 from tfrepro.render import packages
 from tfrepro.render.console import Part, Terminal, count
-from tfrepro.results.surveys.crossings import ROUTES, Cell, Crossing, ModelRecord, Obstacle
+from tfrepro.results.surveys.crossings import (
+    ROUTES,
+    Cell,
+    Crossing,
+    ModelRecord,
+    Obstacle,
+    misleading_loaders,
+)
 from tfrepro.verdicts.loads import LoadVerdict
 
 LEGEND = (
@@ -43,10 +51,27 @@ def way_out(format: Format, loader: str) -> str:
     return _ORDINARY.get(format, loader) if loader == DEFAULT else _WAYS.get(loader, loader)
 
 
-def ways_out(format: Format, loaders: Sequence[str]) -> str:
-    """Say what gave the same outputs, the least trouble first."""
-    found = [way_out(format, each.name) for each in LOADERS[format] if each.name in loaders]
-    return f"Works: {'; '.join(found)}." if found else "No way out that was tried works."
+def ways_out(crossing: Crossing, loaders: Sequence[str]) -> str:
+    """Say which of some loaders gave the same outputs, and which of them can also mislead."""
+    helping = [each.name for each in LOADERS[crossing.format] if each.name in loaders]
+    misleading = {name: on for name, on in crossing.misleading.items() if name in helping}
+    sound = [way_out(crossing.format, name) for name in helping if name not in misleading]
+    sentences = [f"Works: {'; '.join(sound)}."] if sound else []
+    for name, models in misleading.items():
+        sentences.append(
+            f"Check the outputs if you try {way_out(crossing.format, name)}: they were right for"
+            f" these, but wrong with no error for {some(models)}."
+        )
+    return " ".join(sentences) or "No way out that was tried works."
+
+
+def install_line(crossings: Sequence[Crossing]) -> str | None:
+    """Say how to install tf-keras, if it helps on any route into a release."""
+    for crossing in crossings:
+        helping = (name for obstacle in crossing.obstacles for name in obstacle.ways_out)
+        if any(map(installing.mentions_tf_keras, helping)):
+            return installing.tf_keras(crossing.tf)
+    return None
 
 
 def tally(crossing: Crossing) -> str:
@@ -81,7 +106,7 @@ def some(models: Sequence[str]) -> str:
 def advice(crossing: Crossing, obstacle: Obstacle) -> str:
     """Say what helps some models, and whether the change of release is to blame."""
     home = "It is so in the release that saved it too. " * obstacle.fails_at_home
-    return home + ways_out(crossing.format, obstacle.ways_out)
+    return home + ways_out(crossing, obstacle.ways_out)
 
 
 def pairs(seen: Iterable[tuple[str, str]], known: Sequence[str]) -> list[str]:
@@ -108,6 +133,9 @@ def show_crossings(out: Terminal, crossings: Sequence[Crossing]) -> None:
             is_silent = obstacle.verdict == "differs"
             what = "It loads, and computes something else" if is_silent else obstacle.detail
             out.paragraph(f"{what.rstrip('. ')}. {advice(crossing, obstacle)}", indent="    ")
+    if line := install_line(crossings):
+        out.say()
+        out.paragraph(line, indent="")
 
 
 def show_grids(out: Terminal, record: ModelRecord, saved: list[str], loaded: list[str]) -> None:
@@ -155,6 +183,8 @@ def details(fact: LoadFact) -> list[str]:
     notes += [FROM_PYTHON] * fact.is_from_python
     if fact.could_be_a_pyc:
         notes.append("This holds only if a model was being loaded: a damaged .pyc says the same.")
+    if any(installing.mentions_tf_keras(way) for cell in fact.cells for way in cell.ways_out):
+        notes.append(installing.tf_keras())
     return [*_by_route(fact), seen, *notes, CHECK]
 
 
@@ -170,12 +200,24 @@ def _by_route(fact: LoadFact) -> Iterator[str]:
 
 
 def _helped(format: Format, cells: Sequence[Cell]) -> str:
-    """Say how often each way out gave the same outputs."""
-    found = []
+    """Say how often each way out gave the same outputs, and which gave wrong ones."""
+    misleading = misleading_loaders(cells)
+    working, warnings = [], []
     for loader in LOADERS[format]:
-        if times := sum(loader.name in cell.ways_out for cell in cells):
-            share = "every time" if times == len(cells) else f"{times} of {len(cells)} times"
-            found.append(f"{way_out(format, loader.name)}, {share}")
-    if found:
-        return f"Works: {'; '.join(found)}."
-    return "No way out that was tried works: load it in a release that reads it."
+        name = way_out(format, loader.name)
+        right = sum(loader.name in cell.ways_out for cell in cells)
+        if loader.name in misleading:
+            loads = [cell.tried[loader.name] for cell in cells if loader.name in cell.tried]
+            wrong = sum(load.verdict == "differs" for load in loads)
+            warnings.append(
+                f"Do not trust {name}: its outputs were wrong with no error {wrong} of {len(cells)}"
+                f" times ({some(misleading[loader.name])}), and right {right} times."
+            )
+        elif right:
+            share = "every time" if right == len(cells) else f"{right} of {len(cells)} times"
+            working.append(f"{name}, {share}")
+    if working:
+        return " ".join([f"Works: {'; '.join(working)}.", *warnings])
+    return " ".join(
+        [*warnings, "No way out that was tried is sure: load it in a release that reads it."]
+    )

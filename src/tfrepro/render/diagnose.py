@@ -49,7 +49,7 @@ def show(out: Terminal, diagnosis: Diagnosis) -> None:
         out.say()
     for each_hint in diagnosis.hints:
         out.say((f"Line {each_hint.error.line}: ", "bold"), quote(each_hint.error))
-        out.paragraph(f"Hint: {hint(each_hint)}")
+        out.paragraph(f"Hint: {hint(each_hint, diagnosis.installed.tensorflow)}")
         out.say()
     if unmatched := diagnosis.unmatched:
         out.say(("Errors that nothing in the record explains:", "bold"))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from packaging.version import Version
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.answers.diagnose.conflicts import ConflictFact
 from tfrepro.answers.diagnose.custom import UnknownObject
 from tfrepro.answers.diagnose.errors import LoggedError
@@ -61,8 +62,8 @@ def tell(fact: Fact) -> Told:
     return _of_install(fact) if isinstance(fact, InstallFact) else _of_pairing(fact)
 
 
-def hint(found: AnyHint) -> str:
-    """Put into words a cause that is no matter of versions."""
+def hint(found: AnyHint, tf: str | None) -> str:
+    """Put into words a cause that is no matter of versions. `tf` is the log's release."""
     if isinstance(found, LoadFact):
         return crossings.hint(found)
     if isinstance(found, UnknownObject):
@@ -76,8 +77,8 @@ def hint(found: AnyHint) -> str:
         )
     causes = {
         "unknown": f"No release that was measured has `{name}`.",
-        "not-installed": f"{root} is not installed for the Python that ran this. Install it with"
-        f" `python -m pip install {root.replace('_', '-')}`, using that same Python.",
+        "not-installed": f"{root} is not installed for the Python that ran this."
+        f" {installing.missing_package(root, tf)}",
         "not-imported": f"`{name}` is a module that has to be imported: add `import {name}`.",
         "shadowed": f"A file or folder of your own called {root} seems to hide the real package, or"
         f" {root} failed halfway through its import. {where}",
@@ -155,6 +156,8 @@ def _of_pairing(fact: PairingFact) -> Told:
         lines.append(f"Some version of {name} works {where}.")
     if example := next((tf for tf in reversed(by_release) if tf in usable), usable and usable[-1]):
         lines.append(f"For a whole set: `tfrepro stack {versions.minor(example)} --with {name}`")
+    if any(map(installing.mentions_tf_keras, [name, *lines])):
+        lines.append(installing.tf_keras())
     if not fact.is_confirmed:
         lines.append(
             f"Nothing here names {name}; the whole traceback would show if it is involved."

@@ -85,5 +85,8 @@ def _of_models(lost: LostModels) -> str:
         return f"{tally} For {stuck}, no way out that was tried works."
     first, *others = (each.ways_out for each in lost.obstacles)
     if shared := [way for way in first if all(way in each for each in others)]:
-        return f"{tally} {crossings.ways_out(lost.crossing.format, shared)}"
+        return f"{tally} {crossings.ways_out(lost.crossing, shared)}"
+    for each in lost.obstacles:
+        if all(way in lost.crossing.misleading for way in each.ways_out):
+            return f"{tally} Each has a way out, but some of those gave others wrong outputs."
     return f"{tally} Each has a way out."

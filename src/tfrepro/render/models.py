@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.formats import Model
 from tfrepro.planning.loaders import DEFAULT, LOADERS, Loader
 from tfrepro.planning.origins import Saver
@@ -154,8 +155,9 @@ def _show_loads(
     for loader, load in working[:1]:
         out.say("    This gave the same outputs:\n")
         if loader.on_keras_2:
-            minors = (f"'tf-keras=={versions.minor(tf)}.*'" for tf in releases)
-            out.say(f"      # pip install {' or '.join(minors)}, to match TensorFlow")
+            for tf in releases:
+                command = installing.tf_keras_command(tf)
+                out.say(f"      # Beside TensorFlow {versions.minor(tf)}: {command}")
         for line in _code(report, each, loader, load).splitlines():
             out.say((f"      {line}", "cyan"))
         out.say()

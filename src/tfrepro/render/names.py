@@ -5,9 +5,10 @@ from functools import reduce
 from operator import and_
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.answers.names.answer import Answer
 from tfrepro.answers.names.replacements import MOST, Reason, Replacement
-from tfrepro.answers.names.standing import Standing
+from tfrepro.answers.names.standing import KERAS_ENDINGS, Standing
 from tfrepro.formats import Model
 from tfrepro.render import packages
 from tfrepro.render.console import Terminal
@@ -15,13 +16,15 @@ from tfrepro.results.surveys.names import Names, Releases, union
 
 REASONS: dict[Reason, str] = {
     "same": "the same object under another name",
-    "renamed": "named by the message; check that it takes the same values",
-    "moved": "the same path",
-    "holds": "it has names that were there",
-    "namesake": "the same name; check that it does the same",
-    "tf-keras": "Keras 2; install tf-keras, and use it throughout",
-    "private": "private, so it may move again",
+    "renamed": "untried: the message names it, but it may take other values",
+    "once-same": "untried: once the same object, but other code here, which may act differently",
+    "moved": "untried: the same path, which may be other code",
+    "holds": "untried: it has names that were there",
+    "namesake": "untried: the same name, which may do something else",
+    "tf-keras": "untried: Keras 2, which must then be used throughout",
+    "private": "untried: private, so it may move again",
 }
+NEEDS_ENDING = f"unless the path ends in {', '.join(KERAS_ENDINGS[:-1])} or {KERAS_ENDINGS[-1]}"
 MOST_OTHERS = 3
 
 
@@ -42,6 +45,8 @@ class NameResult(Model):
     absent: tuple[str, ...]
     instead: tuple[str, ...]
     warns: tuple[str, ...]
+    # Among those in `warns`, where it is refused unless the path ends like a Keras file's.
+    needs_ending: tuple[str, ...]
     replacements: tuple[Offer, ...]
     spellings: tuple[str, ...]
 
@@ -65,11 +70,13 @@ def headline(names: Names, standing: Standing) -> str:
         return f"{lacks.title()} on every release measured: {where}." if where else "Not measured."
     states = {
         has: standing.present & ~standing.warned,
-        "taken with a warning": standing.warned,
+        "taken with a warning": standing.warned & ~standing.needs_ending,
         lacks: standing.absent,
     }
     text = "; ".join(f"{state} on {span(names, on)}" for state, on in states.items() if on)
-    return f"{text.capitalize()}."
+    if standing.needs_ending:
+        text += f"; refused on {span(names, standing.needs_ending)} {NEEDS_ENDING}"
+    return f"{text.removeprefix('; ').capitalize()}."
 
 
 def offer(replacement: Replacement) -> str:
@@ -79,18 +86,33 @@ def offer(replacement: Replacement) -> str:
     return f"`from {module} import {last}`" if is_importable else f"`{replacement.name}`"
 
 
+def verb(replacement: Replacement) -> str:
+    """Choose how firmly to advise a replacement."""
+    return "use" if replacement.reason == "same" else "try"
+
+
+def needs_tf_keras(replacement: Replacement) -> bool:
+    """Say whether a replacement is in a package that TensorFlow does not install."""
+    return replacement.name.startswith("tf_keras")
+
+
 def details(names: Names, answer: Answer) -> Iterator[str]:
     """Yield the lines that follow the headline."""
     standing = answer.standing
     # Keras 2 and tf-keras say the same thing with small changes, so the latest will do.
     latest = sorted(standing.messages.items(), key=lambda pair: pair[1].bit_length())[-2:]
     for text, releases in latest:
-        verb = "warns" if releases & standing.warned else "says"
-        yield f"On {span(names, releases)} it {verb}: {text}"
+        says = "warns" if releases & standing.warned & ~standing.needs_ending else "says"
+        yield f"On {span(names, releases)} it {says}: {text}"
+    if unsure := standing.for_some_files & ~standing.needs_ending:
+        yield f"On {span(names, unsure)}, one kind of file took it; another kind may refuse it."
     if answer.spellings:
         yield f"Did you mean {' or '.join(f'`{name}`' for name in answer.spellings)}?"
     for each in answer.instead:
-        yield f"On {span(names, each.releases)}, use {offer(each)} ({REASONS[each.reason]})."
+        advice = f"{verb(each)} {offer(each)} ({REASONS[each.reason]})"
+        yield f"On {span(names, each.releases)}, {advice}."
+    if any(map(needs_tf_keras, answer.instead)):
+        yield installing.tf_keras()
     later = names.everywhere & -1 << standing.present.bit_length()
     if standing.present and standing.absent & later and not answer.instead:
         last = f" The last release with it is {_last(names, standing)}."
@@ -122,6 +144,7 @@ def as_object(names: Names, answers: Sequence[Answer]) -> ApiResult:
         present=tuple(names.listed(reduce(and_, (s.present for s in standings)))),
         absent=tuple(names.listed(union(s.absent for s in standings))),
         warns=tuple(names.listed(union(s.warned for s in standings))),
+        needs_ending=tuple(names.listed(union(s.needs_ending for s in standings))),
         instead=tuple(name for result in each for name in result.instead),
         replacements=tuple(offer for result in each for offer in result.replacements),
         spellings=tuple(name for result in each for name in result.spellings),
@@ -144,7 +167,8 @@ def _as_object(names: Names, answer: Answer) -> NameResult:
         present=tuple(names.listed(answer.standing.present)),
         absent=tuple(names.listed(answer.standing.absent)),
         warns=tuple(names.listed(answer.standing.warned)),
-        instead=tuple(offer.name for offer in offers),
+        needs_ending=tuple(names.listed(answer.standing.needs_ending)),
+        instead=tuple(dict.fromkeys(offer.name for offer in offers)),
         replacements=offers,
         spellings=tuple(answer.spellings),
     )

@@ -173,6 +173,8 @@ class ComparedFormat(Model):
     loader: str
     same: tuple[str, ...]
     obstacles: tuple[ComparedObstacle, ...]
+    # Each way out that gave wrong outputs with no error, with the models that it did so for.
+    misleading: dict[str, tuple[str, ...]]
 
 
 class CompareResult(Model):
@@ -288,7 +290,7 @@ def of_diagnose(found: Diagnosis) -> DiagnoseResult:
     return DiagnoseResult(
         matches=tuple(matches),
         facts=tuple(known),
-        hints=tuple(map(facts.hint, found.hints)),
+        hints=tuple(facts.hint(each, found.installed.tensorflow) for each in found.hints),
         unmatched=tuple(map(facts.quote, found.unmatched)),
     )
 
@@ -327,6 +329,7 @@ def of_compare(found: upgrade.Upgrade) -> CompareResult:
             loader=each.route.loader,
             same=each.same,
             obstacles=tuple(ComparedObstacle(**vars(obstacle)) for obstacle in each.obstacles),
+            misleading=each.misleading,
         )
         for each in found.models
     )

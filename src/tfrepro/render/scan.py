@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.answers.scan.findings import Finding, LeftOut, Scan
 from tfrepro.answers.scan.project import SWITCH
 from tfrepro.answers.scan.values import Why
@@ -11,6 +12,7 @@ from tfrepro.formats import Model
 from tfrepro.project.sources import HOST_SYNTAX
 from tfrepro.render import names as words
 from tfrepro.render.console import Terminal, count
+from tfrepro.results.surveys.names import union
 
 MOST_NAMED = 5
 _WHY: dict[Why, str] = {
@@ -31,6 +33,8 @@ class ScanFinding(Model):
     tf: str
     message: str
     instead: tuple[str, ...]
+    # Those of `instead` that are not the same object, and were only seen to resolve.
+    untried: tuple[str, ...]
 
 
 class ScanLeftOut(Model):
@@ -96,6 +100,7 @@ def _by_release(scan: Scan, findings: Sequence[Finding]) -> Iterator[ScanFinding
     for finding in findings:
         for tf in scan.names.listed(finding.releases):
             release = scan.names.bits([tf])
+            offers = [each for each in finding.answer.instead if each.releases & release]
             yield ScanFinding(
                 file=str(finding.path),
                 line=finding.line,
@@ -103,7 +108,8 @@ def _by_release(scan: Scan, findings: Sequence[Finding]) -> Iterator[ScanFinding
                 name=finding.answer.standing.name,
                 tf=tf,
                 message=_message(scan, replace(finding, releases=release)),
-                instead=tuple(r.name for r in finding.answer.instead if r.releases & release),
+                instead=tuple(each.name for each in offers),
+                untried=tuple(each.name for each in offers if each.reason != "same"),
             )
 
 
@@ -132,10 +138,13 @@ def _message(scan: Scan, finding: Finding) -> str:
         return f"`{standing.name}` on {where}: {said}"
     state = "is refused" if standing.keyword else "only raises" if said else "is absent"
     parts = [f"`{standing.name}` {state} on {where}"]
+    if releases & standing.needs_ending:
+        return f"{parts[0]} {words.NEEDS_ENDING}"
     for each in (each for each in answer.instead if each.releases & releases):
         partly = f" on {words.span(scan.names, each.releases)}" * bool(releases & ~each.releases)
-        caveat = f" ({words.REASONS[each.reason]})" * (each.reason != "same")
-        parts.append(f"{'or' if parts[1:] else 'use'} {words.offer(each)}{partly}{caveat}")
+        caveat = "" if each.reason == "same" else f" ({words.REASONS[each.reason]})"
+        verb = f"or {words.verb(each)}" if parts[1:] else words.verb(each)
+        parts.append(f"{verb} {words.offer(each)}{partly}{caveat}")
     if answer.spellings:
         parts.append(f"did you mean `{answer.spellings[0]}`?")
     elif answer.attribute_only & releases:
@@ -169,6 +178,10 @@ def _notices(scan: Scan) -> Iterator[str]:
         yield f"{SWITCH} is set, so in {files} tf.keras is read as tf-keras from 2.16 on."
     if any(": syntax error: " in problem for problem in scan.skipped):
         yield f"scan reads {HOST_SYNTAX}. For newer syntax, install tfrepro with a newer Python."
+    offers = (offer for finding in scan.findings for offer in finding.answer.instead)
+    if with_tf_keras := union(offer.releases for offer in offers if words.needs_tf_keras(offer)):
+        releases = scan.names.listed(with_tf_keras)
+        yield installing.tf_keras(releases[0] if len(releases) == 1 else None)
     if unknown := sorted(scan.not_measured):
         more = f" and {len(unknown) - MOST_NAMED} more" * (len(unknown) > MOST_NAMED)
         yield f"Not measured: {', '.join(unknown[:MOST_NAMED])}{more}."

@@ -15,6 +15,9 @@ def as_requirements(stack: PackageSet) -> str:
     """Write a set as a requirements file, with the measurements as comments."""
     about = packages.about_tensorflow(stack.tensorflow)
     lines = [f"# TensorFlow {stack.tf} for Python {stack.python}."]
+    lines.append(
+        "# Install it in a new environment: over tensorflow-cpu, it adds a second TensorFlow."
+    )
     lines += [f"# {heading}: {text}" for heading, text in about.items()]
     lines += [f"# Note: {notice}" for notice in notices(stack)]
     named = [(m.requirement, detail(m)) for m in stack.members]

@@ -33,6 +33,8 @@ def show(out: Terminal, upgrade: Upgrade, *, all_names: bool = False) -> None:
     if harms := of_upgrade(upgrade):
         out.heading("What will hurt most")
         harm.show(out, harms)
+        if line := crossings.install_line(upgrade.models):
+            out.paragraph(line)
     if upgrade.models:
         _show_models(out, upgrade)
     if upgrade.packages:

@@ -57,7 +57,15 @@ def test_a_name_is_taken_as_people_write_it(names, text, name, present):
     ("text", "first", "reason"),
     [
         ("tf.random_normal", "tensorflow.random.normal", "same"),
-        ("K.get_session", "tensorflow.compat.v1.keras.backend.get_session", "moved"),
+        ("tf.nn.dropout(keep_prob)", "tensorflow.compat.v1.nn.dropout(keep_prob)", "same"),
+        # On 1.15 these were also `image.resize` and `initializers.truncated_normal`.
+        ("tf.image.resize_images", "tensorflow.compat.v1.image.resize_images", "same"),
+        (
+            "tf.truncated_normal_initializer",
+            "tensorflow.compat.v1.truncated_normal_initializer",
+            "same",
+        ),
+        ("keras.backend.set_value", "tensorflow.keras.backend.set_value", "once-same"),
         ("import keras.optimizers.adam", "tensorflow.keras.optimizers", "holds"),
         # They were one class in 2.9, and two from 2.11 on.
         ("tf.keras.optimizers.legacy.Adam", "tensorflow.keras.optimizers.Adam", "namesake"),
@@ -66,6 +74,27 @@ def test_a_name_is_taken_as_people_write_it(names, text, name, present):
 def test_the_first_offer_claims_no_more_than_was_seen(names, text, first, reason):
     offer = ask(names, text)[0].instead[0]
     assert (offer.name, offer.reason) == (first, reason)
+
+
+def test_an_object_is_the_same_only_until_keras_3_rewrites_it(names):
+    (answer,) = ask(names, "keras.engine.base_layer.Layer")
+    offers = [each for each in answer.instead if each.name == "keras.layers.Layer"]
+    reasons = {
+        each.reason: render.span(names, each.releases & names.within(UP_TO)) for each in offers
+    }
+    assert reasons == {"same": "2.13 to 2.15", "once-same": "2.16 to 2.19"}
+    assert "try `keras.layers.Layer` (untried" in " ".join(render.details(names, answer))
+
+
+def test_a_different_function_is_not_offered_where_the_same_one_is(names):
+    (answer,) = ask(names, "tf.image.resize_images")
+    assert "tensorflow.image.resize" not in [each.name for each in answer.instead]
+
+
+def test_a_keyword_that_depends_on_the_file_is_not_called_taken(names):
+    (answer,) = ask(names, "model.save(save_format='tf')")
+    headline = render.headline(names, answer.standing)
+    assert "unless the path ends in .keras" in headline and "warning" not in headline
 
 
 def test_no_last_release_is_named_if_later_ones_were_not_measured(names):

@@ -263,6 +263,24 @@ CODE = {
             if IS_NEW:
                 tf.estimator  # gone
     """,
+    "a format that the path does not have": """
+        from tensorflow import keras
+        model = keras.Sequential()
+        name = "model.h5"
+        model.save("folder", save_format="tf")  # gone
+        model.save(anywhere, save_format="tf")  # gone
+        model.save(f"{folder}/model.keras", save_format="keras")
+        model.save(name, save_format="h5")
+    """,
+    "f-strings of Python 3.12": """
+        import tensorflow as tf
+        print(f"{row["a"]} {{tf.log}} \\N{BULLET}" 'tf.log')
+        print(f"{row["a"]!r:>{tf.log(2)}}")  # gone
+        text = f"{", ".join([
+            tf.contrib,  # gone
+        ])=}"
+        tf.estimator  # gone
+    """,
     "annotations": """
         from __future__ import annotations
         import tensorflow as tf
@@ -312,6 +330,12 @@ def test_code_that_was_not_read_is_no_all_clear(real, name, text):
     real.write(name, text)
     result = real("scan", ".", "--tf", "2.19", "--json")
     assert (result.status, result.json["clear"], len(result.json["skipped"])) == (2, [], 1)
+
+
+def test_the_install_line_is_for_the_release_and_leaves_its_wheel_alone(scan):
+    found = scan(TF + "tf.keras.layers.LocallyConnected1D")
+    assert found.findings[0].untried == ("tf_keras.layers.LocallyConnected1D",)
+    assert 'pip install --no-deps "tf-keras==2.19.*"' in " ".join(found.notices)
 
 
 def test_a_linked_folder_is_read_once(scan, tmp_path_factory):

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal, get_args
 
+from tfrepro.answers.names.identity import same_object_on
 from tfrepro.answers.names.public import (
     KERAS_ROOTS,
     PublicNames,
@@ -17,9 +18,13 @@ from tfrepro.answers.names.standing import Standing, look_up
 from tfrepro.results.surveys import calls
 from tfrepro.results.surveys.names import Found, Names, Releases, union
 
-# The surest first. `renamed` is for a keyword, `moved` is the same path in another package, and
-# `holds` is a module that has the lost one's names.
-Reason = Literal["same", "renamed", "moved", "holds", "namesake", "tf-keras", "private"]
+# The surest first. Only `same` is known to do what the lost name did; the rest merely resolve.
+# `renamed` is for a keyword, `once-same` was the same object on an earlier release, `moved` is the
+# same path in another package, and `holds` is a module that has the lost one's names.
+Reason = Literal[
+    "same", "renamed", "once-same", "moved", "holds", "namesake", "tf-keras", "private"
+]
+_SURE = ("same", "renamed")
 MOST = 4
 _MOST_CONTENTS = 24
 _V1_KERAS = "tensorflow.compat.v1.keras"
@@ -27,7 +32,7 @@ _V1_KERAS = "tensorflow.compat.v1.keras"
 
 @dataclass(frozen=True)
 class Replacement:
-    """Another name, with the releases on which it works in place of the one asked for."""
+    """Another name, with the releases on which it resolves in place of the one asked for."""
 
     name: str
     reason: Reason
@@ -47,17 +52,20 @@ class Replacer:
         """Offer as few names as cover the wanted releases, and Keras 2's own as a last resort."""
         offers = list(self._offers(standing, wanted))
         chosen: list[Replacement] = []
-        left = wanted
+        left = unsure = wanted
         for reason in get_args(Reason):
             alike = [offer for offer in offers if offer.reason == reason]
             # One that still works on the newest release is worth more than one that stops.
             for offer in sorted(alike, key=lambda offer: -offer.releases.bit_length()):
-                is_sure = any(each.reason in ("same", "renamed") for each in chosen)
-                is_resort = reason == "tf-keras" and not is_sure and offer is alike[0]
-                if offer.releases & left or is_resort:
-                    chosen.append(offer)
-                    left &= ~offer.releases
-        return chosen[:MOST]
+                is_resort = reason == "tf-keras" and offer is alike[0]
+                if offer.releases & (unsure if is_resort else left):
+                    # A guess is not offered where something surer is.
+                    releases = offer.releases if reason in _SURE else offer.releases & unsure
+                    chosen.append(replace(offer, releases=releases))
+                    left &= ~releases
+                    if reason in _SURE:
+                        unsure &= ~releases
+        return sorted(chosen, key=lambda offer: -offer.releases.bit_length())[:MOST]
 
     def spellings(self, dotted: str) -> list[str]:
         """List the names that are spelt nearly like one that no release has."""
@@ -89,7 +97,20 @@ class Replacer:
             if releases and other.name not in seen:
                 seen.add(other.name)
                 plainly = releases & self.names.by_attributes(dotted).present
-                yield Replacement(other.name, reason, plainly or releases, not plainly)
+                releases = plainly or releases
+                if reason in ("once-same", "moved"):
+                    same = releases & self._same_on(standing, dotted)
+                    if same:
+                        yield Replacement(other.name, "same", same, not plainly)
+                    releases &= ~same
+                if releases:
+                    yield Replacement(other.name, reason, releases, not plainly)
+
+    def _same_on(self, standing: Standing, other: str) -> Releases:
+        """Find where another name is the lost object, or its member of the very same class."""
+        head, members = self._split(standing.dotted)
+        worked_on = standing.present & ~standing.warned or standing.present
+        return same_object_on(self.names, head, worked_on, other.removesuffix(members))
 
     def _candidates(self, standing: Standing) -> Iterator[tuple[str, str | None, Reason]]:
         dotted, keyword = standing.dotted, standing.keyword
@@ -108,9 +129,9 @@ class Replacer:
     def _other_paths(self, dotted: str) -> Iterator[tuple[str, Reason]]:
         found, last = self.names.lookup(dotted), dotted.rpartition(".")[2]
         paths = {path for node in found.nodes if node for path in self.public.leading_to(node)}
-        same = (path for path in paths if self._is_same(dotted, path))
+        same = (path for path in paths if self._was_same(dotted, path))
         for path in sorted(same, key=lambda path: _likeness(dotted, path)):
-            yield path, "same"
+            yield path, "once-same"
         if (tail := keras_tail(dotted)) is None:
             yield dotted.replace("tensorflow", "tensorflow.compat.v1", 1), "moved"
         else:
@@ -122,7 +143,7 @@ class Replacer:
             path.rpartition(".")[0]
             for name in contents
             for path in self.public.ending_in(name)
-            if "raw_ops" not in path and self._is_same(f"{dotted}.{name}", path)
+            if "raw_ops" not in path and self._was_same(f"{dotted}.{name}", path)
         )
         for home in sorted(homes, key=lambda home: _likeness(dotted, home)[3:]):
             if 3 * homes[home] >= 2 * max(homes.values()) and 4 * homes[home] >= len(contents):
@@ -145,7 +166,7 @@ class Replacer:
         own = {name for name, home, module in held if f"{home}.".startswith(f"{module}.")}
         return sorted(own or {name for name, _, _ in held})[:_MOST_CONTENTS]
 
-    def _is_same(self, dotted: str, other: str) -> bool:
+    def _was_same(self, dotted: str, other: str) -> bool:
         """Say whether two names are one object on the last release that has both."""
         ours, theirs = self.names.lookup(dotted), self.names.lookup(other)
         same = union(on & theirs.nodes.get(node, 0) for node, on in ours.nodes.items() if node)

@@ -6,6 +6,10 @@ from tfrepro.results.surveys import calls
 from tfrepro.results.surveys.calls import Messages
 from tfrepro.results.surveys.names import Found, Names, Releases, union
 
+# Keras 3 goes by these alone. It warns of a keyword that they make needless, such as
+# `save_format`, and raises for it with any other path, such as a SavedModel's folder.
+KERAS_ENDINGS = (".keras", ".h5", ".hdf5")
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -20,6 +24,10 @@ class Standing:
     messages: Messages = field(default_factory=dict)
     # Where the question does not arise, since what it would be asked of is absent.
     out_of_reach: Releases = 0
+    # Where a keyword is known to be taken only with at least one kind of file.
+    for_some_files: Releases = 0
+    # Among those, where it is refused unless the path has one of `KERAS_ENDINGS`.
+    needs_ending: Releases = 0
 
     @property
     def name(self) -> str:
@@ -42,7 +50,15 @@ def of_keyword(names: Names, dotted: str, found: Found, keyword: str) -> Standin
     callee = of_name(names, dotted, found)
     seen = calls.keyword(names, found.only(callee.present), keyword)
     return Standing(
-        dotted, keyword, seen.taken, seen.refused, seen.warned, seen.messages, callee.absent
+        dotted,
+        keyword,
+        seen.taken,
+        seen.refused,
+        seen.warned,
+        seen.messages,
+        callee.absent,
+        for_some_files=seen.for_some_files,
+        needs_ending=seen.for_some_files & seen.warned & names.within(">=2.16"),
     )
 
 

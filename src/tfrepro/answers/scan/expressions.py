@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from tfrepro.answers.names.standing import KERAS_ENDINGS
 from tfrepro.answers.scan import checks
 from tfrepro.answers.scan.guards import Failure, last_name
 from tfrepro.answers.scan.values import (
@@ -116,10 +117,38 @@ class ExpressionReader:
         if (routes := routes_of(value)) and (written or call):
             keywords = tuple((k.arg, k.lineno) for k in call.keywords if k.arg) if call else ()
             routes = self._project.shared(routes)
+            is_to_file = call is not None and bool(keywords) and self._names_keras_file(call)
             use = Use(
-                self._cell, line, routes, written, self._guards, bool(call), keywords, failure
+                self._cell,
+                line,
+                routes,
+                written,
+                self._guards,
+                bool(call),
+                keywords,
+                is_to_file,
+                failure,
             )
             self._project.uses[self._scope.path].append(use)
+
+    def _names_keras_file(self, call: ast.Call) -> bool:
+        arguments = (*call.args, *(keyword.value for keyword in call.keywords))
+        return any(self._ending_of(each).endswith(KERAS_ENDINGS) for each in arguments)
+
+    def _ending_of(self, path: ast.expr) -> str:
+        """Give the text that a path is seen to end with, if there is one."""
+        match path:
+            case ast.Constant(str(text)):
+                return text
+            case ast.JoinedStr([*_, last]) | ast.BinOp(_, ast.Add() | ast.Div(), last):
+                return self._ending_of(last)
+            case ast.Call(function, [*_, last]) if last_name(function) in ("join", "Path", "str"):
+                return self._ending_of(last)
+            case ast.Name(name):
+                match list(self._scope.get(name)):
+                    case [Fixed(str(text))]:
+                        return text
+        return ""
 
     def _step(self, value: Value, step: Step) -> Value:
         return joined(*(self._project.member(thing, step) for thing in value))

@@ -124,12 +124,13 @@ def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[P
 
 def _add_findings(found: Scan, paths: Sequence[Path], project: Project) -> None:
     replacer = Replacer(found.names)
-    answers: dict[tuple[str, Releases], Answer] = {}
+    answers: dict[tuple[str, Releases, Releases], Answer] = {}
 
     def add(to: list[Finding], path: Path, use: Use, line: int, s: Standing, on: Releases) -> None:
-        if (s.name, on) not in answers:
-            answers[s.name, on] = explain(replacer, s, on)
-        to.append(Finding(path, use.cell, line, on, answers[s.name, on]))
+        key = (s.name, s.absent, on)
+        if key not in answers:
+            answers[key] = explain(replacer, s, on)
+        to.append(Finding(path, use.cell, line, on, answers[key]))
 
     for path, use, line, standing, failure in _judged(found, paths, project):
         lacking = standing.absent & found.targets * (not standing.absent & found.start)

@@ -12,7 +12,7 @@ from tfrepro.answers.names.standing import Standing
 from tfrepro.answers.scan.guards import Failure
 from tfrepro.answers.scan.values import Route, Use
 from tfrepro.results.surveys import calls
-from tfrepro.results.surveys.names import Found, Names, union
+from tfrepro.results.surveys.names import Found, Names, Releases, union
 
 # Functions that give a model.
 _LOADERS = ("clone_model", "load_model", "model_from_json")
@@ -49,6 +49,8 @@ class Judge:
         """Yield the standing of the name and of each keyword, with their lines."""
         for keyword, line in ((None, use.line), *use.keywords):
             if standing := self._judge(use.routes, use.written, use.is_called, keyword):
+                if standing.needs_ending and not use.names_keras_file:
+                    standing = _refused_on(standing, standing.needs_ending)
                 yield line, standing
 
     def failure_of(self, use: Use, standing: Standing) -> Failure:
@@ -142,3 +144,12 @@ class Judge:
             kept, taken = found.only(~self._switched), legacy.only(self._switched)
             found = Found((kept | taken).nodes, kept.absent | taken.absent)
         return Reached(dotted, found)
+
+
+def _refused_on(standing: Standing, releases: Releases) -> Standing:
+    return replace(
+        standing,
+        present=standing.present & ~releases,
+        warned=standing.warned & ~releases,
+        absent=standing.absent | releases,
+    )

@@ -128,6 +128,7 @@ class Project:
             scope = Scope(function.scope.path, function.scope)
             for name, value in function.parameters.items():
                 scope.bind(name, value)
+            function.parameters = {}
             place = (function.cell, function.guards, function.method_of)
             reader = StatementReader(self, scope, *place)
             reader.block(function.body.take())

@@ -15,7 +15,6 @@ from tfrepro.answers.scan.values import (
     Body,
     Check,
     Guard,
-    Instance,
     OwnClass,
     OwnFunction,
     OwnModule,
@@ -251,7 +250,7 @@ class StatementReader(ConditionReader):
         parameters = {p.arg: self._annotation(p.annotation) for p in parameters_of(node.args)}
         decorators = {getattr(each, "id", "") for each in node.decorator_list}
         if self._class and parameters and decorators.isdisjoint(("classmethod", "staticmethod")):
-            parameters[next(iter(parameters))] = frozenset([Instance(self._class)])
+            parameters[next(iter(parameters))] = self._class.as_self
         # A method does not see the variables of its class.
         scope = self._scope.parent if self._class and self._scope.parent else self._scope
         with self._branch(is_run, node.lineno):

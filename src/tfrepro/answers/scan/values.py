@@ -89,6 +89,8 @@ class Guard(NamedTuple):
 class Body:
     """A function's statements, until they have been read. A syntax tree takes 2 KB a line."""
 
+    __slots__ = ("_packed", "_statements")
+
     def __init__(self, statements: list[ast.stmt]) -> None:
         self._statements = statements
         self._packed = b""
@@ -133,7 +135,7 @@ class OwnFunction:
     returns: "Value | None" = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class OwnClass:
     """A class of the project."""
 
@@ -142,6 +144,11 @@ class OwnClass:
     bases: "Value"
     # Its methods, and what has been assigned to its instances.
     members: "dict[str, Value]" = field(default_factory=dict)
+    # The first parameter of its methods.
+    as_self: "Value" = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.as_self = frozenset([Instance(self)])
 
 
 def assignments_in(definition: ast.ClassDef) -> Counter[str]:
@@ -155,7 +162,7 @@ def assignments_in(definition: ast.ClassDef) -> Counter[str]:
     return +counts
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Instance:
     """An instance of one of the project's classes, or what `super()` makes of it."""
 
@@ -187,6 +194,8 @@ class Use:
     is_called: bool = False
     # Each with its line.
     keywords: tuple[tuple[str, int], ...] = ()
+    # Whether an argument is seen to end like the name of a Keras file.
+    names_keras_file: bool = False
     # What goes wrong if the name is absent.
     failure: Failure = "attribute"
 
@@ -229,7 +238,11 @@ class Scope:
 
 def joined(*values: Value) -> Value:
     """Make a value that may be any of several."""
-    value = NOTHING.union(*values)
+    value = NOTHING
+    for each in values:
+        # A set takes 200 bytes, so one is not copied without need.
+        if not each <= value:
+            value = value | each if value else each
     return value if len(value) <= _MOST_THINGS else UNKNOWN
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tfrepro import versions
-from tfrepro.answers import upgrade
+from tfrepro.answers import installing, upgrade
 from tfrepro.formats import Device
 from tfrepro.project.suite import Suite
 from tfrepro.render import crossings, ranges
@@ -127,6 +127,7 @@ def _templates(site: Site, survey: packages.Survey) -> Environment:
         survey=survey,
         words=in_words,
         loads=crossings,
+        installing=installing,
         MARKS=packages.MARKS,
         release_page=packages.release_page,
         problem_anchor=packages.anchor,

@@ -2,7 +2,7 @@
 
 import json
 
-from tfrepro.answers import harm, upgrade
+from tfrepro.answers import harm, installing, upgrade
 from tfrepro.render.site.views import STATES, Site, state
 from tfrepro.render.upgrade import EFFECTS
 from tfrepro.results.table import Entry, TableRow
@@ -51,7 +51,7 @@ def _row(site: Site, entry: Entry, row: TableRow) -> dict[str, object]:
         "details": {tf: row.cells[tf].detail for tf, v in row.verdicts.items() if v in explained},
         "workarounds": [
             {
-                "text": advice or name,
+                "text": installing.completed(advice or name),
                 "works": [t for t, v in row.workaround_verdicts(name).items() if v is Verdict.PASS],
             }
             for name, advice in entry.repro.workarounds.items()

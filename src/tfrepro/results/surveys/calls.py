@@ -19,6 +19,8 @@ class Keyword:
     # Among those that take it.
     warned: Releases = 0
     messages: Messages = field(default_factory=dict)
+    # Where it was tried with several kinds of file, and counts as taken if one of them took it.
+    for_some_files: Releases = 0
 
 
 def withdrawn(names: Names, found: Found) -> Messages:
@@ -44,7 +46,7 @@ def refusals(names: Names, owner: Found, name: str) -> Messages:
 
 def keyword(names: Names, found: Found, name: str) -> Keyword:
     """Judge a keyword by the signature, or where that has `**kwargs`, by what a real call did."""
-    taken = refused = warned = 0
+    taken = refused = warned = for_some_files = 0
     messages: Messages = defaultdict(int)
     for node, function, releases in _functions(names, found):
         declared = names.words("parameters", function)
@@ -53,10 +55,11 @@ def keyword(names: Names, found: Found, name: str) -> Keyword:
         warned |= releases & tried.get(f"{name}=warns", 0)
         taken |= releases & (declared.get(name, 0) | tried.get(f"{name}=takes", 0) | warned)
         refused |= releases & (is_closed | tried.get(f"{name}=refuses", 0)) & ~taken
+        for_some_files |= releases & taken & declared.get("filepath", 0) & ~declared.get(name, 0)
         for text, on in names.row("errors", f"{node}({name})", "arguments").items():
             if on & releases:
                 messages[text] |= on & releases
-    return Keyword(taken, refused, warned, dict(messages))
+    return Keyword(taken, refused, warned, dict(messages), for_some_files)
 
 
 def parameters(names: Names, found: Found) -> set[str]:

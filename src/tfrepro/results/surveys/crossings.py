@@ -88,6 +88,8 @@ class Crossing:
     same: tuple[str, ...]
     # Silent differences come first.
     obstacles: tuple[Obstacle, ...]
+    # For each other loader that gave wrong outputs with no error, the models that it did so for.
+    misleading: dict[str, tuple[str, ...]]
 
     def models(self, verdict: LoadVerdict) -> list[str]:
         """List the models with one verdict."""
@@ -157,11 +159,22 @@ class ModelRecord:
             tf,
             tuple(cell.model for cell in cells if cell.load.verdict == "same"),
             tuple(sorted(obstacles, key=lambda o: (o.verdict != "differs", -len(o.models)))),
+            misleading_loaders(cells),
         )
 
     def between(self, saved: str, tf: str) -> list[Crossing]:
         """Sum up every route from one release to another."""
         return list(filter(None, (self.crossing(route, saved, tf) for route in ROUTES)))
+
+
+def misleading_loaders(cells: Iterable[Cell]) -> dict[str, tuple[str, ...]]:
+    """Find the ways out that loaded a model and computed something else, each with its models."""
+    models = defaultdict(set)
+    for cell in cells:
+        for name, load in cell.tried.items():
+            if name != cell.route.loader and load.verdict == "differs":
+                models[name].add(cell.model)
+    return {name: tuple(sorted(found)) for name, found in models.items()}
 
 
 def cells_of(sheet: ModelSheet) -> Iterator[Cell]:

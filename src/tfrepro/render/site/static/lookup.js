@@ -60,9 +60,11 @@ async function nameNodes({ dotted, keyword, judged }) {
   const advice = isPlain ? await SURVEYS[0].texts("advice", dotted) : [];
   const more = judged.some(([state]) => state === "absent") && !advice.length;
   const command = `\`tfrepro api '${nameAsked({ dotted, keyword })}'\` looks for replacements and spellings.`;
+  const warned = `Where it warns, another value or kind of file may be refused; \`tfrepro api '${nameAsked({ dotted, keyword })}'\` says more.`;
   return [
     element("ol", { className: "card releases" }, ...cells),
     ...(said < 0 ? [] : [element("p", {}, `On ${minor(said)} it says: `, ...prose(judged[said][1]))]),
+    ...(judged.some(([state]) => state === "warns") ? [element("p", {}, ...prose(warned))] : []),
     ...advice.map((line) => element("p", { className: "replacement" }, ...prose(line))),
     ...(more ? [element("p", { className: "small" }, ...prose(command))] : []),
   ];
