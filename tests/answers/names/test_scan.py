@@ -196,6 +196,11 @@ CODE = {
                 tf.Session()
             case _:
                 tf.Session()  # gone
+        def at_least(wanted):
+            return version.parse(tf.__version__) >= version.parse(wanted)
+        tf.estimator if at_least("2.16") else tf.estimator.x  # gone
+        if at_least("2.20"):
+            tf.estimator
         @pytest.mark.skipif(major > 1, reason="")
         def test_old():
             tf.Session()
@@ -226,6 +231,10 @@ CODE = {
         except Exception:
             result = None
         try:
+            tf.keras.Sequential().fit(load(), workers=2)  # gone
+        except ValueError:
+            history = None
+        try:
             def later():
                 tf.estimator  # gone
         except AttributeError:
@@ -251,6 +260,10 @@ CODE = {
             import tensorflow_addons
         except ImportError:
             tf.contrib  # gone
+        try:
+            y = tf.math.log(2.0)
+        except AttributeError:
+            y = tf.log(2.0)
         IS_NEW = False
         try:
             import keras.ops

@@ -20,6 +20,7 @@ from tfrepro.answers.scan.values import (
     Guard,
     Instance,
     OwnClass,
+    OwnFunction,
     Scope,
     Step,
     Thing,
@@ -234,6 +235,12 @@ class ExpressionReader:
             checks.is_known(callee) or depends_on_release(callee)
         ):
             return checks.apply(getattr(str, method), callee, *arguments)
+        match list(callee):
+            case [OwnFunction() as helper] if not node.keywords and all(
+                map(checks.is_known, arguments)
+            ):
+                if found := self._project.result_of_helper(helper, arguments):
+                    return found
         result = self._or_version(joined(*map(self._project.result_of, callee)))
         if result and result != UNKNOWN:
             return result

@@ -19,6 +19,8 @@ _CAUGHT_BY: dict[str, frozenset[Failure]] = {
     "NotImplementedError": frozenset(["withdrawn"]),
 }
 ANY_FAILURE: frozenset[Failure] = frozenset(get_args(Failure))
+# Errors of these kinds have many other causes.
+AMBIGUOUS: frozenset[Failure] = frozenset(["keyword", "withdrawn"])
 _BROAD = ("Exception", "BaseException")
 _EXITS = ("exit", "_exit", "quit", "abort", "fail", "fatal")
 _LOGS = (
@@ -119,4 +121,9 @@ def _does_nothing(statement: ast.stmt) -> bool:
             return True
         case ast.Return(None | ast.Constant()):
             return True
+        # The making of a message.
+        case ast.Assign(_, ast.JoinedStr() | ast.BinOp(ast.Constant(str()))):
+            return True
+        case ast.Assign(_, ast.Call(function)):
+            return last_name(function) in ("str", "repr", "format", "format_exc", "getLogger")
     return False

@@ -1,5 +1,6 @@
 """Reading all of a project's files, and following the imports between them."""
 
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +11,7 @@ from tfrepro.answers.scan.statements import StatementReader
 from tfrepro.answers.scan.values import (
     CALL,
     UNKNOWN,
+    Body,
     Instance,
     OwnClass,
     OwnFunction,
@@ -20,6 +22,7 @@ from tfrepro.answers.scan.values import (
     Thing,
     Use,
     Value,
+    depends_on_release,
     joined,
 )
 from tfrepro.project.sources import read_source
@@ -125,16 +128,45 @@ class Project:
         """Read a function's body, once."""
         if function.returns is None:
             function.returns = UNKNOWN
-            scope = Scope(function.scope.path, function.scope)
-            for name, value in function.parameters.items():
-                scope.bind(name, value)
+            statements, parameters = function.body.take(), function.parameters
             function.parameters = {}
-            place = (function.cell, function.guards, function.method_of)
-            reader = StatementReader(self, scope, *place)
-            reader.block(function.body.take())
+            returned = self._read(function, statements, parameters)
             if not function.is_async:
-                function.returns = reader.returned or UNKNOWN
+                function.returns = returned
+            last = statements[-1]
+            compares = isinstance(last, ast.Return) and isinstance(last.value, ast.Compare)
+            if parameters and (compares or depends_on_release(returned)):
+                function.helper_parameters = tuple(parameters)
+                function.body = Body(statements)
+                function.body.pack()
         return function.returns
+
+    def result_of_helper(self, function: OwnFunction, arguments: Sequence[Value]) -> Value | None:
+        """Work out a call of the project's own check of a version, such as `at_least("2.16")`."""
+        is_of_version = any(map(depends_on_release, (self._returned_by(function), *arguments)))
+        if not is_of_version or len(arguments) != len(function.helper_parameters):
+            return None
+        # The body is away while it is read, so a helper that calls itself is not followed.
+        if not (statements := function.body.take()):
+            return None
+        uses = self.uses[function.scope.path]
+        noted = len(uses)
+        parameters = dict(zip(function.helper_parameters, arguments, strict=True))
+        returned = self._read(function, statements, parameters)
+        # They were noted when the body was first read.
+        del uses[noted:]
+        function.body = Body(statements)
+        return returned if depends_on_release(returned) else None
+
+    def _read(
+        self, function: OwnFunction, statements: list[ast.stmt], parameters: dict[str, Value]
+    ) -> Value:
+        scope = Scope(function.scope.path, function.scope)
+        for name, value in parameters.items():
+            scope.bind(name, value)
+        reader = StatementReader(self, scope, function.cell, function.guards, function.method_of)
+        reader.block(statements)
+        return reader.returned or UNKNOWN
 
     def _scope(self, path: Path, *, is_imported: bool) -> Scope:
         if path in self._scopes:

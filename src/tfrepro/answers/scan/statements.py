@@ -159,10 +159,13 @@ class StatementReader(ConditionReader):
         for handler in node.handlers:
             caught = guards.caught_by(handler.type) - taken
             taken |= caught
-            if caught and self._checks_names(node.body, handler):
-                handled[handler] = caught
+            if checked := caught & self._checked_by(handler, node.body):
+                handled[handler] = checked
+        is_retried = any(self._tries_another_way(handler, node.body) for handler in handled)
         with self._branch(Check(EVERYWHERE, 0)):
-            works = self._attempt(node.body, frozenset().union(*handled.values()), node.lineno)
+            works = self._attempt(
+                node.body, frozenset().union(*handled.values()), node.lineno, is_retried=is_retried
+            )
         with self._branch(works, node.lineno):
             self.block(node.orelse)
         for handler in node.handlers:
@@ -178,13 +181,20 @@ class StatementReader(ConditionReader):
         elif guards.leaves(node.orelse or node.body) and len(handled) == len(node.handlers):
             self._require(works.negated, node.lineno)
 
-    def _checks_names(self, body: Sequence[ast.stmt], handler: ast.ExceptHandler) -> bool:
-        """Say whether a handler is there for a name that the body may not find."""
+    def _checked_by(
+        self, handler: ast.ExceptHandler, body: Sequence[ast.stmt]
+    ) -> frozenset[Failure]:
+        """Give the failures of the body that a handler is there for, if it catches them."""
         if not guards.recovers(handler):
-            return False
-        if not guards.is_broad(handler.type) or guards.only_looks_up(body):
-            return True
-        # One statement, and then another way to ask the same of TensorFlow.
+            return frozenset()
+        if guards.only_looks_up(body) or self._tries_another_way(handler, body):
+            return guards.ANY_FAILURE
+        if guards.is_broad(handler.type):
+            return frozenset()
+        return guards.ANY_FAILURE - guards.AMBIGUOUS
+
+    def _tries_another_way(self, handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
+        """Say whether the body is one statement, and the handler ends in its like for TensorFlow."""
         if len(body) > 1 or not isinstance(body[0], ast.Assign | ast.Expr | ast.Return):
             return False
         if type(handler.body[-1]) is not type(body[0]):
@@ -192,7 +202,14 @@ class StatementReader(ConditionReader):
         used = (node.id for node in ast.walk(handler.body[-1]) if isinstance(node, ast.Name))
         return any(routes_of(self._scope.get(name)) for name in used)
 
-    def _attempt(self, body: Sequence[ast.stmt], caught: frozenset[Failure], line: int) -> Check:
+    def _attempt(
+        self,
+        body: Sequence[ast.stmt],
+        caught: frozenset[Failure],
+        line: int,
+        *,
+        is_retried: bool = False,
+    ) -> Check:
         """Read statements in which some failures are handled. Give where they get to the end."""
         if not caught:
             with self._branch():
@@ -204,12 +221,14 @@ class StatementReader(ConditionReader):
         for statement in body:
             start = len(uses)
             self._statement(statement)
-            step = self._gets_past(statement, uses[start:], caught)
+            step = self._gets_past(statement, uses[start:], caught, is_retried)
             self._require(step, statement.lineno)
             steps.append(step)
         return checks.all_of(steps)
 
-    def _gets_past(self, statement: ast.stmt, uses: list[Use], caught: frozenset[Failure]) -> Check:
+    def _gets_past(
+        self, statement: ast.stmt, uses: list[Use], caught: frozenset[Failure], is_retried: bool
+    ) -> Check:
         """Find where a statement may end well, and where it may end in a handled failure."""
         match statement:
             case ast.Assign(_, ast.Constant()) | ast.Return(ast.Constant()) | ast.Pass():
@@ -222,7 +241,7 @@ class StatementReader(ConditionReader):
             return checks.ORDINARY
         found = self._installed.has(own, caught)
         is_about_a_name = found.true_on != EVERYWHERE or guards.only_looks_up([statement])
-        if not is_about_a_name:
+        if not (is_about_a_name or is_retried):
             return checks.ORDINARY
         # A part of a compound statement may never be reached.
         return Check(EVERYWHERE, found.false_on) if hasattr(statement, "body") else found

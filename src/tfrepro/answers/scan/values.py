@@ -133,6 +133,8 @@ class OwnFunction:
     method_of: "OwnClass | None"
     # None until it has been read.
     returns: "Value | None" = None
+    # For a helper such as `at_least("2.16")`, whose body is kept: its parameters, in order.
+    helper_parameters: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
