@@ -194,7 +194,7 @@ class StatementReader(ConditionReader):
         return guards.ANY_FAILURE - guards.AMBIGUOUS
 
     def _tries_another_way(self, handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
-        """Say whether the body is one statement, and the handler ends in its like for TensorFlow."""
+        """Say whether a handler does the one statement of the body again, with TensorFlow."""
         if len(body) > 1 or not isinstance(body[0], ast.Assign | ast.Expr | ast.Return):
             return False
         if type(handler.body[-1]) is not type(body[0]):
