@@ -30,7 +30,9 @@ class SamePytest:
         pins = [pin for pin in self.pins if package_name(pin) in asked]
         if not pins:
             return spec
-        return replace(spec, extras=tuple(sorted({*spec.extras, *pins})), undated=self.undated)
+        # A bare name says nothing beside its pin.
+        extras = {*spec.extras, *pins} - set(map(package_name, pins))
+        return replace(spec, extras=tuple(sorted(extras)), undated=self.undated)
 
 
 def is_part_of_pytest(name: str) -> bool:

@@ -119,7 +119,7 @@ class SourceResolver:
             repr((list(bound), sources.replaces_usual_index, sources.declared, sources.public)),
             *indexes.state_of((*sources.indexes, *bound.values())),
         )
-        path = cache.root() / "locks" / f"{key}.txt"
+        path = cache.root() / wheelhouse.FOLDER / "locks" / f"{key}.txt"
         with files.write_lock(path):
             if path.exists():
                 lock = Lock.parse(files.read_text(path), str(path))

@@ -69,7 +69,8 @@ def outcome(report: TestReport, column: Column) -> str:
         return f"not tested: {column.problem.removeprefix('not run: ')}"
     if column.on_keras_2 is None:
         return tally(report, column)
-    failing = sum(row[column.tf].is_bad for row in report.grid.values())
+    results = (row[column.tf] for name, row in report.grid.items() if name not in report.endings)
+    failing = sum(result.is_bad and not result.is_unreached for result in results)
     rescued = f"{len(report.rescued(column))} of the {failing} pass on Keras 2"
     return f"{tally(report, column)}; {rescued} (TF_USE_LEGACY_KERAS=1, with tf-keras)"
 
