@@ -65,8 +65,7 @@ def newest(session: nox.Session) -> None:
 @nox.session(venv_backend="uv", reuse_venv=False, python=OLDEST_PYTHON)
 def lowest(session: nox.Session) -> None:
     """Run the tests on the oldest Python, with the lowest dependencies that are declared."""
-    lowest_versions = Path(session.create_tmp(), "lowest.txt")
-    lowest_versions.unlink(missing_ok=True)
+    lowest_versions = Path(session.virtualenv.location, "lowest.txt")
     # Resolved before the tests' tools are added, which could otherwise raise a version unnoticed.
     session.run_install(
         *("uv", "pip", "compile", "--quiet", "pyproject.toml", "--no-deps"),

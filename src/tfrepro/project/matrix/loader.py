@@ -20,7 +20,8 @@ def load_matrix(path: Path) -> Matrix:
     text = files.read_text(path)
     document = _Document(path)
     try:
-        root = YAML(typ="base").compose(text)
+        # The parser in C, which some installations have, gives errors other lines and words.
+        root = YAML(typ="base", pure=True).compose(text)
         if root is None:
             raise InputError(f"{path}: is empty; list at least one entry under 'releases'")
         data = document.convert(root, ())
