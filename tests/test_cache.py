@@ -56,6 +56,9 @@ def test_a_cache_in_the_old_layout_is_used_without_installing_again(cold, index,
     cold.cache.symlink_to(shared)
     assert list(shared.glob("envs/2.8.1-*"))
     shutil.rmtree(shared / "logs")
+    # The old layout had no notes of ours among the downloads.
+    for notes in shared.glob("downloads/tfrepro-*"):
+        shutil.rmtree(notes)
     add_files(shared, THEIRS)
     cold.env["TFREPRO_CACHE"] = str(shared)
     index.interfere = lambda path: 403
