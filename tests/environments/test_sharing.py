@@ -14,8 +14,9 @@ def inodes(sandbox, pattern):
 
 
 def test_equal_files_of_different_wheels_are_one_file(cold, index):
+    # uv shares files from 1 kB on. The smaller ones are a quarter of a percent of the disk.
     for version in ("1.0", "1.1"):
-        index.add("steady", version, "2022-01-01", source="NEVER_CHANGED = True")
+        index.add("steady", version, "2022-01-01", source="NEVER_CHANGED = True\n" * 100)
     cold.add("a_bug", "pass")
     for version in ("1.0", "1.1"):
         assert cold.run("--tf", "2.8", "--with", f"steady=={version}").verdicts == ["pass"]

@@ -8,6 +8,7 @@ import io
 import logging
 import signal
 import sys
+import traceback
 from typing import Annotated
 
 import typer
@@ -75,3 +76,8 @@ def main() -> None:
     except (TfreproError, OSError) as error:
         print(without_commands(f"error: {masking.mask(explain(error))}"), file=sys.stderr)
         sys.exit(error.status if isinstance(error, TfreproError) else Exit.ERROR)
+    except Exception:
+        # Python's own status for this is 1, which here means that something was found.
+        print(without_commands(masking.mask_ours(traceback.format_exc())), end="", file=sys.stderr)
+        print("error: this is a fault in tfrepro; please report it", file=sys.stderr)
+        sys.exit(Exit.ERROR)

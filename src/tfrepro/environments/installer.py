@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tfrepro import cache, files
-from tfrepro.environments import folders, interpreters, inventory, sharing, uv
+from tfrepro.environments import folders, interpreters, inventory, uv
 from tfrepro.environments.locks.format import Lock, Pin
 from tfrepro.environments.sources import wheelhouse
 from tfrepro.errors import InputError
@@ -89,7 +89,6 @@ def _sync(lock: Lock, folder: Path, *, use_cache: bool) -> None:
     requirements = folder / "tfrepro-requirements.txt"
     requirements.write_text(lock.requirements(wheelhouse.root()))
     (constraints := folder / "tfrepro-build.txt").write_text("\n".join(lock.build))
-    kept = sharing.packages_in(folder)
     uv.run(
         *("pip", "sync", "--require-hashes", requirements),
         *("--python", folder / "bin" / "python"),
@@ -97,8 +96,6 @@ def _sync(lock: Lock, folder: Path, *, use_cache: bool) -> None:
         *([] if use_cache else ["--no-cache"]),
         doing=f"installing TensorFlow {lock.tf}",
     )
-    others = [environment.folder for environment in inventory.installed()]
-    sharing.share(sharing.packages_in(folder) - kept, others, cache.root() / uv.DOWNLOADS)
     if use_cache:
         note = cache.root() / uv.DOWNLOADS / _DOWNLOADED / f"{lock.digest}.txt"
         files.write_text(note, lock.render())

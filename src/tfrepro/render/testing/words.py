@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tfrepro import versions
+from tfrepro.answers import installing
 from tfrepro.answers.advice import advice_for
 from tfrepro.answers.diagnose.pairings import PairingFact
 from tfrepro.answers.failures import FailureGroup
@@ -72,7 +73,8 @@ def outcome(report: TestReport, column: Column) -> str:
     results = (row[column.tf] for name, row in report.grid.items() if name not in report.endings)
     failing = sum(result.is_bad and not result.is_unreached for result in results)
     rescued = f"{len(report.rescued(column))} of the {failing} pass on Keras 2"
-    return f"{tally(report, column)}; {rescued} (TF_USE_LEGACY_KERAS=1, with tf-keras)"
+    text = f"{tally(report, column)}; {rescued} (TF_USE_LEGACY_KERAS=1, with tf-keras)"
+    return f"{text}. {installing.tf_keras(column.tf)}" if report.rescued(column) else text
 
 
 def changed_rows(report: TestReport) -> list[str]:
