@@ -19,11 +19,13 @@ def test_a_rerun_replaces_the_report(tfrepro):
     assert case.get("classname") == "second"
 
 
-@pytest.mark.parametrize("command", ["run", "test"])
+@pytest.mark.parametrize(
+    ("command", "flag"), [("run", "--junitxml"), ("test", "--junitxml"), ("test", "--markdown")]
+)
 @pytest.mark.parametrize("report", ["train.py", "train.py/out.xml"])
-def test_another_file_is_refused_before_anything_runs(cold, command, report):
+def test_another_file_is_refused_before_anything_runs(cold, command, flag, report):
     script = cold.write("train.py", "print(1)")
-    result = cold(command, "train.py", "--tf", "2.8", "--junitxml", report)
+    result = cold(command, "train.py", "--tf", "2.8", flag, report)
     assert (result.status, result.stderr.count("\n")) == (2, 1)
     assert script.read_text() == "print(1)"
     assert not cold.cache.exists()

@@ -15,6 +15,7 @@ PACK = ("ci", "pack", "cpu-2.8.1", "run.json", "parts")
     ("theirs", "command"),
     [
         ("results/README.md", RUN),
+        ("results/README.md", ("bisect", "a-bug")),
         ("results/README.md", ("table",)),
         ("results/README.md", ("table", "--check")),
         ("results/README.md", ("merge", "repros")),

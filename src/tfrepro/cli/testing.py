@@ -7,7 +7,7 @@ import typer
 from typer import Argument
 
 from tfrepro.cli import options
-from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, WHERE, option
+from tfrepro.cli.options import LIMITS, WHAT, WHERE, option
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 
 commands = typer.Typer()
@@ -48,10 +48,7 @@ def test(
     memory: options.Memory = DEFAULT_MEMORY_MB,
     jobs: options.Jobs = None,
     junitxml: options.JUnit = None,
-    markdown: Annotated[
-        Path | None,
-        option(OUTPUT, "Also write a summary in Markdown.", metavar="FILE", dir_okay=False),
-    ] = None,
+    markdown: options.Markdown = None,
     json: options.Json = False,
     quiet: options.Quiet = False,
     verbose: options.Verbose = False,

@@ -200,6 +200,20 @@ def test_nothing_outlives_a_run_that_is_cut_short(tfrepro, client, ending):
     assert 512 << 20 < limits["Memory"] <= 4096 << 20 and limits["PidsLimit"] > 0
 
 
+def test_the_users_own_tags_and_containers_are_not_taken_for_ours(tfrepro, client, base):
+    ours = tfrepro("image", "build", "--tf", "2.8").stdout.strip()
+    client.api.tag(ours, "tfrepro", "2.8.1-mine")
+    theirs = client.containers.run(base, ["true"], name="tfrepro-build-mine", detach=True)
+    try:
+        theirs.wait()
+        images.remove_abandoned_builds(client)
+        assert client.containers.list(all=True, filters={"id": theirs.id})
+        assert ours in stand_ins(client) and "tfrepro:2.8.1-mine" not in stand_ins(client)
+    finally:
+        theirs.remove(force=True)
+        client.api.remove_image("tfrepro:2.8.1-mine")
+
+
 def test_an_interrupt_stops_a_build(tfrepro, client, own_index):
     tfrepro.add("any", "pass")
     assert tfrepro("envs", "export", "2.10.0").status == 0

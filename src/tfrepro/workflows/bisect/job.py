@@ -32,6 +32,10 @@ def bisect(
     repro, *others = [one_test.as_repro(asked.targets[0])] if is_a_test else asked.repros(suite)
     if others:
         raise InputError(f"{asked.targets[0]} holds several scripts; bisect one at a time")
+    if suite.writable and repro.library and not (asked.check or asked.options.alters_the_script):
+        # Entering it refuses a suite that cannot be written to, before the search and not after.
+        with recording(suite):
+            pass
     first, *variants = (row for _, row in select_rows([repro], asked.options.variant))
     outside = trial_cache.watching(workspace_of(repro, asked.options).outside)
     with asked.session(suite) as session, outside as key:

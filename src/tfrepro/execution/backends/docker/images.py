@@ -38,13 +38,16 @@ def installed(client: DockerClient) -> list[Image]:
         everything = {image["Id"]: image for image in client.api.images(all=True)}
     found = []
     for image in everything.values():
-        digest = (image["Labels"] or {}).get(LABEL)
+        labels = image["Labels"] or {}
+        digest = labels.get(LABEL)
         size = image["Size"] - everything.get(image["ParentId"], {}).get("Size", 0)
         for listed in image["RepoTags"] or ():
             # Podman gives names in full.
             tag = listed.removeprefix("docker.io/library/").removeprefix("localhost/")
             repository, _, name = tag.rpartition(":")
-            if repository == REPOSITORY and digest is not None:
+            # A user's image that is built on one of ours has its labels, but not the tag in them.
+            is_ours = repository == REPOSITORY and labels.get(TAG_LABEL, tag) == tag
+            if is_ours and digest is not None:
                 found.append(Image(tag, name.partition("-")[0] if digest else "", digest, size))
     return sorted(found, key=lambda image: image.tag)
 
@@ -73,11 +76,12 @@ def remove(client: DockerClient, tags: Iterable[str]) -> tuple[int, int]:
 
 def remove_abandoned_builds(client: DockerClient) -> None:
     """A build whose harness was killed runs to its end, and its container then stays."""
-    filters = {"name": f"^/?{containers.NAME_PREFIX}build-", "status": "exited"}
+    name = f"^/?{containers.NAME_PREFIX}build-[0-9a-f]{{12}}$"
+    filters = {"name": name, "label": TAG_LABEL, "status": "exited"}
     with engine.explained("removing containers"):
         for container in client.api.containers(all=True, filters=filters):
             # One that has just ended is being committed, and its run holds the image's lock.
-            tag = container["Labels"].get(TAG_LABEL, "")
+            tag = container["Labels"][TAG_LABEL]
             with suppress(BlockingIOError), folders.unused(folder_for(tag)):
                 containers.remove(client, container["Id"])
 
