@@ -25,7 +25,8 @@ def round_trip(suite, backend):
     mkdir out && cp in/data.bin out/gr\xc3\xb6\xc3\x9fe.bin && touch empty/made.txt unwanted.txt
     """
     files = {"steps.sh": steps, "in/data.bin": DATA, "empty/": b""}
-    trial = Trial(Command(["./steps.sh"]), files, collect=["out", "*/*.txt", "absent"])
+    collect = ["out", "*/*.txt", "absent"]
+    trial = Trial(Command(["./steps.sh"]), files, collect, modes={"steps.sh": 0o755})
     with Session(suite, backend) as session, session.environment(spec(suite)) as environment:
         seen = environment.run(trial)
     return seen.ending, seen.output, seen.files

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from tfrepro import cache, files, versions
-from tfrepro.environments import platforms
+from tfrepro.environments import folders, platforms
 from tfrepro.environments.locks.format import Lock
 from tfrepro.environments.request import ResolveRequest, distribution, request_for
+from tfrepro.environments.sources import wheelhouse
 from tfrepro.environments.sources.wheelhouse import Fetched
 from tfrepro.errors import NoWheels, Unavailable
 from tfrepro.planning.spec import EVERY_PACKAGE, EnvironmentSpec
@@ -95,7 +96,9 @@ class Locks:
         from tfrepro.environments.sources.resolving import SourceResolver  # Slow to import.
 
         dated = partial(self._dated, spec)
-        return SourceResolver(request, spec.sources, base, spec.label, dated, self._wheels).lock()
+        with folders.in_use(cache.root() / wheelhouse.FOLDER):
+            resolver = SourceResolver(request, spec.sources, base, spec.label, dated, self._wheels)
+            return resolver.lock()
 
     def _dated(self, spec: EnvironmentSpec, request: ResolveRequest) -> ResolveRequest:
         """Fill in the cutoff, where the matrix leaves it to the release's upload date."""
