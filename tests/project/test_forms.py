@@ -40,8 +40,9 @@ def notebook(*cells):
         ("from cases import *", "test_a.py", "pytest"),
         ("test_two = make(2)", "test_a.py", "pytest"),
         ("class TestTwo(Common): n = 2", "mine.py", "pytest"),
-        # pytest would leave out the set-up, and would trip over a launch at import.
-        (f"{CASE}{MAIN}    disable_eager_execution()\n    unittest.main()", "mine.py", "python"),
+        (f"def test_a(): pass\n{MAIN}    train.main()", "mine.py", "pytest"),
+        (f"class Run(object):\n    def test(self): pass\n{MAIN}    print()", "mine.py", "python"),
+        # pytest would trip over a launch at import.
         (f"{CASE}unittest.main()", "mine.py", "python"),
         ("def test(model): pass\ntest(1)", "test.py", "python"),
         ("from os import sep\nimport sys\nprint(sys.argv)", "test_model.py", "python"),
@@ -50,7 +51,7 @@ def notebook(*cells):
         ("class TestNet(Model):\n    def test_step(self): pass\nTestNet()", "mine.py", "python"),
     ],
 )
-def test_tests_go_to_pytest_and_programs_to_python(read, text, name, runner):
+def test_pytest_is_installed_only_for_a_file_that_may_hold_tests(read, text, name, runner):
     assert read(text, name).runner == runner
 
 

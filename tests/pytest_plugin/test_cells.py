@@ -25,7 +25,7 @@ def test_each_cell_is_a_test_against_the_record(tfrepro, run_pytest):
     tfrepro.add("b_new_api", "pass", f"{BOOM}\nonly = [{{tf = '>=2.9', reason = 'too old'}}]")
     tfrepro.run()
     result = run_pytest("repros/", "--tf", "2.8,2.9")
-    assert "2 passed, 1 skipped, 1 xfailed" in result.stdout
+    assert ("2 passed, 1 skipped, 1 xfailed" in result.stdout, result.status) == (True, 0)
     assert "1 xfailed" in run_pytest(path, "--tf", "2.9").stdout
 
     tfrepro.add("a_bug", "if minor == 8: raise ValueError('boom again')")
@@ -75,7 +75,7 @@ def test_a_project_that_does_not_ask_is_left_alone(tfrepro, run_pytest):
 def test_the_cuda_build_is_not_installed_unless_its_repro_is_named(tfrepro, run_pytest):
     path = tfrepro.add("at_import", "pass", f"{BOOM}\nbuild = 'cuda'")
     result = run_pytest("repros/", "--tf", "2.8", "-rs")
-    assert "1 skipped" in result.stdout
+    assert ("1 skipped" in result.stdout, result.status) == (True, 5)
     assert "needs the CUDA build" in result.stdout
     assert "1 passed" in run_pytest(path, "--tf", "2.8").stdout
 

@@ -60,6 +60,8 @@ NOTEBOOKS = {
     "ends": (["!yes | head -1", "exit"], "pass", ""),
     "bash": (["%%bash\nno-such-program"], "other", "no-such-program"),
     "colab": (["from google.colab import drive"], "other", "needs Colab"),
+    "tagged": (["#!\n1/0", "#!\nx = (", "#!\n!python -c 1/0", "#!\ny = 1", "assert y"], "pass", ""),
+    "after_a_tag": (["#!\n1/0", "[][0]"], "fail", "IndexError"),
     "unknown": (["%no_such_magic"], "other", "IPython cannot run this line"),
 }
 
@@ -87,6 +89,9 @@ def test_tests_run_under_pytest(real):
 def test_notebooks_run_in_ipython(real):
     for name, (cells, *_) in NOTEBOOKS.items():
         notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
+        for cell in notebook["cells"]:
+            if cell["source"].startswith("#!"):
+                cell["metadata"] = {"tags": ["raises-exception"]}
         real.write(f"books/{name}.ipynb", json.dumps(notebook))
     check(real.run("books", "--tf", "2.13"), NOTEBOOKS)
 
@@ -114,7 +119,7 @@ def test_another_python_is_used_where_it_has_wheels(real):
     block = "# /// script\n# requires-python = '<3.8'\n# ///\n"
     path = real.write("old.py", f"{block}import sys\nassert sys.version_info[:2] == (3, 7)")
     result = real.run(path, "--tf", "2.7,2.13", "--expect", "pass")
-    assert (result.verdicts, result.status) == (["pass", "skip"], 0)
+    assert (result.verdicts, result.status) == (["pass", "skip"], 1)
     assert "has wheels for Python 3.8, 3.9, 3.10, 3.11, not 3.7" in result.cells[1]["detail"]
     path = real.write("any.py", "import sys\nassert sys.version_info[:2] == (3, 7)")
     result = real.run(path, "--tf", "2.7,2.13", "--python", "3.7", "--expect", "pass")

@@ -1,5 +1,6 @@
 """Scripts as people really write them, on the stand-in releases."""
 
+import os
 import socket
 from xml.etree import ElementTree
 
@@ -107,21 +108,75 @@ def test_the_gate_runs_an_imported_script_and_files_of_one_name(tfrepro):
     assert result.status == 1
 
 
+def test_the_gate_runs_every_file_that_no_other_is_sure_to_run(tfrepro, tmp_path):
+    sources = {
+        "first": "import second, package.used\nif False: import optional",
+        "second": "import first",
+        "optional": "import os; os.getcwd()",
+        "caller": "import served",
+        "served": "from package import inner",
+        "package/inner": "from . import deep",
+        "package/deep": "print()",
+        "package/used": "print()",
+        "package/unused": "print()",
+        "_private/a_test": "print()",
+        "_private/scratch": "print()",
+        "../elsewhere/linked": "print()",
+    }
+    for name, source in sources.items():
+        tfrepro.write(f"checks/{name}.py", source)
+    (tfrepro.root / "checks/more").symlink_to("../elsewhere")
+    (tfrepro.root / "checks/again").symlink_to(".")
+    ran = {cell["repro"] for cell in tfrepro.run("checks", "--tf", "2.8").cells}
+    assert ran == {"first", "second", "optional", "caller", "used", "unused", "a-test", "linked"}
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root can read every folder")
+def test_a_folder_that_cannot_be_read_is_not_passed_over(tfrepro):
+    tfrepro.write("checks/a.py", "print()")
+    (tfrepro.root / "checks/locked").mkdir(mode=0)
+    result = tfrepro("run", "checks", "--tf", "2.8", "--expect", "pass")
+    assert (result.status, "locked: cannot be read" in result.stderr) == (2, True)
+
+
+FROM_2_9 = script("pass", f"{BOOM}\nonly = [{{tf = '>=2.9', reason = 'r'}}]")
+
+
 @pytest.mark.parametrize(
-    ("source", "flags", "status"),
+    ("sources", "flags", "status"),
     [
-        (script("pass", f"{BOOM}\nonly = [{{tf = '>=3', reason = 'r'}}]"), [], 0),
-        (script("pass", dependencies=["tensorflow>=2.9"]), [], 0),
-        (script("import tensorflow_federated"), [], 1),
-        (script("pass"), ["--device", "gpu"], 1),
+        ([FROM_2_9, "print()"], ["--tf", "2.8,2.9"], 0),
+        ([script("pass", dependencies=["tensorflow>=2.9"])], [], 0),
+        ([FROM_2_9], ["--tf", "2.8,2.9"], 1),
+        ([FROM_2_9, "print()"], ["--tf", "2.8"], 1),
+        ([FROM_2_9], ["--tf", "2.8", "--shard", "1/2"], 1),
+        ([script("import tensorflow_federated"), "print()"], ["--tf", "2.8"], 1),
+        (["print()"], ["--tf", "2.8", "--device", "gpu"], 1),
     ],
 )
-def test_the_gate_accepts_only_a_skip_that_the_script_asked_for(tfrepro, source, flags, status):
+def test_the_gate_accepts_a_skip_only_if_all_that_was_named_has_run(
+    tfrepro, sources, flags, status
+):
     stacks = "  - {tf: 2.12.0, python: 3.9, stacks: {tensorflow-federated: {version: '1'}}}\n"
     tfrepro.write("matrix.yaml", (tfrepro.root / "matrix.yaml").read_text() + stacks)
     tfrepro.env["CUDA_VISIBLE_DEVICES"] = "-1"
-    result = tfrepro.run(tfrepro.write("a.py", source), "--tf", "2.8", "--expect", "pass", *flags)
-    assert (result.verdicts, result.status) == (["skip"], status)
+    for number, source in enumerate(sources):
+        tfrepro.write(f"checks/a{number}.py", source)
+    result = tfrepro("run", "checks", "--expect", "pass", *flags)
+    assert (result.status, "is not met" in result.stdout) == (status, bool(status))
+
+
+def test_a_run_in_which_nothing_passed_or_failed_does_not_exit_0(tfrepro):
+    result = tfrepro("run", tfrepro.write("a.py", "import absent"), "--tf", "2.8")
+    assert (result.status, "Nothing was checked" in result.stdout) == (3, True)
+
+
+def test_a_verdict_that_no_record_will_confirm_is_never_forked(tfrepro):
+    own = tfrepro.write("mine.py", script("pass"))
+    tfrepro.add("a_bug", "pass")
+    for arguments in ([own], ["a-bug", "--expect", "pass"]):
+        (cell,) = tfrepro.run(*arguments, "--tf", "2.8").cells
+        assert (cell["verdict"], cell["forked"]) == ("pass", False)
 
 
 AT_HOME = """\
@@ -154,8 +209,10 @@ def test_each_trial_has_its_own_copy_of_the_script_s_home(tfrepro):
 def test_listing_a_folder_that_was_left_out_gives_no_verdict(tfrepro):
     for number in range(2001):
         tfrepro.write(f"mine/images/{number}.txt", "")
+    os.truncate(tfrepro.write("mine/weights/large.bin", ""), 51 << 20)
     cases = {
         "lists": ("import glob; glob.glob(str.lower('IMAGES/*'))", "other", "--in-place"),
+        "large": ("import os; os.listdir(str.lower('WEIGHTS'))", "other", "--in-place"),
         "ignores": ("import glob; glob.glob('*.txt')", "pass", ""),
     }
     assert "its trials lack" in verdicts(tfrepro, cases)["ignores"]["notices"][0]
@@ -269,3 +326,24 @@ print("odd" if minor == 9 else "even")
     assert (first["tf"], second["tf"], result.status) == (["2.8.1", "2.10.1"], ["2.9.4"], 1)
     assert second["diff"].endswith("\n-even\n+odd")
     assert "On 2.8, 2.10, a prints" in tfrepro("run", *arguments).stdout
+
+
+def test_each_release_is_shown_with_its_own_output(tfrepro, tmp_path):
+    source = f"""{MINOR}import datetime
+counter = open({str(tmp_path)!r} + f"/{{minor}}", "a")
+counter.write("x")
+print(datetime.datetime.now())
+print(0.0 if minor == 8 else counter.tell() ** minor)
+"""
+    path = tfrepro.write("a.py", source)
+    result = tfrepro.run(path, "--compare", "output")
+    shown = [group["output"] for group in result.json["outputs"]]
+    assert shown == ["<now>\n0.0", "<now>\n1..19683", "<now>\n1..59049"]
+    gate = tfrepro("run", path, "--tf", "2.9", "--compare", "output", "--expect", "pass")
+    assert (gate.status, "output that varies" in gate.stdout) == (1, True)
+
+
+def test_a_change_in_the_middle_of_a_long_output_is_seen(tfrepro):
+    path = tfrepro.write("a.py", f"{MINOR}print('x' * 200_000, minor // 10, 'x' * 200_000)")
+    result = tfrepro.run(path, "--compare", "output")
+    assert [group["tf"] for group in result.json["outputs"]] == [["2.8.1", "2.9.4"], ["2.10.1"]]

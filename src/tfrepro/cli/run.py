@@ -10,6 +10,7 @@ from typer import Argument
 
 from tfrepro.cli import options
 from tfrepro.cli.options import LIMITS, OUTPUT, WHAT, option
+from tfrepro.errors import Exit
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Isolation, Options
 from tfrepro.render.console import without_commands
 
@@ -57,7 +58,7 @@ def run(
     Give it scripts, tests, notebooks or Markdown. What follows `--` goes to the script.
 
     Exits 0 when nothing contradicts the record, 1 when a verdict changed, 2 on bad input, and 3
-    when a cell could not be run.
+    when a cell could not be run, or none of your scripts passed or failed.
     """
     from tfrepro.project.suite import Suite
     from tfrepro.render import generated, junit, objects, summary
@@ -65,12 +66,14 @@ def run(
     from tfrepro.workflows.request import Request, with_set_up
     from tfrepro.workflows.run import job as run_job
 
+    expect_pass = expect == "pass"
     how = Options(
         device=device,
         variant=variant,
         forced=tuple(forced or ()),
         match=match,
-        isolation=isolation,
+        # A forked trial skips Python's exit, so its pass is not enough for a gate.
+        isolation="fresh" if expect_pass else isolation,
         trials=trials,
         timeout=timeout,
         memory_mb=memory,
@@ -84,7 +87,6 @@ def run(
     advice = "what finished is kept, and --resume carries on from here"
     with options.interruptible(advice), closing(Progress(options.ERRORS)) as progress:
         report = run_job.run(Suite.find(), asked, generated.recording, progress)
-    expect_pass = expect == "pass"
     if json:
         options.print_json(objects.of_run(report))
     else:
@@ -124,6 +126,8 @@ def bisect(
     """Find the release, and the package, that broke or fixed a script or a test.
 
     Name a project's test as `tests/test_x.py::test_y`. What follows `--` goes to the script.
+
+    Exits 3 when it passed or failed on no release.
     """
     from tfrepro.project.suite import Suite
     from tfrepro.render import generated, objects
@@ -150,3 +154,5 @@ def bisect(
         options.print_json(objects.of_bisect(reports))
     else:
         print(without_commands(as_markdown(reports, shlex.join(["tfrepro", *sys.argv[1:]]))))
+    if not any(report.is_judged for report in reports):
+        raise typer.Exit(Exit.ERROR)

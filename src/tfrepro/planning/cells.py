@@ -82,6 +82,9 @@ class Cell:
     @property
     def may_fork(self) -> bool:
         """Whether a trial may be forked from a process that has already imported TensorFlow."""
+        # A forked child skips Python's exit, and only the record can show that this is harmless.
+        if self.repro.library is None:
+            return False
         # CUDA cannot be used again in a forked child.
         special = self.options.match or self.options.in_place or self.options.compare
         altered = special or self.env or self.spec.build == "cuda"

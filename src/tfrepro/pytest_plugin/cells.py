@@ -30,6 +30,8 @@ from tfrepro.workflows.run.unavailable import skip_unavailable
 if TYPE_CHECKING:
     from pluggy import Result
 
+_CELL_KEYWORD = "tfrepro_cell"
+
 
 class KnownFailure(Exception):
     """The cell fails just as the record says."""
@@ -76,6 +78,7 @@ class CellPlugin:
         self._runners: dict[Suite, SuiteRunner] = {}
         self._errors: list[TfreproError] = []
         self._own_tests = 0
+        self._has_skipped = self._has_run = False
         self._not_for_tests = (
             "--tf applies only to the scripts under repros/; to run a project's own tests on"
             f" those releases, use `tfrepro test --tf {shlex.quote(tf)}`"
@@ -126,14 +129,27 @@ class CellPlugin:
         for index, item in zip(places, cells, strict=True):
             items[index] = item
 
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Note whether a cell has run. Under xdist, only the reports come to this process."""
+        if _CELL_KEYWORD not in report.keywords:
+            return
+        if report.skipped and not hasattr(report, "wasxfail"):
+            self._has_skipped = True
+        elif report.when == "call":
+            self._has_run = True
+
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        """Say so if other tests have run beside the cells."""
+        """Say so if no cell has run, or if other tests have run beside the cells."""
+        if self._has_skipped and not self._has_run:
+            terminalreporter.write_line("tfrepro: every cell was skipped; -rs says why", red=True)
         if self._own_tests:
             ran = f"{self._own_tests} other tests ran in this Python"
             terminalreporter.write_line(f"tfrepro: {ran}; {self._not_for_tests}", yellow=True)
 
-    def pytest_sessionfinish(self) -> None:
-        """Stop the workers."""
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """Stop the workers. A session that skipped every cell ends as one with no tests does."""
+        if self._has_skipped and not self._has_run and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
         for runner in self._runners.values():
             runner.close()
 
@@ -171,6 +187,7 @@ class CellItem(pytest.Item):
     def __init__(self, *, cell: Cell, runner: SuiteRunner, **keywords: Any) -> None:
         super().__init__(**keywords)
         self.place = (runner.releases.index(cell.spec.release), cell.spec.label)
+        self.keywords[_CELL_KEYWORD] = True
         self._cell = cell
         self._recorded = recorded = runner.record.previous(cell)
         self._runner = runner

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from tfrepro import versions
 from tfrepro.render.markdown import escape, fenced, grid
 from tfrepro.results.model import Cause
+from tfrepro.verdicts.printed import VARYING_OUTPUT, shortened
 from tfrepro.workflows.bisect.findings import FoundEdge, RowReport
 from tfrepro.workflows.bisect.probes import PASSES, Probe
 from tfrepro.workflows.run.notices import add_on_notices
@@ -91,6 +92,8 @@ def _no_edge(report: RowReport) -> str:
         reason = escape(report.sweep[-1].judgement.detail)
         return f"No release could be judged, so nothing is known of the bug: {reason}."
     tried = f"that was tried and could be judged ({_listed([probe.cell.tf for probe in known])})"
+    if any(probe.output_varies for probe in known):
+        return f"No change stands out on any release {tried}."
     if known[0].group is not None:
         return f"It prints the same on every release {tried}."
     if all(probe.state == PASSES for probe in known):
@@ -105,6 +108,8 @@ def _caveats(report: RowReport) -> Iterator[str]:
             "It fails with different errors, which are counted as different bugs;"
             " name the one that you mean with --match."
         )
+    if varying := [probe.cell.tf for probe in report.sweep if probe.output_varies]:
+        yield f"On {_listed(varying)}, {VARYING_OUTPUT}."
     unknown = [probe.cell.tf for probe in report.sweep if not probe.state]
     if 0 < len(unknown) < len(report.sweep):
         yield f"Nothing is known of {_listed(unknown)}, which could not be judged."
@@ -161,10 +166,13 @@ def _finding(finding: FoundEdge) -> list[str]:
         *(f"{escape(e.cell.spec.label)}: {e.judgement.verdict}" for e in ends),
         "",
     ]
+    shown = fenced(finding.failing.judgement.excerpt)
+    if finding.diff:
+        shown = fenced(shortened(finding.diff), "diff")
     return [
         f"## {_headline(finding)}",
         finding.edge.note,
-        fenced(finding.diff, "diff") if finding.diff else fenced(finding.failing.judgement.excerpt),
+        shown,
         f"<details><summary>Both environments</summary>\n\n{grid(header, rows)}\n\n</details>",
     ]
 

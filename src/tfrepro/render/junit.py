@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from tfrepro.verdicts.judge import Verdict
+from tfrepro.verdicts.printed import VARYING_OUTPUT
 from tfrepro.workflows.run.job import RunReport
 from tfrepro.workflows.run.outcome import Outcome
 
@@ -35,6 +36,8 @@ def as_xml(report: RunReport, *, expect_pass: bool) -> str:
         case = SubElement(suite, "testcase", classname=cell.repro.id, name=name)
         if group.diff:
             SubElement(case, "failure", message="it prints something else").text = group.diff
+        elif group.printed.varies and expect_pass:
+            SubElement(case, "error", message=VARYING_OUTPUT).text = group.printed.text
 
     return document([suite])
 

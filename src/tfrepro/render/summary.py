@@ -8,6 +8,7 @@ from tfrepro.render import terminal
 from tfrepro.render.console import Terminal, count
 from tfrepro.results.table import Table
 from tfrepro.verdicts.judge import Verdict
+from tfrepro.verdicts.printed import VARYING_OUTPUT, shortened
 from tfrepro.workflows.run.job import RunReport
 from tfrepro.workflows.run.outcome import Outcome
 
@@ -37,13 +38,28 @@ def show(out: Terminal, report: RunReport, *, expect_pass: bool = False) -> None
     else:
         _show_failed_workarounds(out, outcomes)
     _show_differences(out, outcomes)
-    if skipped := expect_pass and sum(o.verdict is Verdict.SKIP for o in report.not_passed):
-        out.say(f"--expect pass is not met: {skipped} never ran, and did not ask to be skipped.")
+    if expect_pass:
+        _show_unchecked(out, report)
+    elif report.checked_nothing:
+        out.say("Nothing was checked: no script passed or failed on any release.")
     if any(
         o.log and (o.verdict is Verdict.OTHER or not o.cell.is_recordable)
         for o in report.not_passed
     ):
         out.say(f"Full logs are in {report.logs}.")
+
+
+def _show_unchecked(out: Terminal, report: RunReport) -> None:
+    if not report.outcomes:
+        out.say("--expect pass is not met: there was nothing to run.")
+    if skipped := sum(outcome.verdict is Verdict.SKIP for outcome in report.not_passed):
+        out.say(
+            f"--expect pass is not met: {count(skipped, 'cell')} never ran. A skip counts only if"
+            " the script asks for it, runs on another release, and leaves no release of --tf"
+            " unchecked."
+        )
+    if any(group.printed.varies for group in report.outputs):
+        out.say("--expect pass is not met: output that varies cannot be shown to be the same.")
 
 
 def _show_notices(out: Terminal, report: RunReport) -> None:
@@ -62,11 +78,14 @@ def _show_outputs(out: Terminal, report: RunReport) -> None:
         span = report.table.rows[0].span([versions.column(cell.tf) for cell in group.cells])
         how = "prints, against the group above" if group.diff else "prints"
         out.heading(f"On {span}, {group.cells[0].name} {how}:")
-        lines = (group.diff or group.printed.text or "(nothing on standard output)").split("\n")
+        text = shortened(group.diff) if group.diff else group.printed.text
+        lines = (text or "(nothing on standard output)").split("\n")
         if not group.diff and len(lines) > FEW_LINES:
             lines[FEW_LINES:] = [f"... and {len(lines) - FEW_LINES} more lines"]
         for line in lines:
             out.say((f"  {line}", _DIFF_STYLES.get(line[:1], "") if group.diff else ""))
+    if any(group.printed.varies for group in report.outputs):
+        out.say(f"\nWhere you see LOW..HIGH or {{a|b}}, {VARYING_OUTPUT}.")
 
 
 def _show_known_bugs(out: Terminal, table: Table, outcomes: Sequence[Outcome]) -> None:

@@ -1,41 +1,41 @@
-"""Comparing what a script prints, apart from what changes between two runs of one release."""
+"""Summing up what a script prints in several trials on one release, and comparing two releases.
+
+A line is cut into tokens: numbers, words and signs. A token that is the same in every trial is
+*steady*. Of one that *varies*, every value is shown: numbers as `LOW..HIGH`, and words as `{a|b}`.
+So `loss 0.31 on cat` and `loss 0.35 on dog` are summed up as `loss 0.31..0.35 on {cat|dog}`.
+"""
 
 import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
-from tfrepro.verdicts.evidence import scrub
+MAX_DIFF_LINES = 200
+VARYING_OUTPUT = (
+    "the output varies from run to run, which could hide a change;"
+    " seed what is random, and print timings to standard error"
+)
 
-# Two numbers that vary differ when they are further apart than this many times their spread.
-SPREADS = 3
-MAX_DIFF_LINES = 60
-
-_NUMBER = re.compile(r"(?<![\w.])-?\d+\.?\d*(?:e[-+]?\d+)?")
-_NOISE = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"(?<![\d.])\d+\.\d+\.\d+(?:[-.]?(?:rc|dev|post)\d+)?(?![\d.])", "<version>"),
-        # Keras's bar and its timings, which each Keras draws in its own way.
-        (r" (\[[=>.]+\]|━+)(?= |$)| -? ?\d+s(?= )| -? ?\d+[mu]?s/(step|epoch|sample)", ""),
-        (r"\b(passed|failed|tests?) in [\d.]+s", r"\1"),
-    ]
-]
-_VARIES = "<varies from run to run>"
+_NUMBER = re.compile(r"-?[0-9]+\.?[0-9]*(?:e[-+]?[0-9]{1,4})?(?![0-9])")
+_TOKEN = re.compile(rf"{_NUMBER.pattern}|\w+|\S")
+_IN_SOME_RUNS = "(in some runs) "
 
 
 @dataclass(frozen=True)
 class _Line:
     shown: str
-    # The line without its numbers, and the least and the most that each of them has been.
-    words: str
-    numbers: tuple[tuple[float, float], ...] = ()
+    # For each token, the values that it has had. A steady line is one token.
+    tokens: tuple[frozenset[str], ...]
 
-    def agrees_with(self, other: "_Line") -> bool:
-        return self.words == other.words and all(
-            max(low, its_low) - min(high, its_high) <= SPREADS * max(high - low, its_high - its_low)
-            for (low, high), (its_low, its_high) in zip(self.numbers, other.numbers, strict=False)
-        )
+    @property
+    def varies(self) -> bool:
+        return any(len(values) > 1 for values in self.tokens)
+
+    def overlaps(self, other: "_Line") -> bool:
+        if len(self.tokens) != len(other.tokens):
+            return False
+        return all(map(_overlap, self.tokens, other.tokens))
 
 
 @dataclass(frozen=True)
@@ -43,59 +43,110 @@ class Printed:
     """What several trials on one release printed."""
 
     lines: tuple[_Line, ...]
+    # The lines that only some of the trials printed.
+    occasional: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, outputs: Sequence[str]) -> "Printed":
         """Sum up the standard output of the trials."""
-        trials = list(map(_lines, outputs))
+        trials = [output.removesuffix("\n").split("\n") for output in outputs]
+        occasional: list[str] = []
         if len(set(map(len, trials))) > 1:
-            common = set.intersection(*(set(map(_words, lines)) for lines in trials))
-            firsts = ({_words(line): line for line in reversed(lines)} for lines in trials)
-            order = [words for words in dict.fromkeys(map(_words, trials[0])) if words in common]
-            trials = [[first[words] for words in order] + [_VARIES] for first in firsts]
-        return cls(tuple(map(_summed_up, zip(*trials, strict=True))))
+            trials, occasional = _aligned(trials)
+        return cls(tuple(map(_summed_up, zip(*trials, strict=True))), tuple(occasional))
 
     @property
     def text(self) -> str:
-        """The output, with `LOW..HIGH` for a number that varies."""
-        return "\n".join(line.shown for line in self.lines)
+        """The output, with every value of what varies."""
+        shown = [line.shown for line in self.lines]
+        return "\n".join([*shown, *(_IN_SOME_RUNS + line for line in self.occasional)])
 
-    def agrees_with(self, other: "Printed") -> bool:
-        """Say whether the two differ by no more than each differs from itself."""
-        pairs = zip(self.lines, other.lines, strict=False)
-        return len(self.lines) == len(other.lines) and all(a.agrees_with(b) for a, b in pairs)
+    @property
+    def varies(self) -> bool:
+        """Whether the trials differ, in which case a change may be lost in that difference."""
+        return bool(self.occasional) or any(line.varies for line in self.lines)
+
+    def overlaps(self, other: "Printed") -> bool:
+        """Say whether chance could explain every difference between the two.
+
+        It could not where one is steady and the other is not, or where two ranges lie apart.
+        """
+        if len(self.lines) != len(other.lines) or bool(self.occasional) != bool(other.occasional):
+            return False
+        return all(map(_Line.overlaps, self.lines, other.lines))
 
     def diff(self, newer: "Printed") -> str:
-        """Write the lines that differ, with a few around them, as a unified diff does."""
-        old, new = [line.shown for line in self.lines], [line.shown for line in newer.lines]
-        ours, theirs = ([line.words for line in each.lines] for each in (self, newer))
-        for i, j, size in difflib.SequenceMatcher(None, ours, theirs).get_matching_blocks():
-            for n in range(size):
-                if self.lines[i + n].agrees_with(newer.lines[j + n]):
-                    new[j + n] = old[i + n]
-        lines = list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:]
-        more = len(lines) - MAX_DIFF_LINES
-        return "\n".join(lines[:MAX_DIFF_LINES] + [f"... and {more} more lines"] * (more > 0))
+        """Write a unified diff. A line that it shows as unchanged is the same in both."""
+        old, new = self.text.split("\n"), newer.text.split("\n")
+        return "\n".join(list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:])
 
 
-def _lines(output: str) -> list[str]:
-    # Of a line that was written over, only its last state stays on the screen.
-    lines = (re.split(r"[\r\x08]", line.rstrip("\r"))[-1] for line in output.split("\n"))
-    text = scrub("\n".join(lines))
-    for pattern, replacement in _NOISE:
-        text = pattern.sub(replacement, text)
-    return [line.rstrip() for line in text.split("\n") if line.strip()]
+def shortened(diff: str) -> str:
+    """Cut a diff to a length that can be read, and say where the rest is."""
+    lines = diff.split("\n")
+    if len(lines) <= MAX_DIFF_LINES:
+        return diff
+    rest = f"... and {len(lines) - MAX_DIFF_LINES} more lines, which --json gives"
+    return "\n".join([*lines[:MAX_DIFF_LINES], rest])
 
 
-def _words(line: str) -> str:
-    # NumPy pads its numbers to suit their signs and lengths.
-    return re.sub(r"\s*#\s*", "#", _NUMBER.sub("#", line))
+def _aligned(trials: Sequence[list[str]]) -> tuple[list[list[str]], list[str]]:
+    """Keep in each trial the lines that all of them have, numbers aside. List the rest apart."""
+    shapes = [[_shape(line) for line in lines] for lines in trials]
+    # For each trial: the place in it of each line of the first trial.
+    places = []
+    for shape in shapes:
+        matcher = difflib.SequenceMatcher(None, shapes[0], shape)
+        place: dict[int, int] = {}
+        for first, own, size in matcher.get_matching_blocks():
+            place.update((first + step, own + step) for step in range(size))
+        places.append(place)
+    common = [n for n in range(len(trials[0])) if all(n in place for place in places)]
+    kept = []
+    rest: set[str] = set()
+    for lines, place in zip(trials, places, strict=True):
+        numbers = {place[n] for n in common}
+        kept.append([lines[n] for n in sorted(numbers)])
+        rest.update(line for n, line in enumerate(lines) if n not in numbers)
+    return kept, sorted(rest)
+
+
+def _shape(line: str) -> tuple[str, ...]:
+    return tuple("0" if _NUMBER.fullmatch(token) else token for token in _TOKEN.findall(line))
 
 
 def _summed_up(versions: Sequence[str]) -> _Line:
-    if len(words := set(map(_words, versions))) > 1:
-        return _Line(_VARIES, _VARIES)
-    columns = [sorted(c, key=float) for c in zip(*map(_NUMBER.findall, versions), strict=False)]
-    spans = iter("..".join(dict.fromkeys((column[0], column[-1]))) for column in columns)
-    shown = _NUMBER.sub(lambda number: next(spans, number[0]), versions[0])
-    return _Line(shown, words.pop(), tuple((float(c[0]), float(c[-1])) for c in columns))
+    distinct = frozenset(versions)
+    # Spaces are no tokens, since NumPy pads its numbers to suit their signs and lengths.
+    rows = [_TOKEN.findall(version) for version in versions]
+    if len(set(map(len, rows))) > 1 or all(row == rows[0] for row in rows):
+        return _Line(_written(distinct), (distinct,))
+    tokens = tuple(map(frozenset, zip(*rows, strict=True)))
+    written = map(_written, tokens)
+    return _Line(_TOKEN.sub(lambda _: next(written), versions[0]), tokens)
+
+
+def _written(values: frozenset[str]) -> str:
+    if len(values) == 1:
+        return min(values)
+    if _are_numbers(values):
+        ordered = sorted(sorted(values), key=Decimal)
+        return f"{ordered[0]}..{ordered[-1]}"
+    return "{" + "|".join(sorted(values)) + "}"
+
+
+def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    if len(ours) == 1 or len(theirs) == 1:
+        return ours == theirs
+    if _are_numbers(ours) != _are_numbers(theirs):
+        return False
+    if not _are_numbers(ours):
+        # Words have no order, so made-up names cannot be told from a change.
+        return True
+    low = max(min(map(Decimal, values)) for values in (ours, theirs))
+    high = min(max(map(Decimal, values)) for values in (ours, theirs))
+    return low <= high
+
+
+def _are_numbers(values: frozenset[str]) -> bool:
+    return all(map(_NUMBER.fullmatch, values))

@@ -8,15 +8,17 @@ import faulthandler
 import linecache
 import os
 import re
+import signal
 import sys
 import threading
 import traceback
 import types
+import warnings
 from collections import Counter
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 
-from . import confining, gpu, notebook, process_tree, project_tests, testing, tracing
+from . import confining, gpu, notebook, process_tree, programs, project_tests, testing, tracing
 from .describing import describe, user_frames
 from .entry import Entry
 from .protocol import Runner, Script, Tests, Trial, read_trial
@@ -26,6 +28,9 @@ from .scratch import Scratch
 MAX_NOTED = 100
 # The share of the timeout after which a script's stack is noted, while there is still time.
 STACK_AT = 0.9
+# Taken now, since a script may patch them and leave them so.
+_getpid, _open, _print_exception = os.getpid, open, traceback.print_exception
+_USUAL_EXCEPTHOOK = sys.excepthook
 
 
 def main(root: str) -> None:
@@ -45,6 +50,19 @@ def run(scratch: Scratch) -> int:
             scratch.note(fault=f"it cannot be confined ({refusal})")
             return 1
         confining.watch_refusals(scratch.root, lambda path: scratch.note(refused_write=path))
+    steps = _steps(trial)
+    step = steps[-1]
+    if len(steps) > 1:
+        # Nothing of the script's is loaded yet, so each step has a process as good as new.
+        program = os.fork()
+        if program == 0:
+            step = steps[0]
+        else:
+            ending = os.waitpid(program, 0)[1]
+            report = scratch.read_report()
+            if ending or not report.get("finished") or report.get("exceptions"):
+                return _end_like(ending)
+            scratch.note(finished=False)
     if trial.keep_stack:
         stack = os.open(scratch.stack, os.O_WRONLY | os.O_CREAT)
         faulthandler.enable(stack)
@@ -55,11 +73,11 @@ def run(scratch: Scratch) -> int:
     status = 0
     error: BaseException | None = None
     try:
-        running.execute()
+        running.execute(step, is_program=len(steps) > 1)
         finished = True
     except SystemExit as leaving:
         status = _exit_status(leaving)
-        is_early = isinstance(leaving, notebook.CellsLeft)
+        is_early = isinstance(leaving, (notebook.CellsLeft, testing.TestsLeft))
         finished = (
             status == 0
             and not is_early
@@ -67,14 +85,43 @@ def run(scratch: Scratch) -> int:
         )
     except BaseException as raised:
         status, finished, error = 1, False, raised
-        # The script may have closed its output.
-        with suppress(OSError, ValueError):
-            traceback.print_exception(type(error), error, user_frames(error), file=sys.__stderr__)
     # A process that the script forked comes through here as well.
-    if os.getpid() == running.pid:
+    if _getpid() == running.pid:
         # The entry has not worked, even if the code around its call has hidden that.
         _note_end(trial, scratch, finished, error or running.entry.error)
+    if error is not None:
+        _show(error)
     return status
+
+
+def _steps(trial: Trial) -> list[Runner]:
+    """What runs the script. Tests that are also a program run as `python FILE && pytest FILE`."""
+    if isinstance(trial.program, Script) and trial.program.runner == Runner.PYTEST:
+        # pytest reports what this Python cannot read.
+        with suppress(SyntaxError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if programs.is_program(ast.parse(trial.program.source)):
+                return [Runner.PYTHON, Runner.PYTEST]
+    return [trial.program.runner if isinstance(trial.program, Script) else Runner.PYTEST]
+
+
+def _end_like(ending: int) -> int:
+    """Die of the signal that a process has died of, or else return its exit status."""
+    if os.WIFSIGNALED(ending):
+        with suppress(OSError):
+            signal.signal(os.WTERMSIG(ending), signal.SIG_DFL)
+        os.kill(os.getpid(), os.WTERMSIG(ending))
+    return os.WEXITSTATUS(ending)
+
+
+def _show(error: BaseException) -> None:
+    """Print an exception that has ended the script, and hand it to the script's own hook."""
+    # The script may have closed its output, or patched what printing needs.
+    with suppress(Exception):
+        _print_exception(type(error), error, user_frames(error), file=sys.__stderr__)
+    if sys.excepthook is not _USUAL_EXCEPTHOOK:
+        with suppress(Exception):
+            sys.excepthook(type(error), error, user_frames(error))
 
 
 def _run_tests(tests: Tests, trial: Trial, scratch: Scratch) -> int:
@@ -84,10 +131,14 @@ def _run_tests(tests: Tests, trial: Trial, scratch: Scratch) -> int:
 
 
 def _note_end(trial: Trial, scratch: Scratch, finished: bool, error: BaseException | None) -> None:
+    peak_mb = 0
+    # The script may have patched what reads it.
+    with suppress(Exception):
+        peak_mb = process_tree.own_peak_mb()
     scratch.note(
         finished=finished,
         exceptions=describe(error, scratch.folder(trial)),
-        peak_mb=process_tree.own_peak_mb(),
+        peak_mb=peak_mb,
         gpu_bytes=gpu.peak_bytes() if trial.device == "gpu" else None,
     )
 
@@ -107,11 +158,11 @@ class _Running:
         self.entry = Entry(
             self.script.entry,
             vars(self._module),
-            entering=lambda: open(scratch.entered, "w").close(),
+            entering=lambda: _open(scratch.entered, "w").close(),
             caught=lambda error: self._note("caught", error),
         )
 
-    def execute(self) -> None:
+    def execute(self, step: Runner, *, is_program: bool) -> None:
         script = self.script
         sys.argv = [self._path, *script.arguments]
         self._watch_threads()
@@ -119,9 +170,11 @@ class _Running:
             tracing.start(script.source, self._path, self._scratch)
         if self._hollow and hasattr(sys, "addaudithook"):
             sys.addaudithook(self._watch_listings)
-        if script.runner == Runner.PYTEST:
-            testing.run_pytest(self._scratch, self._folder)
+        if step == Runner.PYTEST:
+            self._run_pytest(is_program)
             return
+        if not script.entry and "pytest.main" in script.source:
+            testing.watch_pytest(self._scratch, self._folder)
         if not script.entry and re.search(r"unittest|\btest\.main|absltest", script.source):
             testing.watch_unittest(self._scratch, self._folder)
         self._become_main()
@@ -130,6 +183,15 @@ class _Running:
         else:
             exec(self._compile(), vars(self._module))
         self.entry.call_if_forgotten()
+
+    def _run_pytest(self, is_program: bool) -> None:
+        # A program's arguments are its own. Those of a file of tests are pytest's.
+        arguments = [self._path]
+        if not is_program:
+            arguments += self.script.arguments
+            sys.argv = [self._path]
+        source = self.script.source
+        testing.run_pytest(self._scratch, self._folder, source, arguments, after_main=is_program)
 
     def _compile(self) -> types.CodeType:
         source = self.script.source
@@ -179,7 +241,7 @@ class _Running:
     def _note(self, kind: str, error: BaseException) -> None:
         self._noted[kind] += 1
         # A process that the script has forked answers to the script.
-        if self._noted[kind] <= MAX_NOTED and os.getpid() == self.pid:
+        if self._noted[kind] <= MAX_NOTED and _getpid() == self.pid:
             self._scratch.note(**{kind: describe(error, self._folder)})
 
 
@@ -197,6 +259,9 @@ class _InstalledFirst:
 
 def _exit_status(leaving: SystemExit) -> int:
     if leaving.code is None or isinstance(leaving.code, int):
-        return leaving.code or 0
-    print(leaving.code, file=sys.__stderr__)
+        # A status has eight bits.
+        return (leaving.code or 0) & 0xFF
+    if sys.__stderr__:
+        with suppress(OSError, ValueError):
+            sys.__stderr__.write(f"{leaving.code}\n")
     return 1

@@ -1,16 +1,27 @@
-"""Turning an exception into plain data."""
+"""Turning an exception into plain data.
+
+This runs while a test's patches are still in force, so nothing here relies on reading a file.
+"""
 
 from __future__ import annotations
 
+import linecache
 import os
-import traceback
 import types
+from contextlib import suppress
+from typing import NamedTuple
 
 from .echoes import without_own_echoes
 from .protocol import Raised
 
 MAX_MESSAGE = 50_000
 _HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+class _Frame(NamedTuple):
+    filename: str
+    lineno: int
+    name: str
 
 
 def describe(error: BaseException | None, folder: str) -> list[Raised]:
@@ -34,19 +45,35 @@ def _raised(error: BaseException, folder: str) -> Raised:
     def is_own(file: str) -> bool:
         return file.startswith((folder, "<ipython-input-")) and "site-packages" not in file
 
-    try:
-        message = without_own_echoes(str(error))
-    except Exception:
-        message = "<the exception could not be printed>"
+    message = "<the exception could not be printed>"
+    with suppress(Exception):
+        message = str(error)
+        message = without_own_echoes(message)
     if len(message) > 2 * MAX_MESSAGE:
         message = f"{message[:MAX_MESSAGE]}\n...\n{message[-MAX_MESSAGE:]}"
-    frames = traceback.extract_tb(error.__traceback__)
-    frames[:] = [frame for frame in frames if not frame.filename.startswith(_HERE)]
+    frames = _frames(error)
     place = frames[-1].filename if frames else ""
     return Raised(
         types=[f"{cls.__module__}.{cls.__name__}" for cls in type(error).__mro__[:-1]],
         message=message.encode(errors="replace").decode(),
         frames=[f'File "{f.filename}", line {f.lineno}, in {f.name}' for f in frames[-100:]],
         in_script=is_own((error.filename or "") if isinstance(error, SyntaxError) else place),
-        line=next((f.line or "" for f in reversed(frames) if is_own(f.filename)), ""),
+        line=next((_line(f) for f in reversed(frames) if is_own(f.filename)), ""),
     )
+
+
+def _frames(error: BaseException) -> list[_Frame]:
+    found = []
+    step = error.__traceback__
+    while step:
+        code = step.tb_frame.f_code
+        if not code.co_filename.startswith(_HERE):
+            found.append(_Frame(code.co_filename, step.tb_lineno, code.co_name))
+        step = step.tb_next
+    return found
+
+
+def _line(frame: _Frame) -> str:
+    with suppress(Exception):
+        return linecache.getline(frame.filename, frame.lineno).strip()
+    return ""

@@ -24,6 +24,8 @@ _IDLE_MAGICS = ("tensorflow_version", "matplotlib", "conda", "mamba", "micromamb
 _TRACEBACK = re.compile(r"^Traceback .*\n( .*\n)+[\w.]*Error\b.*(\n.*){0,8}\Z", re.MULTILINE)
 # What `yes | install` and `cat log | head` end with.
 _CLOSED_PIPE = 141
+# The first line of a cell that has Jupyter's tag `raises-exception`.
+MAY_RAISE = "%%raises_exception\n"
 
 
 class CellsLeft(SystemExit):
@@ -62,6 +64,8 @@ class _Shell:
         self.ipython.enable_gui = lambda *_, **__: None
         for name in _IDLE_MAGICS:
             self.ipython.register_magic_function(lambda line: None, magic_name=name)
+        self._may_fail = False
+        self.ipython.register_magic_function(self._run_and_go_on, "cell", "raises_exception")
 
     def run(self, cell: str) -> None:
         result = self.ipython.run_cell(cell, store_history=True)
@@ -72,6 +76,15 @@ class _Shell:
             self._failed(" ".join(cell.split("\n")), error.returncode, said)
         elif error:
             raise error
+
+    def _run_and_go_on(self, line: str, cell: str) -> None:
+        self._may_fail = True
+        try:
+            self.run(cell)
+        except Exception as error:
+            print(f"{type(error).__name__}: {error}", file=sys.stderr)
+        finally:
+            self._may_fail = False
 
     def _show(self, *arguments: Any, **_: object) -> None:
         given = arguments and isinstance(arguments[0], tuple)
@@ -104,7 +117,8 @@ class _Shell:
             self._failed(line, status or 1, output)
 
     def _failed(self, line: str, status: int, output: str) -> None:
-        self._scratch.note(failed_commands=[FailedCommand(line, status, output[-20_000:])])
+        if not self._may_fail:
+            self._scratch.note(failed_commands=[FailedCommand(line, status, output[-20_000:])])
 
 
 def _disarm_installers(folder: Path) -> None:

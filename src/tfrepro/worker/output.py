@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 
 from .echoes import without_own_echoes
 from .searching import Searcher
@@ -39,6 +40,8 @@ class OutputWatcher:
         self._head = bytearray()
         self._tail = bytearray()
         self._total = 0
+        # Of what is left out, so that two outputs that differ only there are still told apart.
+        self._checksum = 0
 
     def feed(self, data: bytes) -> None:
         """Take the next piece of output, and search for the patterns once a batch has built up."""
@@ -46,6 +49,7 @@ class OutputWatcher:
         room = KEEP - len(self._head)
         self._head += data[:room]
         self._tail += data[room:]
+        self._checksum = zlib.crc32(self._tail[:-KEEP], self._checksum)
         del self._tail[:-KEEP]
         if self._wanted:
             self._unsearched += data
@@ -56,8 +60,10 @@ class OutputWatcher:
         """Search what is left, and return the start and the end of the output."""
         self._search(self._unsearched)
         left_out = self._total - len(self._head) - len(self._tail)
-        gap = f"\n[{left_out} bytes left out]\n".encode() if left_out else b""
-        return (self._head + gap + self._tail).decode(errors="replace")
+        gap = b""
+        if left_out:
+            gap = f"\n[{left_out} bytes left out, with checksum x{self._checksum:08x}]\n".encode()
+        return (self._head + gap + self._tail).decode(errors="backslashreplace")
 
     def _search_batch(self) -> None:
         data = self._unsearched

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import ast
 import importlib
 import os
 import sys
-from typing import Any
+from typing import Any, Collection
 
 from .describing import describe
 from .protocol import Tested
@@ -14,20 +15,74 @@ from .scratch import Scratch
 _NO_TESTS_COLLECTED = 5
 
 
-def run_pytest(scratch: Scratch, folder: str) -> None:
-    """Do what `python -m pytest` does with `sys.argv`. Raises `SystemExit` unless all is well."""
+class TestsLeft(SystemExit):
+    """pytest has ended well, before it had run all of the tests."""
+
+
+def run_pytest(
+    scratch: Scratch, folder: str, source: str, arguments: list[str], *, after_main: bool
+) -> None:
+    """Do what `python -m pytest` does. Raises `SystemExit` unless all is well.
+
+    `after_main` says that the file has just run as a program, whose tests are not run again.
+    """
     sys.path.insert(0, os.getcwd())
+    already_run = [test["name"] for test in scratch.read_report().get("tests", ())]
+    selection = _Selection(source, already_run)
+    reports = _Reports(scratch, folder)
     # Uncaptured output and plain tracebacks, so that patterns see what they do in a script.
-    ours = ["-q", "-s", "--tb=native", "-p", "no:cacheprovider"]
-    arguments, sys.argv = [*ours, *sys.argv], sys.argv[:1]
-    status = importlib.import_module("pytest").main(arguments, [_Plugin(scratch, folder)])
-    if status and status != _NO_TESTS_COLLECTED:
-        sys.exit(int(status))
+    ours = ["-q", "-s", "--tb=native", "-o", f"cache_dir={scratch.tmp}/pytest-cache"]
+    scratch.note(running=arguments[0])
+    status = int(importlib.import_module("pytest").main([*ours, *arguments], [selection, reports]))
+    if status not in (0, _NO_TESTS_COLLECTED):
+        raise SystemExit(status)
+    scratch.note(running=None)
+    if reports.left:
+        raise TestsLeft(0)
+    if reports.has_deselected and status == _NO_TESTS_COLLECTED and not after_main:
+        scratch.note(tests=[Tested("", "skip", reason="pytest's arguments select none")])
 
 
-class _Plugin:
+class _Selection:
+    """Takes from pytest's tests those that belong to the file's own program."""
+
+    def __init__(self, source: str, already_run: Collection[str]) -> None:
+        self._source = source
+        self._already_run = already_run
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        if items:
+            nodes = ast.walk(ast.parse(self._source))
+            used = {node.id for node in nodes if isinstance(node, ast.Name)}
+            items[:] = [item for item in items if not self._is_the_program_s(item, used)]
+
+    def _is_the_program_s(self, item: Any, used: set[str]) -> bool:
+        if _name(item) in self._already_run:
+            return True
+        # The program has chosen among unittest's cases, and may have had to prepare for them.
+        if self._already_run and _is_unittest_s(item):
+            return True
+        # As with `def test(model)`: the file calls it, and pytest has nothing to call it with.
+        fixtures = getattr(item, "_fixtureinfo", None)
+        if fixtures is None or item.name not in used:
+            return False
+        return bool(set(fixtures.argnames) - {"request", *fixtures.name2fixturedefs})
+
+
+class _Reports:
+    """Notes what pytest reports of each test."""
+
     def __init__(self, scratch: Scratch, folder: str) -> None:
         self._scratch, self._folder = scratch, folder
+        # The tests that were to run, and have not ended.
+        self.left: set[str] = set()
+        self.has_deselected = False
+
+    def pytest_deselected(self) -> None:
+        self.has_deselected = True
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        self.left = {item.nodeid for item in session.items}
 
     def pytest_runtest_setup(self) -> None:
         # `tf.test.main` would have parsed them, and temporary files need them.
@@ -39,14 +94,17 @@ class _Plugin:
             self._note(report)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if report.when == "call" or not report.passed:
+        # A plugin that tries a test again has an outcome of its own for the earlier tries.
+        if report.failed or report.skipped or (report.passed and report.when == "call"):
+            self.left.discard(report.nodeid)
             self._note(report)
 
     def pytest_exception_interact(self, call: Any, report: Any) -> None:
         error = call.excinfo.value
         if type(error).__name__ == "CollectError":
             error = error.__cause__ or error
-        self._scratch.note(tests=[Tested(_name(report), "fail", describe(error, self._folder))])
+        if report.failed:
+            self._scratch.note(tests=[Tested(_name(report), "fail", describe(error, self._folder))])
 
     def _note(self, report: Any) -> None:
         outcome = "pass" if report.passed else "skip" if report.skipped else "fail"
@@ -56,8 +114,27 @@ class _Plugin:
         self._scratch.note(tests=[Tested(_name(report), outcome, reason=text[-2000:])])
 
 
+def _is_unittest_s(item: Any) -> bool:
+    owner = getattr(item, "cls", None)
+    return owner is not None and issubclass(owner, importlib.import_module("unittest").TestCase)
+
+
 def _name(report: Any) -> str:
     return str(report.nodeid.partition("::")[2])
+
+
+def watch_pytest(scratch: Scratch, folder: str) -> None:
+    """Note the tests that a script runs with `pytest.main`, whatever it makes of their results."""
+    try:
+        pytest: Any = importlib.import_module("pytest")
+    except ImportError:
+        return
+    usual = pytest.main
+
+    def main(args: object = None, plugins: list[object] | None = None) -> object:
+        return usual(args, [*(plugins or ()), _Reports(scratch, folder)])
+
+    pytest.main = main
 
 
 def watch_unittest(scratch: Scratch, folder: str) -> None:

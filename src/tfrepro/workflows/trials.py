@@ -2,21 +2,28 @@
 
 import os
 import re
+import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
+from tfrepro.environments.locks.format import Lock
 from tfrepro.execution.environment import Environment
 from tfrepro.planning.cells import Cell
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 from tfrepro.project.catalogue import helpers, workspace
+from tfrepro.project.catalogue.copy import Copy
 from tfrepro.project.catalogue.repro import Repro
+from tfrepro.verdicts import incidental
 from tfrepro.verdicts.judge import Judgement, Verdict, combine, judge
-from tfrepro.worker.output import KEEP
 from tfrepro.worker.protocol import Ending, Observation, Runner, Script, Trial
 
 # A bug that shows one time in ten survives thirty trials unseen about one time in twenty-five.
 TRIALS_TO_CLEAR_FLAKY = 30
+# A script reaches the versions of these through TensorFlow, without importing them.
+_BEHIND_TENSORFLOW = ("keras", "tf-keras")
 
 
 def trial_of(cell: Cell, entry: str | None, *, fork: bool = False) -> Trial:
@@ -44,11 +51,14 @@ def _script_trial(cell: Cell, entry: str | None) -> Trial:
     cells = list(repro.cells) if repro.runner is Runner.IPYTHON else []
     if cells:
         name = place.script.with_name(f".{name.name}")
+    copy = Copy() if options.in_place else place.read(repro)
     return Trial(
         Script(
             str(name), repro.source, entry, [*options.arguments], repro.runner, cells, installed
         ),
-        {} if options.in_place else place.read(repro),
+        copy.files,
+        links=copy.links,
+        modes=copy.modes,
         env=_variables(cell, place),
         cwd=str(place.cwd),
         in_place=str(place.root) if options.in_place else None,
@@ -96,7 +106,7 @@ def judge_trial(cell: Cell, seen: Observation) -> Judgement:
         [s for s in cell.signatures if not (s.hang and cut_short)],
         plain=repro.is_plain,
         clues=repro.settings.diagnose.clues,
-        under_pytest=repro.runner is Runner.PYTEST,
+        under_pytest=cell.project_trial is not None or seen.running is not None,
         idle=repro.idle,
         incomplete=repro.incomplete,
         find_own=partial(helpers.find_own, script=repro.path),
@@ -105,18 +115,32 @@ def judge_trial(cell: Cell, seen: Observation) -> Judgement:
     if re.search(r"[|[]", match) and list(seen.matches) == [match] != [cell.options.patterns[0]]:
         notice = "--match was found as a regular expression, and not as it is written"
         found = replace(found, notices=(*found.notices, notice))
-    if len(seen.stdout.encode()) > 2 * KEEP:
-        notice = f"only the first and the last {KEEP // 1024} KB of its output are compared"
-        return replace(found, notices=(*found.notices, notice))
     return found
 
 
-def output_of(cell: Cell, seen: Observation) -> str | None:
+def observe(environment: Environment, trial: Trial, name: str, *, checked: bool) -> Observation:
+    """Run a trial. The times that it prints are marked now, as it may be compared days later."""
+    started = time.time()
+    seen = environment.run(trial, name, checked=checked)
+    return replace(seen, stdout=incidental.without_the_clock(seen.stdout, started, time.time()))
+
+
+def output_of(cell: Cell, seen: Observation, lock: Lock) -> str | None:
     """Give what `--compare output` compares; None unless the trial has passed or failed."""
     found = judge_trial(cell, seen) if cell.options.compare else None
     if found is None or not found.verdict.is_conclusive:
         return None
-    return f"{seen.stdout}\n[{found.verdict}: {found.detail}]" if found.detail else seen.stdout
+    imported = set(map(canonicalize_name, cell.repro.imports))
+    installed = [lock.python, lock.tf]
+    for name, version in lock.versions.items():
+        if name in imported or name in _BEHIND_TENSORFLOW:
+            installed.append(version)
+    output = incidental.without_the_set_up(seen.stdout, installed)
+    if not found.detail:
+        return output
+    return "\n".join(
+        filter(None, [output.removesuffix("\n"), f"[{found.verdict}: {found.detail}]"])
+    )
 
 
 def limits_decided(cell: Cell, seen: Observation) -> bool:
@@ -144,7 +168,8 @@ class Trials:
         """Run `count` more trials, and judge them together."""
         cell, trial = self._cell, trial_of(self._cell, self._entry, fork=fork)
         name = ".".join(filter(None, (*cell.row, self._entry)))
-        seen = [self._environment.run(trial, name, checked=cell.needs_health) for _ in range(count)]
+        checked = cell.needs_health
+        seen = [observe(self._environment, trial, name, checked=checked) for _ in range(count)]
         self.seen += seen
         return combine([judge_trial(cell, each) for each in seen])
 

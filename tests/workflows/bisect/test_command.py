@@ -71,7 +71,7 @@ assert tf < (2, 10, 1) or f.tell() % 2 == (tf == (2, 10, 1))
 )
 def test_no_edge_is_invented(bisect, source, statement):
     result = bisect(source, "--json")
-    assert (changes(result), result.status) == ([], 0)
+    assert (changes(result), result.status) == ([], 3 if "import" in source else 0)
     assert statement in result.json["summary"]
 
 
@@ -172,3 +172,16 @@ def test_a_change_in_what_is_printed_is_traced_to_its_package(bisect):
     assert changes(result) == [("appeared", "2.10.0", "2.10.1", "sidekick 9.0 9.1")]
     assert result.json["changes"][0]["diff"].endswith("-new False\n+new True")
     assert result.json["summary"].startswith("The output changed between")
+
+
+def test_a_change_is_found_beside_output_that_varies(bisect, tmp_path):
+    source = f"""
+counter = open({str(tmp_path)!r} + "/" + tensorflow.__version__ + str(side), "a")
+counter.write("x")
+print(counter.tell() % 3)
+print(0.0 if tf < (2, 11) else 0.1 + counter.tell() % 3)
+"""
+    result = bisect(source, "--compare", "output", "--json", "--tf", "2.10,2.11")
+    assert [change[:3] for change in changes(result)] == [("appeared", "2.10.1", "2.11.0")]
+    assert result.json["changes"][0]["diff"].endswith(" 0..2\n-0.0\n+0.1..2.1")
+    assert "varies from run to run" in result.json["summary"]

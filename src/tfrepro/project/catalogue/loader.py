@@ -9,15 +9,11 @@ from pathlib import Path
 
 from tfrepro import files
 from tfrepro.errors import InputError, suggest
-from tfrepro.project.catalogue.purpose import main_block
+from tfrepro.project.catalogue.folder import SUFFIXES, checks_in
 from tfrepro.project.catalogue.repro import Repro, id_of
 from tfrepro.project.catalogue.script import read_script
-from tfrepro.worker.protocol import Runner
 
-SUFFIXES = (".py", ".ipynb")
 DEFAULT_LIBRARY = "general"
-# A project's own machinery, which checks nothing.
-_NOT_CHECKS = ("setup.py", "noxfile.py")
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ class Catalogue:
         if path.is_file():
             return [read_script(path)]
         if path.is_dir():
-            if not (found := _checks_in(path)):
+            if not (found := checks_in(path)):
                 raise InputError(f"{target}: holds no scripts")
             return found
         if path.suffix.lower() in SUFFIXES or "/" in target:
@@ -78,27 +74,14 @@ def load_catalogue(folder: Path) -> Catalogue:
     return Catalogue(repros, broken)
 
 
-def script_paths(folder: Path, hidden: str = r"[._]") -> list[Path]:
+def script_paths(folder: Path) -> list[Path]:
     """List the scripts and notebooks at any depth, without hidden and private ones."""
     found = []
     for parent, folders, names in os.walk(folder):
-        visible = [Path(parent, n) for n in (*folders, *names) if not re.match(hidden, n)]
+        visible = [Path(parent, n) for n in (*folders, *names) if not n.startswith((".", "_"))]
         folders[:] = [p.name for p in visible if p.name in folders and not files.is_environment(p)]
         found += [p for p in visible if p.suffix.lower() in SUFFIXES and p.name != "conftest.py"]
     return sorted(found)
-
-
-def _checks_in(folder: Path) -> list[Repro]:
-    """A folder's scripts, without the modules that only serve the others."""
-    # pytest collects `_a_test.py`.
-    paths = script_paths(folder, hidden=r"\.|_(?!.*_test\.py$)")
-    found = [read_script(path) for path in paths if path.name not in _NOT_CHECKS]
-    lines = (
-        line for repro in found for line in re.findall(r"(?m)^\s*(?:from|import) .*", repro.source)
-    )
-    imported = {word for line in lines for word in re.findall(r"\w+", line)}
-    alone = [r for r in _without_helpers(found) if not (r.idle and r.path.stem in imported)]
-    return [r for r in found if r in alone or r.runner is Runner.PYTEST or main_block(r.tree)]
 
 
 def _with_distinct_ids(repros: list[Repro]) -> list[Repro]:

@@ -10,6 +10,7 @@ from tfrepro.errors import InputError
 from tfrepro.project import notebooks
 from tfrepro.project.catalogue.code import Code, parse, try_parse
 from tfrepro.project.catalogue.installs import with_installs
+from tfrepro.worker.notebook import MAY_RAISE
 from tfrepro.worker.protocol import Runner
 
 # Jupyter takes these without their `%`.
@@ -24,21 +25,39 @@ _DISPLAY = "display = print"
 
 def read_notebook(path: Path) -> Code:
     """Read a Jupyter or Colab notebook. Raises `InputError`."""
-    found = enumerate(notebooks.read_cells(path), start=1)
-    cells = [(f"{path}: cell {n}, line ", c.source) for n, c in found if c.cell_type == "code"]
-    return of_cells(cells, path)
+    cells, may_raise = [], []
+    for number, cell in enumerate(notebooks.read_cells(path), start=1):
+        if cell.cell_type == "code":
+            place = f"{path}: cell {number}, line "
+            cells.append((place, cell.source))
+            tags = cell.metadata.get("tags") if isinstance(cell.metadata, dict) else None
+            if isinstance(tags, list) and "raises-exception" in tags:
+                may_raise.append(place)
+    return of_cells(cells, path, may_raise)
 
 
-def of_cells(placed: Sequence[tuple[str, str]], path: Path) -> Code:
-    """Read cells, each with the words that name its place in an error."""
-    cells, body = [], []
+def of_cells(placed: Sequence[tuple[str, str]], path: Path, may_raise: Sequence[str] = ()) -> Code:
+    """Read cells, each with the words that name its place in an error.
+
+    The notebook goes on after an exception in the cells whose places are in `may_raise`.
+    """
+    cells: list[str] = []
+    body: list[ast.stmt] = []
     for place, text in placed:
-        if cell := text.replace("\r\n", "\n").strip("\n"):
-            tree = try_parse(cell)
-            cells.append(cell if tree else _as_ipython_wants(cell))
-            body += (
-                tree or _parse_ipython(cells[-1], place, text[: text.index(cell[0])].count("\n"))
-            ).body
+        cell = text.replace("\r\n", "\n").strip("\n")
+        if not cell.strip():
+            continue
+        lines_above = text[: text.index(cell[0])].count("\n")
+        tree = try_parse(cell)
+        if not tree:
+            cell = _as_ipython_wants(cell)
+        try:
+            body += (tree or _parse_ipython(cell, place, lines_above)).body
+        except InputError:
+            # Such a cell may be there to show a syntax error.
+            if place not in may_raise:
+                raise
+        cells.append(f"{MAY_RAISE}{cell}" if place in may_raise else cell)
     if not body:
         raise InputError(f"{path}: the notebook has no Python code to run")
     plain = _as_script(cells)
@@ -59,7 +78,7 @@ def parse_cell(text: str, place: str) -> ast.Module:
 
 def shell_lines(cell: str) -> Iterator[str]:
     """Yield the lines of a cell that are for a shell or a magic, without their `!` or `%`."""
-    cell = cell.replace("\\\n", " ")
+    cell = cell.removeprefix(MAY_RAISE).replace("\\\n", " ")
     if re.match(r"%%(script +)?(bash|sh|shell)\b", cell):
         yield from cell.split("\n")[1:]
     elif not cell.startswith(("%%writefile", "%%file")):

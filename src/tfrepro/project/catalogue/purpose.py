@@ -1,16 +1,19 @@
-"""Telling, by reading a script, whether it is a file of tests, and whether it runs anything."""
+"""Telling, by reading a script, whether it may hold tests, and whether it runs anything."""
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tfrepro.project.catalogue.forking import imported_modules
+from tfrepro.worker.programs import is_program
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Definition = _Function | ast.ClassDef
 _Block = ast.If | ast.Try | ast.For | ast.With
 # Keras's, and no tests.
 _MODEL_METHODS = ("test_step", "test_on_batch", "test_function")
+_UNITTEST_MAIN = re.compile(r"(.*\.)?(unittest|absltest|googletest|test)\.main")
 
 
 def main_block(tree: ast.Module) -> list[ast.stmt]:
@@ -23,37 +26,51 @@ def main_block(tree: ast.Module) -> list[ast.stmt]:
     ]
 
 
-def is_tests(tree: ast.Module, name: str) -> bool:
-    """Say whether the file called `name` may hold tests that it leaves to a test runner."""
-    everywhere = _mentions(tree.body)
-    statements = list(_at_module_level(tree.body))
-    tests = [node for node in statements if isinstance(node, _Definition) and _is_test(node)]
-    cases = [node for node in tests if getattr(node, "bases", None)]
-    loose = [node for node in tests if node not in cases and node.name not in everywhere]
-    launchers = _launchers(tree)
-    if "pytest.main" in launchers:
+def is_named_like_tests(name: str) -> bool:
+    """Say whether a file has one of the names that files of tests usually have."""
+    return bool(re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", name))
+
+
+def may_hold_tests(tree: ast.Module, name: str) -> bool:
+    """Say whether pytest should be asked for tests in the file called `name`.
+
+    This only saves installing pytest for every script. A wrong yes is harmless: a program still
+    runs under `python`, and pytest then finds nothing.
+    """
+    tests = _defined_tests(tree)
+    left = _left_to_a_runner(tests, tree)
+    if _starts_unittest(s for s in tree.body if _guard(s) is None):
+        # It runs its own cases as it is imported, and then exits, which pytest cannot bear.
+        return any(not getattr(test, "bases", None) for test in left)
+    if not is_named_like_tests(name):
+        # Nothing but a fixture could give `def test_step(batch)` its argument.
+        has_fixtures = "pytest" in imported_modules(tree) or why_idle(tree) is not None
+        return any(has_fixtures or not _takes_arguments(test) for test in left)
+    if left or (main_block(tree) and not all(map(_takes_arguments, tests))):
         return True
-    if launchers:
-        # Under pytest, whatever else the main block does would be lost.
-        block = [s for s in main_block(tree) if not isinstance(s, ast.Import | ast.ImportFrom)]
-        only_launches = len(block) == 1 and isinstance(block[0], ast.Expr)
-        return bool(cases or loose) and only_launches and launchers <= set(_called(block))
-    used = _mentions([s for s in statements if not isinstance(s, _Definition | _Block)])
-    if any(case.name not in used for case in cases):
-        return True
-    if not re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", name):
-        return bool(loose) and ("pytest" in imported_modules(tree) or why_idle(tree) is not None)
-    # Tests may also be imported, inherited or made. A program of such a name has other marks.
-    calls_its_own = any(test.name in used for test in tests)
-    takes_arguments = re.search(r"\bargv\b|parse_(known_)?args|FLAGS", ast.unparse(tree))
-    is_a_program = main_block(tree) or calls_its_own or takes_arguments
-    unused = set(_names_that_may_be_tests(statements)) - everywhere
-    return bool(loose or ((unused or "globals" in everywhere) and not is_a_program))
+    # Tests may also be imported, inherited or made.
+    used = _mentions(tree.body)
+    unused = set(_names_that_may_be_tests(_at_module_level(tree.body))) - used
+    if is_program(tree):
+        return any("test" in each.lower() or each == "*" for each in unused)
+    return bool(unused) or "globals" in used
+
+
+def why_tests_are_idle(tree: ast.Module) -> str | None:
+    """Say why a file that goes to pytest has checked nothing, if no test turns out to run."""
+    if is_program(tree):
+        return why_idle(tree)
+    if why_idle(tree) or main_block(tree) or _left_to_a_runner(_defined_tests(tree), tree):
+        return "pytest found no tests"
+    # Importing the file has done all that `python` would.
+    return None
 
 
 def launches_tests(tree: ast.Module) -> bool:
-    """Say whether plain `python` would run the file's tests."""
-    return bool(_launchers(tree)) and "pytest" not in imported_modules(tree)
+    """Say whether plain `python` would run all of the file's tests."""
+    left = _left_to_a_runner(_defined_tests(tree), tree)
+    are_cases = all(getattr(test, "bases", None) for test in left)
+    return are_cases and _starts_unittest(tree.body) and "pytest" not in imported_modules(tree)
 
 
 def why_idle(tree: ast.Module) -> str | None:
@@ -87,9 +104,30 @@ def why_idle(tree: ast.Module) -> str | None:
     return None
 
 
-def _launchers(tree: ast.Module) -> set[str]:
-    """The calls at the top level that may start tests, such as `unittest.main`."""
-    return {name for name in _called(_top_level(tree)) if name.endswith(".main")}
+def _defined_tests(tree: ast.Module) -> list[_Definition]:
+    """The functions and classes that look like tests."""
+    statements = _at_module_level(tree.body)
+    return [node for node in statements if isinstance(node, _Definition) and _is_test(node)]
+
+
+def _starts_unittest(statements: Iterable[ast.stmt]) -> bool:
+    called = _called(s for s in statements if not isinstance(s, _Definition))
+    return any(_UNITTEST_MAIN.fullmatch(name) for name in called)
+
+
+def _left_to_a_runner(tests: Sequence[_Definition], tree: ast.Module) -> list[_Definition]:
+    """The tests that no other code of the file uses. Tests may use each other, as bases do."""
+    uses = Counter(_names_read(tree.body))
+    uses.subtract(_names_read(tests))
+    return [test for test in tests if not uses[test.name]]
+
+
+def _takes_arguments(test: _Definition) -> bool:
+    if isinstance(test, ast.ClassDef):
+        return False
+    # A decorator such as `mock.patch` may give them.
+    is_patched = any("patch" in ast.unparse(each) for each in test.decorator_list)
+    return len(test.args.args) > len(test.args.defaults) and not is_patched
 
 
 def _guard(node: ast.stmt) -> object:
@@ -138,7 +176,7 @@ def _names_that_may_be_tests(statements: Iterable[ast.stmt]) -> Iterator[str]:
 def _is_test(node: _Definition) -> bool:
     if not isinstance(node, ast.ClassDef):
         return node.name.startswith("test") and node.name not in _MODEL_METHODS
-    bases = " ".join(map(ast.unparse, node.bases))
+    bases = " ".join(base for base in map(ast.unparse, node.bases) if base != "object")
     if re.search(r"(Model|Layer|Module|Callback|Dataset|Sequence)\b", bases):
         return False
     has_tests = any(isinstance(member, _Function) and _is_test(member) for member in node.body)
@@ -156,12 +194,14 @@ def _called(statements: Iterable[ast.stmt]) -> Iterator[str]:
 
 
 def _mentions(statements: Sequence[ast.stmt]) -> set[str]:
+    return set(_names_read(statements))
+
+
+def _names_read(statements: Sequence[ast.stmt]) -> Iterator[str]:
     """The names that are read, and those that are called inside text, as in `%time train()`."""
-    names = set()
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            names.add(node.id)
+            yield node.id
         elif isinstance(node, ast.Call):
             texts = [a.value for a in node.args if isinstance(a, ast.Constant)]
-            names.update(name for text in texts for name in re.findall(r"(\w+)\(", str(text)))
-    return names
+            yield from (name for text in texts for name in re.findall(r"(\w+)\(", str(text)))

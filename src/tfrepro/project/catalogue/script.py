@@ -47,8 +47,7 @@ def read_script(path: Path, library: str | None = None) -> Repro:
     runner = code.runner if has_entry else _runner(code, path)
     idle = None if has_entry else purpose.why_idle(tree)
     if runner is Runner.PYTEST:
-        # Importing a file does all that `python` would, apart from its main block.
-        idle = "pytest found no tests" if idle or purpose.main_block(tree) else None
+        idle = purpose.why_tests_are_idle(tree)
     elif idle and settings.all_signatures:
         _check_does_something(tree, path)
     inferred = sorted({COMPANIONS[module] for module in imports & COMPANIONS.keys()})
@@ -95,8 +94,10 @@ def _read_code(path: Path) -> Code:
 
 
 def _runner(code: Code, path: Path) -> Runner:
-    may_be_tests = code.runner is Runner.PYTHON and path.suffix == ".py"
-    return Runner.PYTEST if may_be_tests and purpose.is_tests(code.tree, path.name) else code.runner
+    is_a_module = code.runner is Runner.PYTHON and path.suffix == ".py"
+    if is_a_module and purpose.may_hold_tests(code.tree, path.name):
+        return Runner.PYTEST
+    return code.runner
 
 
 def _check_does_something(tree: ast.Module, path: Path) -> None:

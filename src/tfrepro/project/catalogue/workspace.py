@@ -17,6 +17,7 @@ from tfrepro import files
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue import copying, mentions
 from tfrepro.project.catalogue.code import try_parse
+from tfrepro.project.catalogue.copy import Copy, read_copy
 from tfrepro.project.catalogue.helpers import ALWAYS_INSTALLED, module_files
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.worker.protocol import Runner
@@ -49,17 +50,14 @@ class Workspace:
     # The folders that would look emptier than they are, if the script listed them.
     hollow: tuple[str, ...] = ()
 
-    def read(self, repro: Repro) -> dict[str, bytes]:
-        """Read the files as they are now, in the form that a trial takes."""
-        found = {str(self.script.parent / n): text.encode() for n, text in repro.helpers.items()}
-        for path in self.paths:
-            # What cannot be read at home cannot be read in the copy either.
-            with suppress(OSError):
-                if (self.root / path).is_dir():
-                    found[f"{path}/"] = b""
-                elif str(path) not in found:
-                    found[str(path)] = (self.root / path).read_bytes()
-        return dict(sorted(found.items()))
+    def read(self, repro: Repro) -> Copy:
+        """Read the files as they are now, apart from the script, which a trial has by itself."""
+        helpers = (self.script.parent / name for name in repro.helpers)
+        paths = (self.script, *helpers, *self.paths)
+        copy = read_copy(self.root, (self.root / path for path in paths))
+        copy.files.pop(str(self.script), None)
+        copy.links.pop(str(self.script), None)
+        return copy
 
 
 @lru_cache(maxsize=256)
@@ -68,13 +66,15 @@ def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> 
 
     Raises `InputError` if what it names is too much to copy.
     """
-    folder = repro.path.parent
+    # The script is written into the copy, so no link may lie on the way to it.
+    folder = repro.path.parent.resolve()
+    itself = folder / repro.path.name
     sources = [repro.source, *islice(repro.helpers.values(), _MAX_HELPERS_READ)]
     trees = filter(None, [repro.tree, *map(try_parse, sources[1:])])
     written = {text for tree in trees for text in mentions.paths_in(tree)}
     pieces = {piece for word in typed for piece in re.split("[=:,]", word) if piece}
     given = {piece for piece in pieces if not piece.startswith("/")}
-    cwd = _working_directory(repro, written, given, here)
+    cwd = _working_directory(repro, folder, written, given, here)
     settings = (
         path for base in {folder, cwd} for text in written | given for path in _find(base, text)
     )
@@ -88,7 +88,7 @@ def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> 
     named = {path for base in near for text in written | given for path in _find(base, text)}
     named = {path for path in named if not any(f.is_relative_to(path) for f in near)}
     root = Path(os.path.commonpath([*near, *above, *named]))
-    script, relative_cwd = repro.path.relative_to(root), cwd.relative_to(root)
+    script, relative_cwd = itself.relative_to(root), cwd.relative_to(root)
     if in_place:
         return Workspace(root, script, relative_cwd)
     # A catalogue's repros lie among many others, and a record must not depend on those.
@@ -98,8 +98,9 @@ def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> 
         [] if is_alone else near, copied := copying.whole(wanted, repro.path)
     )
     searched = {p.parent for b in near for t in written | given if "*" in t for p in _find(b, t)}
-    hollow = [str(p.relative_to(root)) for p in left_out if p.is_dir() and p not in searched]
-    paths = sorted(path.relative_to(root) for path in {*copied, *nearby} - {repro.path})
+    lacking = {path if path.is_dir() else path.parent for path in left_out}
+    hollow = sorted(str(path.relative_to(root)) for path in lacking - searched)
+    paths = sorted(path.relative_to(root) for path in {*copied, *nearby} - {itself})
     return Workspace(
         root,
         script,
@@ -118,9 +119,10 @@ def _named_in_settings(path: Path) -> set[str]:
     return set()
 
 
-def _working_directory(repro: Repro, written: set[str], given: set[str], here: Path) -> Path:
+def _working_directory(
+    repro: Repro, folder: Path, written: set[str], given: set[str], here: Path
+) -> Path:
     """The script's folder, unless its paths make more sense from where the command was typed."""
-    folder = repro.path.parent
     if any(_find(here, text) for text in given):
         return here
     if repro.library is not None:

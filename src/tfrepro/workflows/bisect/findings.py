@@ -92,6 +92,11 @@ class RowReport:
         return self.variant.name if self.variant else None
 
     @property
+    def is_judged(self) -> bool:
+        """Whether the script passed or failed on any release."""
+        return any(probe.state for probe in self.sweep)
+
+    @property
     def failing(self) -> list[Probe]:
         """The releases on which the script fails."""
         return [probe for probe in self.sweep if probe.judgement.verdict.shows_bug]

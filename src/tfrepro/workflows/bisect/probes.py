@@ -20,11 +20,20 @@ from tfrepro.verdicts.judge import Judgement, Verdict, combine
 from tfrepro.verdicts.printed import Printed
 from tfrepro.worker.protocol import Observation
 from tfrepro.workflows.bisect.hybrids import HybridEnvironment, describe
-from tfrepro.workflows.trials import judge_trial, limits_decided, output_of, trial_of, workspace_of
+from tfrepro.workflows.trials import (
+    judge_trial,
+    limits_decided,
+    observe,
+    output_of,
+    trial_of,
+    workspace_of,
+)
 
 log = logging.getLogger(__name__)
 
 PASSES = "passes"
+# With this many trials on each side, two ranges of one number lie apart by luck once in 6,435.
+TRIALS_OF_VARYING_OUTPUT = 8
 _UNTRIED = Judgement(Verdict.SKIP)
 
 
@@ -54,6 +63,11 @@ class Probe:
         return "fails" if self.cell.signatures else f"fails: {fingerprint(self.judgement.detail)}"
 
     @property
+    def output_varies(self) -> bool:
+        """Whether its trials have printed different things."""
+        return len(set(self.outputs)) > 1
+
+    @property
     def hybrid(self) -> HybridEnvironment:
         """This probe's Python, packages and variables, in the form that a search can mix."""
         assert self.lock
@@ -72,7 +86,7 @@ class Prober:
         # From `trial_cache.watching`.
         self._outside = outside
         self._known: dict[Cell | HybridEnvironment, Probe] = {}
-        self._printed: list[Printed] = []
+        self._groups: list[list[Printed]] = []
         self._grouping = threading.Lock()
 
     def release(self, cell: Cell, trials: int = 1) -> Probe:
@@ -123,17 +137,23 @@ class Prober:
         return probe
 
     def _grouped(self, probe: Probe) -> Probe:
-        if not probe.outputs or probe.group is not None:
+        is_judged = probe.outputs and probe.judgement.verdict.is_conclusive
+        if not is_judged or probe.group is not None:
             return probe
         printed = Printed.of(probe.outputs)
         with self._grouping:
-            same = (n for n, known in enumerate(self._printed) if known.agrees_with(printed))
-            if (group := next(same, len(self._printed))) == len(self._printed):
-                self._printed.append(printed)
-        return replace(probe, group=group)
+            for number, members in enumerate(self._groups):
+                # With all of them, or a slow drift would join two that have nothing in common.
+                if all(member.overlaps(printed) for member in members):
+                    members.append(printed)
+                    return replace(probe, group=number)
+            self._groups.append([printed])
+            return replace(probe, group=len(self._groups) - 1)
 
     def _needs_more(self, probe: Probe, trials: int) -> bool:
         for_a_pass = self.trials_for_a_pass if probe.judgement.verdict is Verdict.PASS else 0
+        if probe.output_varies and not probe.cell.options.trials:
+            trials = max(trials, TRIALS_OF_VARYING_OUTPUT)
         return probe.judgement.trials < max(trials, probe.cell.trials, for_a_pass)
 
     def _run_more(self, probe: Probe, lock: Lock, trials: int) -> Probe:
@@ -143,7 +163,7 @@ class Prober:
         kept = self.session.cached_trials(lock, trial, self._outside)
         with self.session.environment(cell.spec, lock if probe.is_hybrid else None) as environment:
             while self._needs_more(probe, trials):
-                seen = environment.run(trial, cell.repro.id, checked=checked)
+                seen = observe(environment, trial, cell.repro.id, checked=checked)
                 # In place, nothing says which files went in.
                 if not trial.in_place:
                     trial_cache.add(kept, seen)
@@ -174,9 +194,11 @@ class Prober:
         self.limits_decided |= limits_decided(probe.cell, seen)
         before, found = probe.judgement, judge_trial(probe.cell, seen)
         judgement = combine([before, found]) if before.trials else found
-        if (output := output_of(probe.cell, seen)) is not None:
+        assert probe.lock
+        if (output := output_of(probe.cell, seen, probe.lock)) is not None:
             probe = replace(probe, outputs=(*probe.outputs, output))
-        return replace(probe, judgement=judgement)
+        # Another trial may change the group that it belongs to.
+        return replace(probe, judgement=judgement, group=None)
 
     def _mix(self, hybrid: HybridEnvironment, *ends: Probe) -> Lock:
         locks = [end.lock for end in ends if end.lock]

@@ -19,6 +19,7 @@ from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.results.table import Table
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.workflows.request import Request
+from tfrepro.workflows.run.excuses import without_idle_excuses
 from tfrepro.workflows.run.loop import Run, Watcher
 from tfrepro.workflows.run.notices import with_notices
 from tfrepro.workflows.run.outcome import Outcome
@@ -45,13 +46,29 @@ class RunReport:
         """The cells that have neither passed nor asked to be skipped."""
         return [o for o in self.outcomes if o.verdict is not Verdict.PASS and not o.is_excused]
 
+    @property
+    def checked_nothing(self) -> bool:
+        """Whether these are the user's own scripts, and none passed or failed on any release.
+
+        For a repro of the catalogue, even `skip` and `other` are results: they are recorded.
+        """
+        if not self.outcomes or any(outcome.cell.repro.library for outcome in self.outcomes):
+            return False
+        return not any(outcome.verdict.is_conclusive for outcome in self.outcomes)
+
     def status(self, *, expect_pass: bool = False) -> Exit:
         """Work out the command's exit status."""
         if any(outcome.has_error for outcome in self.outcomes):
             return Exit.ERROR
-        unexpected = self.not_passed or any(group.diff for group in self.outputs)
         changed = any(outcome.changes for outcome in self.outcomes)
-        return Exit.CHANGED if changed or (expect_pass and unexpected) else Exit.OK
+        if changed or (expect_pass and not self._is_all_well()):
+            return Exit.CHANGED
+        return Exit.ERROR if self.checked_nothing else Exit.OK
+
+    def _is_all_well(self) -> bool:
+        if any(group.diff or group.printed.varies for group in self.outputs):
+            return False
+        return bool(self.outcomes) and not self.not_passed
 
 
 def run(
@@ -77,7 +94,7 @@ def run(
                 log.info("resuming after %d finished cells", loop.resume())
             if watcher:
                 watcher.starting(len(loop.to_run), estimate(loop.to_run, session, asked.drop_envs))
-            outcomes = with_notices(loop.execute(watcher))
+            outcomes = with_notices(without_idle_excuses(loop.execute(watcher), asked))
             if not suite.catalogue.broken:
                 # A run of everything leaves out those that need the CUDA build.
                 usual = [repro for repro in suite.repros if repro.settings.build != "cuda"]

@@ -47,6 +47,7 @@ def measure(
         except (HarnessError, OSError) as error:
             verdict = Verdict.OTHER if isinstance(error, Unresolvable) else Verdict.ERROR
             workarounds[PIN_WORKAROUND] = Judgement(verdict, explain(error))
+    outputs = [output_of(cell, each, lock) for each in own.seen if result.verdict.is_conclusive]
     return Outcome(
         cell,
         record_of(cell, result, session.backend.name, lock, workarounds),
@@ -57,5 +58,5 @@ def measure(
         peak_mb=max(each.peak_mb for each in own.seen),
         log=result.log,
         notices=result.notices,
-        outputs=tuple(text for each in own.seen if (text := output_of(cell, each)) is not None),
+        outputs=tuple(text for text in outputs if text is not None),
     )

@@ -19,11 +19,14 @@ class OutputGroup:
 
 
 def group_outputs(outcomes: Sequence[Outcome]) -> list[OutputGroup]:
-    """Group the cells whose output was kept, row by row and oldest first."""
+    """Group the cells whose output was kept, row by row and oldest first.
+
+    Only equal outputs share a group, so what a group shows is true of each of its releases.
+    """
     rows: dict[Row, list[OutputGroup]] = defaultdict(list)
     for outcome in (outcome for outcome in outcomes if outcome.outputs):
         groups, printed = rows[outcome.cell.row], Printed.of(outcome.outputs)
-        if same := next((group for group in groups if group.printed.agrees_with(printed)), None):
+        if same := next((group for group in groups if group.printed == printed), None):
             same.cells.append(outcome.cell)
         else:
             diff = groups[-1].printed.diff(printed) if groups else None

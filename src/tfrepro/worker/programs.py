@@ -1,0 +1,62 @@
+"""Telling whether a file that may hold tests is also a program, which `python` has to run.
+
+pytest imports a file of tests, and so runs all of it but the main block. That is enough, unless
+the file has a main block that does more than start the tests, or reads its own command line.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import Iterable, Iterator
+
+_STARTS_OF_TESTS = (
+    "unittest.main()",
+    "unittest.main(verbosity=2)",
+    "absltest.main()",
+    "tf.test.main()",
+    "tensorflow.test.main()",
+    "pytest.main([__file__])",
+    "sys.exit(pytest.main([__file__]))",
+)
+_READS_THE_COMMAND_LINE = re.compile(r"argv|parse_(known_)?args")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+
+
+def is_program(tree: ast.Module) -> bool:
+    """Say whether `python` would do something with the file that pytest would not."""
+    if _only_starts_tests(tree):
+        # Only unittest calls this hook, which may add tests.
+        return any(getattr(node, "name", "") == "load_tests" for node in tree.body)
+    if any(_asks_whether_it_is_main(node) for node in ast.walk(tree)):
+        return True
+    for node in _run_on_import(tree.body):
+        name = getattr(node, "id", "") or getattr(node, "attr", "")
+        if _READS_THE_COMMAND_LINE.fullmatch(name):
+            return True
+    return False
+
+
+def _only_starts_tests(tree: ast.Module) -> bool:
+    questions = [node for node in ast.walk(tree) if _asks_whether_it_is_main(node)]
+    blocks = [node for node in tree.body if isinstance(node, ast.If) and [node.test] == questions]
+    if not blocks or blocks[0].orelse:
+        return False
+    work = [node for node in blocks[0].body if not isinstance(node, (ast.Import, ast.ImportFrom))]
+    starts = [ast.dump(ast.parse(text).body[0]) for text in _STARTS_OF_TESTS]
+    return len(work) == 1 and ast.dump(work[0]) in starts
+
+
+def _asks_whether_it_is_main(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Compare):
+        return False
+    # Python 3.7 has other nodes for text than later ones have, and this suits both.
+    written = ast.dump(node)
+    return "id='__name__'" in written and "'__main__'" in written
+
+
+def _run_on_import(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    for node in nodes:
+        if not isinstance(node, _DEFINITIONS):
+            yield node
+            yield from _run_on_import(ast.iter_child_nodes(node))
