@@ -216,3 +216,11 @@ def test_where_pytest_s_status_alone_would_mislead(tfrepro, source, arguments, v
     path = tfrepro.write("test_it.py", IMPORTS + source)
     result = tfrepro("run", path, "--tf", "2.8", "--expect", "pass", "--json", "--", *arguments)
     assert (result.verdicts, result.status) == ([verdict], 0 if verdict == "pass" else 1)
+
+
+def test_pytest_says_which_functions_of_a_program_are_tests(tfrepro):
+    tfrepro.write("checks/conftest.py", "import pytest\n@pytest.fixture\ndef ours(): pass")
+    for name, argument in (("fixture", "ours"), ("unused", "batch")):
+        source = f"def test_step({argument}): assert False\n{main_block('print()')}"
+        tfrepro.write(f"checks/{name}.py", source)
+    assert tfrepro.run("checks", "--tf", "2.8").verdicts == ["fail", "pass"]

@@ -42,6 +42,8 @@ def notebook(*cells):
         ("class TestTwo(Common): n = 2", "mine.py", "pytest"),
         (f"def test_a(): pass\n{MAIN}    train.main()", "mine.py", "pytest"),
         (f"class Run(object):\n    def test(self): pass\n{MAIN}    print()", "mine.py", "python"),
+        (f"def test_a(ours): pass\n{MAIN}    print()", "mine.py", "pytest"),
+        ("def test_a(tmp_path): pass\nprint()", "mine.py", "pytest"),
         # pytest would trip over a launch at import.
         (f"{CASE}unittest.main()", "mine.py", "python"),
         ("def test(model): pass\ntest(1)", "test.py", "python"),

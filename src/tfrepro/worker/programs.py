@@ -23,6 +23,11 @@ _READS_THE_COMMAND_LINE = re.compile(r"argv|parse_(known_)?args")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
+def is_named_like_tests(name: str) -> bool:
+    """Say whether a file has one of the names that files of tests usually have."""
+    return bool(re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", name))
+
+
 def is_program(tree: ast.Module) -> bool:
     """Say whether `python` would do something with the file that pytest would not."""
     if _only_starts_tests(tree):

@@ -9,6 +9,7 @@ import sys
 from typing import Any, Collection
 
 from .describing import describe
+from .programs import is_named_like_tests
 from .protocol import Tested
 from .scratch import Scratch
 
@@ -28,7 +29,8 @@ def run_pytest(
     """
     sys.path.insert(0, os.getcwd())
     already_run = [test["name"] for test in scratch.read_report().get("tests", ())]
-    selection = _Selection(source, already_run)
+    is_meant_for_pytest = is_named_like_tests(os.path.basename(arguments[0])) or "pytest" in source
+    selection = _Selection(source, already_run, is_meant_for_pytest or not after_main)
     reports = _Reports(scratch, folder)
     # Uncaptured output and plain tracebacks, so that patterns see what they do in a script.
     ours = ["-q", "-s", "--tb=native", "-o", f"cache_dir={scratch.tmp}/pytest-cache"]
@@ -46,7 +48,8 @@ def run_pytest(
 class _Selection:
     """Takes from pytest's tests those that belong to the file's own program."""
 
-    def __init__(self, source: str, already_run: Collection[str]) -> None:
+    def __init__(self, source: str, already_run: Collection[str], is_for_pytest: bool) -> None:
+        self._is_for_pytest = is_for_pytest
         self._source = source
         self._already_run = already_run
 
@@ -62,9 +65,9 @@ class _Selection:
         # The program has chosen among unittest's cases, and may have had to prepare for them.
         if self._already_run and _is_unittest_s(item):
             return True
-        # As with `def test(model)`: the file calls it, and pytest has nothing to call it with.
+        # As with `def test(model)`: the file is a program, and pytest has nothing to call it with.
         fixtures = getattr(item, "_fixtureinfo", None)
-        if fixtures is None or item.name not in used:
+        if fixtures is None or (self._is_for_pytest and item.name not in used):
             return False
         return bool(set(fixtures.argnames) - {"request", *fixtures.name2fixturedefs})
 

@@ -10,10 +10,9 @@ from tfrepro import files
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue.code import try_parse
 from tfrepro.project.catalogue.copying import leads_back
-from tfrepro.project.catalogue.purpose import is_named_like_tests
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.catalogue.script import read_script
-from tfrepro.worker.programs import is_program
+from tfrepro.worker.programs import is_named_like_tests, is_program
 from tfrepro.worker.protocol import Runner
 
 SUFFIXES = (".py", ".ipynb")

@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tfrepro.project.catalogue.forking import imported_modules
-from tfrepro.worker.programs import is_program
+from tfrepro.worker.programs import is_named_like_tests, is_program
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Definition = _Function | ast.ClassDef
 _Block = ast.If | ast.Try | ast.For | ast.With
 # Keras's, and no tests.
 _MODEL_METHODS = ("test_step", "test_on_batch", "test_function")
+_PYTEST_FIXTURE = re.compile(
+    r"monkeypatch|tmp(_path|dir)(_factory)?|cap(sys|fd|log)\w*|recwarn|request|cache|pytestconfig"
+)
 _UNITTEST_MAIN = re.compile(r"(.*\.)?(unittest|absltest|googletest|test)\.main")
 
 
@@ -24,11 +27,6 @@ def main_block(tree: ast.Module) -> list[ast.stmt]:
         if isinstance(node, ast.If) and _guard(node) == "__main__"
         for statement in node.body
     ]
-
-
-def is_named_like_tests(name: str) -> bool:
-    """Say whether a file has one of the names that files of tests usually have."""
-    return bool(re.fullmatch(r"tests?(_.*)?\.py|.*_tests?\.py", name))
 
 
 def may_hold_tests(tree: ast.Module, name: str) -> bool:
@@ -43,6 +41,8 @@ def may_hold_tests(tree: ast.Module, name: str) -> bool:
         # It runs its own cases as it is imported, and then exits, which pytest cannot bear.
         return any(not getattr(test, "bases", None) for test in left)
     if not is_named_like_tests(name):
+        if is_program(tree):
+            return bool(left)
         # Nothing but a fixture could give `def test_step(batch)` its argument.
         has_fixtures = "pytest" in imported_modules(tree) or why_idle(tree) is not None
         return any(has_fixtures or not _takes_arguments(test) for test in left)
@@ -127,7 +127,8 @@ def _takes_arguments(test: _Definition) -> bool:
         return False
     # A decorator such as `mock.patch` may give them.
     is_patched = any("patch" in ast.unparse(each) for each in test.decorator_list)
-    return len(test.args.args) > len(test.args.defaults) and not is_patched
+    required = test.args.args[: len(test.args.args) - len(test.args.defaults)]
+    return not is_patched and any(not _PYTEST_FIXTURE.fullmatch(each.arg) for each in required)
 
 
 def _guard(node: ast.stmt) -> object:
@@ -175,11 +176,12 @@ def _names_that_may_be_tests(statements: Iterable[ast.stmt]) -> Iterator[str]:
 
 def _is_test(node: _Definition) -> bool:
     if not isinstance(node, ast.ClassDef):
-        return node.name.startswith("test") and node.name not in _MODEL_METHODS
+        return node.name.startswith("test")
     bases = " ".join(base for base in map(ast.unparse, node.bases) if base != "object")
     if re.search(r"(Model|Layer|Module|Callback|Dataset|Sequence)\b", bases):
         return False
-    has_tests = any(isinstance(member, _Function) and _is_test(member) for member in node.body)
+    methods = [member for member in node.body if isinstance(member, _Function)]
+    has_tests = any(_is_test(method) and method.name not in _MODEL_METHODS for method in methods)
     is_named_so = node.name.startswith("Test")
     return (has_tests and is_named_so) or (bool(bases) and (has_tests or is_named_so))
 
