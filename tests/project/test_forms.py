@@ -44,6 +44,7 @@ def notebook(*cells):
         (f"class Run(object):\n    def test(self): pass\n{MAIN}    print()", "mine.py", "python"),
         (f"def test_a(ours): pass\n{MAIN}    print()", "mine.py", "pytest"),
         ("def test_a(tmp_path): pass\nprint()", "mine.py", "pytest"),
+        ("from unittest import mock\nexit(3)", "test_model.py", "python"),
         # pytest would trip over a launch at import.
         (f"{CASE}unittest.main()", "mine.py", "python"),
         ("def test(model): pass\ntest(1)", "test.py", "python"),

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -167,8 +168,10 @@ def _at_module_level(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
 def _names_that_may_be_tests(statements: Iterable[ast.stmt]) -> Iterator[str]:
     for statement in statements:
         match statement:
-            case ast.ImportFrom(_, names):
-                yield from (alias.asname or alias.name for alias in names)
+            case ast.ImportFrom(module, names, level):
+                # Python's own library has no tests to lend.
+                if level or (module or "").partition(".")[0] not in sys.stdlib_module_names:
+                    yield from (alias.asname or alias.name for alias in names)
             case ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
                 if isinstance(statement, ast.ClassDef) or name.lower().startswith("test"):
                     yield name
