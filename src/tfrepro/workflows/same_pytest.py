@@ -4,8 +4,9 @@ Other packages come as they stood in each release's day. If pytest did too, what
 would be reported as a change in TensorFlow.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -13,7 +14,9 @@ from packaging.version import Version
 from tfrepro.errors import HarnessError
 from tfrepro.execution.session import Session
 from tfrepro.formats import package_name
+from tfrepro.planning.cells import Cell
 from tfrepro.planning.spec import EVERY_PACKAGE, EnvironmentSpec
+from tfrepro.project.package_sources import PackageSources
 
 
 @dataclass(frozen=True)
@@ -64,3 +67,22 @@ def choose(
         undated = (name for name, version in lock.versions.items() if base.get(name) != version)
         return SamePytest(pins, tuple(undated))
     return SamePytest()
+
+
+def for_scripts(cells: Sequence[Cell], session: Session) -> Callable[[Cell], Cell]:
+    """Make a function that gives a user's file of tests one pytest on all of these cells."""
+
+    @cache
+    def chosen_for(asked: tuple[str, ...], sources: PackageSources) -> SamePytest:
+        specs = [replace(c.spec.base, extras=asked, sources=sources) for c in cells if not c.skip]
+        return choose(specs, (), session)
+
+    def with_pytest(cell: Cell) -> Cell:
+        # A catalogue's repros have locks of their own, which the record refers to.
+        if cell.skip or cell.repro.library or "pytest" not in map(package_name, cell.spec.extras):
+            return cell
+        asked = tuple(text for text in cell.spec.extras if is_part_of_pytest(package_name(text)))
+        chosen = chosen_for(asked, cell.spec.sources)
+        return replace(cell, spec=chosen.added_to(cell.spec))
+
+    return with_pytest

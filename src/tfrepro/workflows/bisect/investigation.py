@@ -143,11 +143,14 @@ class Investigation:
     def _blame(self, old: Probe, new: Probe) -> Blame:
         from tfrepro.environments import index  # Slow to import.
 
+        locks = [probe.lock for probe in (old, new) if probe.lock]
+        private = {pin.name for lock in locks for pin in lock.pins if pin.wheel}
         found = blame(
             old.hybrid,
             new.hybrid,
             ask=lambda hybrid: self._prober.hybrid(hybrid, old, new).state,
-            releases_of=index.final_releases,
+            # The index's releases under a private package's name would be a stranger's.
+            releases_of=lambda name: [] if name in private else index.final_releases(name),
         )
         # TensorFlow's own releases have just had their extra trials.
         if found.cause and found.cause.package != "tensorflow":

@@ -1,17 +1,20 @@
 """`tfrepro bisect` as a whole: search a script's rows, and record their edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from tfrepro.errors import InputError
 from tfrepro.execution import trial_cache
+from tfrepro.execution.session import Session
 from tfrepro.planning.cells import Cell, plan_cell, select_rows
 from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.results.store import Store
 from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.workflows import same_pytest
 from tfrepro.workflows.bisect.findings import RowReport
 from tfrepro.workflows.bisect.investigation import Investigation
 from tfrepro.workflows.bisect.probes import Prober
@@ -45,7 +48,7 @@ def bisect(
             project = Project(asked.targets[0], asked.options, suite.matrix, releases[0])
             plan = one_test.planner(project, repro, releases, asked.options, session)
         else:
-            plan = _planner(repro, suite, asked.options)
+            plan = _planner(repro, releases, asked.options, session)
         search = Investigation(
             repro, [r.tf for r in releases], suite.matrix, plan, prober, every=asked.every
         )
@@ -66,6 +69,14 @@ def bisect(
     return reports
 
 
-def _planner(repro: Repro, suite: Suite, options: Options) -> Callable[[Variant | None, str], Cell]:
-    matrix, fits = suite.matrix, PackageRecord(suite).fits
-    return lambda variant, tf: plan_cell(repro, variant, matrix.release(tf), matrix, options, fits)
+def _planner(
+    repro: Repro, releases: Sequence[Release], options: Options, session: Session
+) -> Callable[[Variant | None, str], Cell]:
+    matrix, fits = session.suite.matrix, PackageRecord(session.suite).fits
+    swept = [plan_cell(repro, None, release, matrix, options, fits) for release in releases]
+    with_pytest = same_pytest.for_scripts(swept, session)
+
+    def cell(variant: Variant | None, tf: str) -> Cell:
+        return with_pytest(plan_cell(repro, variant, matrix.release(tf), matrix, options, fits))
+
+    return cell

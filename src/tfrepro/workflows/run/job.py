@@ -18,6 +18,7 @@ from tfrepro.results.store import Store
 from tfrepro.results.surveys.pairs import PackageRecord
 from tfrepro.results.table import Table
 from tfrepro.verdicts.judge import Verdict
+from tfrepro.workflows import same_pytest
 from tfrepro.workflows.request import Request
 from tfrepro.workflows.run.excuses import without_idle_excuses
 from tfrepro.workflows.run.loop import Run, Watcher
@@ -113,6 +114,7 @@ def _plan(suite: Suite, repros: Sequence[Repro], asked: Request, session: Sessio
         cells = [adapted for cell in planned if (adapted := own.adapt(cell))]
     else:
         releases = asked.releases(suite, repros, session.platform)
-        cells = plan(repros, releases, suite.matrix, asked.options, fits)
+        planned = plan(repros, releases, suite.matrix, asked.options, fits)
+        cells = list(map(same_pytest.for_scripts(planned, session), planned))
     cells = shard(cells, asked.shard) if asked.shard else cells
     return skip_unavailable(cells, session, asked.targets)
