@@ -11,9 +11,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from tfrepro.answers.diagnose.findings import Diagnoser
+from tfrepro.features.diagnose.findings import Diagnoser
+from tfrepro.features.diagnose.result import of_diagnose
 from tfrepro.project.suite import Suite, bundled_root
-from tfrepro.render import objects
 
 SAMPLE = Path(__file__).with_name("errors")
 OUTCOMES = {
@@ -24,7 +24,7 @@ OUTCOMES = {
 
 def first_answer(diagnoser: Diagnoser, error: str) -> str:
     """Give the words of the answer that is shown first, without its quote of the error."""
-    found = objects.of_diagnose(diagnoser.diagnose([error]))
+    found = of_diagnose(diagnoser.diagnose([error]))
     known: dict[str, list[str]] = {"likely": [], "possible": []}
     for each in found.matches:
         known[each.confidence].append("\n".join([each.title, *each.range, each.cause]))

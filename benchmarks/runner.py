@@ -22,7 +22,7 @@ from tfrepro.environments.releases import find_releases
 from tfrepro.planning.cells import Cell, plan
 from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
-from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.record.surveys.packages.pairs import PackageRecord
 
 SUITE = Suite.find(CHECKOUT)
 NOX = [sys.executable, "-m", "nox", "-f", Path(__file__).with_name("plain_noxfile.py")]
@@ -135,7 +135,7 @@ def scale() -> Iterator[Row]:
 
 
 def startup() -> Iterator[Row]:
-    traceback = CHECKOUT / "tests/answers/diagnose/logs/untracked-2.8.txt"
+    traceback = CHECKOUT / "tests/features/diagnose/logs/untracked-2.8.txt"
     stack = ["stack", "2.15", "--with", "tensorflow-probability"]
     api = ["api", "keras.engine.base_layer.Layer"]
     for command in (["--help"], ["list"], ["diagnose", traceback], stack, api):

@@ -16,17 +16,17 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measures import CHECKOUT, TFREPRO, Row, seconds
-from tests.answers.diagnose import cases
-from tests.render.site.browsers import chromium_path
+from tests.features.diagnose import cases
+from tests.site.browsers import chromium_path
 from tests.support.records import DAY, cell
 from tfrepro.environments.locks.store import Locks
 from tfrepro.planning.cells import plan_cell
 from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
-from tfrepro.results.model import EnvironmentRecord
-from tfrepro.results.store import Store, render
-from tfrepro.results.surveys.pairs import PackageRecord
-from tfrepro.results.update import updated_release
+from tfrepro.record.format import EnvironmentRecord
+from tfrepro.record.store import Store, render
+from tfrepro.record.surveys.packages.pairs import PackageRecord
+from tfrepro.record.update import updated_release
 
 FAILURES = 600
 PROGRESS = "2026-03-01 10:11:12 Epoch 3: 120/469 [======>.......] - ETA: 3s - loss: 0.3121\n"

@@ -8,7 +8,7 @@ from platformdirs import user_cache_path
 
 from tfrepro import cache, cache_migration
 from tfrepro.environments import folders, inventory
-from tfrepro.workflows import caches
+from tfrepro.features.upkeep import caches
 
 THEIRS = [
     "logs/20240101-120000-7/events",

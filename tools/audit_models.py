@@ -8,14 +8,14 @@ import sys
 from collections import Counter
 
 from tfrepro.execution.session import Session
-from tfrepro.planning.loaders import loader_of
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.suite import Suite
-from tfrepro.results.surveys.crossings import ModelRecord
+from tfrepro.record.surveys.models.crossings import ModelRecord
+from tfrepro.record.surveys.models.jobs import run_jobs, trial_of
+from tfrepro.record.surveys.models.loaders import loader_of
+from tfrepro.record.surveys.models.loading import Subject, with_keras
+from tfrepro.record.surveys.models.measuring import SAVERS, ModelSurvey
 from tfrepro.verdicts.loads import judge
-from tfrepro.workflows.models.jobs import run_jobs, trial_of
-from tfrepro.workflows.models.loading import Subject, with_keras
-from tfrepro.workflows.survey.models import SAVERS, ModelSurvey
 
 
 def main(count="50", seed="1"):

@@ -8,13 +8,13 @@ import sys
 from collections import Counter
 from functools import partial
 
-from tfrepro.answers.names.public import PublicNames
 from tfrepro.environments.releases import find_releases
 from tfrepro.execution.session import Session
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.api_probes import load_api_probe
 from tfrepro.project.suite import Suite
-from tfrepro.results.surveys.names import OPAQUE, Names
+from tfrepro.record.surveys.api.names import OPAQUE, Names
+from tfrepro.record.surveys.api.public import PublicNames
 from tfrepro.worker.protocol import Command, Ending, Trial
 
 

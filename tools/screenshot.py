@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from tests.render.site.browsers import chromium_path
+from tests.site.browsers import chromium_path
 
 ROOT = Path(__file__).parents[1]
 

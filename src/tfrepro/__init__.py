@@ -10,15 +10,27 @@ from typing import TYPE_CHECKING
 from tfrepro.errors import HarnessError, InputError, TfreproError
 
 if TYPE_CHECKING:
-    from tfrepro.api import bisect, compare, diagnose, run
+    from tfrepro.features.bisect.function import bisect as bisect
+    from tfrepro.features.compare.function import compare as compare
+    from tfrepro.features.diagnose.function import diagnose as diagnose
+    from tfrepro.features.run.function import run as run
 
-__all__ = ["HarnessError", "InputError", "TfreproError", "bisect", "compare", "diagnose", "run"]
+# Each public function, and the feature whose `function.py` has it.
+_FEATURES = {
+    "run": "run",
+    "bisect": "bisect",
+    "diagnose": "diagnose",
+    "compare": "compare",
+}
+
+__all__ = ["HarnessError", "InputError", "TfreproError"]
+__all__ += list(_FEATURES)
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())
 
 
 def __getattr__(name: str) -> object:
     # Every pytest run beside tfrepro imports this package, so the functions load on first use.
-    if name in __all__:
-        return getattr(import_module("tfrepro.api"), name)
+    if name in _FEATURES:
+        return getattr(import_module(f"tfrepro.features.{_FEATURES[name]}.function"), name)
     raise AttributeError(f"module 'tfrepro' has no attribute {name!r}")

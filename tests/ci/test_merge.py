@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from tests.support.records import DAY, ENVIRONMENT, LOCK, add_recorded, cell, record
 from tfrepro.project.suite import Suite
-from tfrepro.results.merge import merged_release
-from tfrepro.results.model import Edge, ReleaseRecord, RowEdges
-from tfrepro.results.store import Store
-from tfrepro.results.update import updated_release
+from tfrepro.record.format import Edge, ReleaseRecord, RowEdges
+from tfrepro.record.merge import merged_release
+from tfrepro.record.store import Store
+from tfrepro.record.update import updated_release
 
 EMPTY = ReleaseRecord(format=1, release="2.8.1", platform="linux-x86_64", device="cpu")
 RECORD = "results/linux-x86_64/cpu/2.8.1.json"

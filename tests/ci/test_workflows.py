@@ -10,8 +10,8 @@ from tests.support.records import DAY, add_recorded, record
 from tests.support.sandbox import CHECKOUT
 from tests.support.surveys import add_probe
 from tests.support.surveys import verdicts as survey_verdicts
-from tfrepro.results.surveys.kinds import sheets_of
-from tfrepro.results.surveys.models import ModelSheet
+from tfrepro.record.surveys.kinds import sheets_of
+from tfrepro.record.surveys.models.sheet import ModelSheet
 
 
 def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):

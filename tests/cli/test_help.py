@@ -7,7 +7,9 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from tfrepro.cli import app
+from tfrepro.cli import build_app
+
+app = build_app()
 
 
 def commands(command, path=()):
@@ -36,7 +38,7 @@ def test_no_line_of_help_is_cut_off(path):
 
 def test_commands_are_grouped_by_task():
     groups = re.findall(r"╭─ ([\w ]+) ─", help_of())
-    assert groups == ["Options", "Run things", "Ask the record", "Keep a suite", "This machine"]
+    assert groups == ["Options", "Run things", "Look things up", "Keep a suite", "This machine"]
 
 
 def test_the_version(tfrepro):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tfrepro.cli import reports
+from tfrepro.command_line import reports
 from tfrepro.errors import InputError
 
 XML = '<?xml version="1.0" encoding="utf-8"?>\n<testsuites>\n  <testsuite name="{}" tests="1" />'

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tfrepro.render.console import LogLines, Terminal
+from tfrepro.console import LogLines, Terminal
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,10 @@ from typing import Literal, get_args, get_origin
 
 import typer.main
 
-from tfrepro.cli import app
+from tfrepro import cli
+
+# The releases had the whole command line ready, and today's is put together on demand.
+app = cli.build_app() if hasattr(cli, "build_app") else cli.app
 
 
 def choices(parameter):

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.workflows.testing.conftest import cache_with_pytest, index_with_pytest, project
+from tests.features.testing.conftest import cache_with_pytest, index_with_pytest, project
 
 __all__ = ["cache_with_pytest", "index_with_pytest", "project"]
 

@@ -7,11 +7,11 @@ import pytest
 
 from tfrepro.execution import estimate
 from tfrepro.execution.session import Session
+from tfrepro.features.upkeep import caches
 from tfrepro.planning.cells import plan
 from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite, bundled_root
-from tfrepro.results.surveys.pairs import PackageRecord
-from tfrepro.workflows import caches
+from tfrepro.record.surveys.packages.pairs import PackageRecord
 
 
 @pytest.mark.parametrize(

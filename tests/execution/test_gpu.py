@@ -20,11 +20,11 @@ from tfrepro.environments.releases import find_releases
 from tfrepro.execution import health
 from tfrepro.execution.backends.client import Worker
 from tfrepro.execution.backends.local import LocalBackend
+from tfrepro.features.doctor import cuda_survey
+from tfrepro.features.doctor.environment import CudaSurvey, cuda_findings
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.suite import Suite
 from tfrepro.worker.protocol import Ending, Script, Trial
-from tfrepro.workflows.doctor import cuda_survey
-from tfrepro.workflows.doctor.environment import CudaSurvey, cuda_findings
 
 ON_GPU = ("--device", "gpu")
 # Like the real one, it falls back on the CPU in silence. It needs `cardlib` 1 to see its card.

@@ -10,7 +10,7 @@ from tfrepro.project.catalogue.script import read_script
 from tfrepro.project.catalogue.template import filled
 from tfrepro.project.matrix.loader import load_matrix
 from tfrepro.project.matrix.selection import expand
-from tfrepro.render.markdown import escape, fenced
+from tfrepro.record.text.markdown import escape, fenced
 from tfrepro.versions import within
 
 VARIANT = "[[tool.tfrepro.variants]]"

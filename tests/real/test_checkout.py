@@ -10,11 +10,11 @@ from tests.support.sandbox import CHECKOUT, Sandbox
 from tfrepro.project.catalogue.helpers import ADD_ONS, COMPANIONS
 from tfrepro.project.probes import load_probes
 from tfrepro.project.suite import Suite
-from tfrepro.results.surveys.api import ApiSheet, ApiSheets
-from tfrepro.results.surveys.crossings import ModelRecord
-from tfrepro.results.surveys.pairs import PackageRecord
-from tfrepro.workflows.survey.api import ArgumentSurvey, NameSurvey
-from tfrepro.workflows.survey.models import ModelSurvey
+from tfrepro.record.surveys.api.measuring import ArgumentSurvey, NameSurvey
+from tfrepro.record.surveys.api.sheet import ApiSheet, ApiSheets
+from tfrepro.record.surveys.models.crossings import ModelRecord
+from tfrepro.record.surveys.models.measuring import ModelSurvey
+from tfrepro.record.surveys.packages.pairs import PackageRecord
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import datetime
 from tests.support.sandbox import script
 from tfrepro.project.catalogue.script import read_script
 from tfrepro.project.suite import Suite
-from tfrepro.results.model import CellRecord, EnvironmentRecord, WorkaroundRecord
-from tfrepro.results.sources import recorded_table
-from tfrepro.results.store import Store
-from tfrepro.results.update import updated_release
+from tfrepro.record.format import CellRecord, EnvironmentRecord, WorkaroundRecord
+from tfrepro.record.store import Store
+from tfrepro.record.tables import recorded_table
+from tfrepro.record.update import updated_release
 from tfrepro.verdicts.judge import Verdict
 
 DAY = datetime.date(2026, 3, 1)

@@ -8,13 +8,13 @@ from tfrepro import files
 from tfrepro.ci.jobs import Job, ModelsJob
 from tfrepro.ci.parts import read_parts
 from tfrepro.errors import InputError
+from tfrepro.features.survey.text import ProbeResult, SurveyResult
 from tfrepro.project.suite import Suite
-from tfrepro.render.survey import ProbeResult, SurveyResult
-from tfrepro.results.model import ReleaseRecord
-from tfrepro.results.store import SIZE_LIMIT, read_file
-from tfrepro.results.surveys import wheels
-from tfrepro.results.surveys.kinds import SHEETS, sheets_of
-from tfrepro.results.surveys.models import ModelSheet
+from tfrepro.record.format import ReleaseRecord
+from tfrepro.record.store import SIZE_LIMIT, read_file
+from tfrepro.record.surveys.kinds import SHEETS, sheets_of
+from tfrepro.record.surveys.models.sheet import ModelSheet
+from tfrepro.record.surveys.packages import wheels
 from tfrepro.verdicts.judge import Verdict
 
 REPORT, SURVEY_REPORT = "run.json", "survey.json"

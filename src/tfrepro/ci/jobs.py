@@ -12,8 +12,8 @@ from tfrepro.planning.cells import Row, plan
 from tfrepro.planning.options import Options
 from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite
-from tfrepro.results.store import Store
-from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.record.record import Record
+from tfrepro.record.store import Store
 
 # A change here could move any cell, and no digest shows it.
 _HARNESS = (
@@ -25,7 +25,7 @@ _HARNESS = (
     "src/tfrepro/verdicts/",
     "src/tfrepro/worker/",
     "src/tfrepro/workflows/run/",
-    "src/tfrepro/workflows/trials.py",
+    "src/tfrepro/running/trials.py",
 )
 
 
@@ -116,7 +116,7 @@ def _fingerprints(suite: Suite) -> dict[tuple[Row, str], object]:
             claims.get((cell.row, cell.tf)),
         )
         for cell in plan(
-            suite.repros, matrix.releases, matrix, Options(), PackageRecord(suite).fits
+            suite.repros, matrix.releases, matrix, Options(), Record(suite).packages.fits
         )
         if not cell.skip
     }

@@ -12,14 +12,14 @@ from tfrepro.formats import Device
 from tfrepro.planning.cells import plan_cell, row_key
 from tfrepro.planning.options import Options
 from tfrepro.project.suite import Suite
-from tfrepro.results import merge
-from tfrepro.results.model import CellRecord, EdgesRecord, ReleaseRecord
-from tfrepro.results.sources import is_stale
-from tfrepro.results.store import Store
-from tfrepro.results.surveys import wheels
-from tfrepro.results.surveys.kinds import sheets_of
-from tfrepro.results.surveys.pairs import PackageRecord
-from tfrepro.results.surveys.sheets import Sheet
+from tfrepro.record import merge
+from tfrepro.record.format import CellRecord, EdgesRecord, ReleaseRecord
+from tfrepro.record.record import Record
+from tfrepro.record.store import Store
+from tfrepro.record.surveys.kinds import sheets_of
+from tfrepro.record.surveys.packages import wheels
+from tfrepro.record.surveys.sheets import Sheet
+from tfrepro.record.tables import is_stale
 
 
 def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
@@ -64,7 +64,7 @@ def _merge_surveys(suite: Suite, parts: Parts) -> Iterator[Path]:
 def _currency(suite: Suite, platform: str, device: Device) -> merge.IsCurrent:
     rows = {row_key(r, variant): (r, variant) for r in suite.repros for variant in r.rows}
     matrix, locks, options = suite.matrix, Locks(suite, platform), Options(device=device)
-    fits = PackageRecord(suite).fits
+    fits = Record(suite).packages.fits
 
     def is_current(cell: CellRecord) -> bool:
         if cell.row not in rows:

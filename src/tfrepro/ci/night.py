@@ -13,14 +13,14 @@ from tfrepro.ci.health import Streaks
 from tfrepro.ci.jobs import Job, ModelsJob
 from tfrepro.environments import index
 from tfrepro.errors import HarnessError, Unresolvable, explain
+from tfrepro.features.survey.text import ProbeResult
 from tfrepro.project.suite import Suite
-from tfrepro.render import markdown
-from tfrepro.render.markdown import escape
-from tfrepro.render.survey import ProbeResult
-from tfrepro.results import changes, store
-from tfrepro.results.changes import Event
-from tfrepro.results.sources import table_platform
-from tfrepro.results.store import Store
+from tfrepro.record import changes, store
+from tfrepro.record.changes import Event
+from tfrepro.record.store import Store
+from tfrepro.record.tables import table_platform
+from tfrepro.record.text import markdown
+from tfrepro.record.text.markdown import escape
 
 # GitHub drops a summary of more than 1 MiB, without a word.
 MAX_LISTED = 500

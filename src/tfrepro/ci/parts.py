@@ -9,12 +9,12 @@ from tfrepro import versions
 from tfrepro.errors import InputError
 from tfrepro.formats import Device
 from tfrepro.project.matrix.model import EXACT_RELEASE
-from tfrepro.results.model import EdgesRecord, ReleaseRecord
-from tfrepro.results.store import read_file
-from tfrepro.results.surveys import wheels
-from tfrepro.results.surveys.kinds import SHEETS, sheets_of
-from tfrepro.results.surveys.sheets import Sheet
-from tfrepro.results.surveys.wheels import WheelsRecord
+from tfrepro.record.format import EdgesRecord, ReleaseRecord
+from tfrepro.record.store import read_file
+from tfrepro.record.surveys.kinds import SHEETS, sheets_of
+from tfrepro.record.surveys.packages import wheels
+from tfrepro.record.surveys.packages.wheels import WheelsRecord
+from tfrepro.record.surveys.sheets import Sheet
 
 _NAME = re.compile(r"\w[\w.-]*")
 _DEVICES: dict[str, Device] = {"cpu": "cpu", "gpu": "gpu"}

@@ -1,7 +1,4 @@
-"""The `tfrepro` command. Each command parses its arguments, calls one function, and prints.
-
-A command imports what it needs as it runs, so that a quick one does not wait for all the others.
-"""
+"""The `tfrepro` command, put together from the commands of the features."""
 
 import gc
 import io
@@ -9,36 +6,62 @@ import logging
 import signal
 import sys
 import traceback
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from tfrepro import masking
-from tfrepro.cli import (
-    answers,
-    ci,
-    machine,
-    maintain,
-    models,
-    new,
-    options,
-    reduce,
-    run,
-    streams,
-    survey,
-    testing,
-)
+from tfrepro.cli import streams
+from tfrepro.command_line import output
+from tfrepro.console import LogLines, without_commands
 from tfrepro.errors import Exit, TfreproError, explain
-from tfrepro.render.console import LogLines, without_commands
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for module in (run, reduce, testing, models, answers, survey, new, maintain, ci, machine):
-    app.add_typer(module.commands)
+# The module of each command, in the order of `--help`.
+_MODULES = {
+    "run": "features.run.command",
+    "bisect": "features.bisect.command",
+    "reduce": "features.reduce.command",
+    "test": "features.testing.command",
+    "models": "features.models.command",
+    "diagnose": "features.diagnose.command",
+    "api": "features.names.command",
+    "scan": "features.scan.command",
+    "compare": "features.compare.command",
+    "stack": "features.stack.command",
+    "list": "features.catalogue.command",
+    "show": "features.catalogue.command",
+    "survey": "features.survey.command",
+    "new": "features.reduce.new_command",
+    "lock": "features.upkeep.suite_commands",
+    "table": "features.upkeep.suite_commands",
+    "lint": "features.upkeep.suite_commands",
+    "site": "site.command",
+    "merge": "ci.command",
+    "ci": "ci.command",
+    "doctor": "features.doctor.command",
+    "envs": "features.upkeep.machine_commands",
+    "image": "features.upkeep.machine_commands",
+}
+
+
+def build_app(first_word: str = "") -> typer.Typer:
+    """Put the command line together, with only as many features as its first word needs."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_top)
+    modules = list(dict.fromkeys(_MODULES.values()))
+    if first_word in _MODULES:
+        modules = [_MODULES[first_word]]
+    elif first_word == "--version":
+        modules = []
+    for module in modules:
+        app.add_typer(import_module(f"tfrepro.{module}").commands.app)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -49,7 +72,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _top(
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version and exit.")
@@ -67,12 +89,12 @@ def main() -> None:
     # A user's error may hold characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.stdout = options.OUT.console.file = streams.outlasting_its_reader(sys.stdout)
-    sys.stderr = options.ERRORS.console.file = streams.outlasting_its_reader(sys.stderr)
-    options.log.setLevel(logging.INFO)
-    options.log.addHandler(LogLines(options.ERRORS))
+    sys.stdout = output.OUT.console.file = streams.outlasting_its_reader(sys.stdout)
+    sys.stderr = output.ERRORS.console.file = streams.outlasting_its_reader(sys.stderr)
+    output.log.setLevel(logging.INFO)
+    output.log.addHandler(LogLines(output.ERRORS))
     try:
-        app(prog_name="tfrepro")
+        build_app(sys.argv[1] if sys.argv[1:] else "")(prog_name="tfrepro")
     except (TfreproError, OSError) as error:
         print(without_commands(f"error: {masking.mask(explain(error))}"), file=sys.stderr)
         sys.exit(error.status if isinstance(error, TfreproError) else Exit.ERROR)

@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from tfrepro.console import without_commands
 from tfrepro.environments.releases import find_releases
 from tfrepro.errors import HarnessError, TfreproError, explain
 from tfrepro.execution.environment import Environment
 from tfrepro.execution.session import Session
+from tfrepro.features.run.measure import measure
+from tfrepro.features.run.outcome import Outcome, not_run
+from tfrepro.features.run.recorder import Recorder
+from tfrepro.features.run.unavailable import skip_unavailable
 from tfrepro.planning.cells import Cell, plan
 from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
-from tfrepro.render.console import without_commands
-from tfrepro.results import update
-from tfrepro.results.store import Store
-from tfrepro.results.surveys.pairs import PackageRecord
+from tfrepro.record import update
+from tfrepro.record.record import Record
+from tfrepro.record.store import Store
 from tfrepro.verdicts.judge import Verdict
-from tfrepro.workflows.run.measure import measure
-from tfrepro.workflows.run.outcome import Outcome, not_run
-from tfrepro.workflows.run.recorder import Recorder
-from tfrepro.workflows.run.unavailable import skip_unavailable
 
 if TYPE_CHECKING:
     from pluggy import Result
@@ -45,7 +45,7 @@ class SuiteRunner:
         self.releases = find_releases(suite, tf, self.session.platform)
         store = Store(suite, self.session.platform)
         self.record = Recorder(store, (release.tf for release in self.releases), write=False)
-        self._fits = PackageRecord(suite).fits
+        self._fits = Record(suite).packages.fits
         self._opened = ExitStack()
         self._environment: Environment | None = None
 

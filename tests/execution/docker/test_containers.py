@@ -19,11 +19,11 @@ from docker.errors import NotFound
 
 from tests.execution.test_estimate import disk_gb
 from tests.execution.test_session import ROUND_TRIP, round_trip
+from tests.features.run.test_own_scripts import AT_HOME_FLAGS, write_project
 from tests.support.base_image import base_image
 from tests.support.index import Index
 from tests.support.sandbox import BOOM, PYTHON, Sandbox, wait_until
 from tests.support.surveys import add_probe, verdicts
-from tests.workflows.test_own_scripts import AT_HOME_FLAGS, write_project
 from tfrepro.environments.locks.store import Locks
 from tfrepro.errors import HarnessError
 from tfrepro.execution.backends.client import Worker

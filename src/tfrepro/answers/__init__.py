@@ -1,1 +1,0 @@
-"""Questions that the record answers, with nothing run."""

@@ -1,1 +1,0 @@
-"""Answers about the names of TensorFlow and Keras."""

@@ -1,0 +1,110 @@
+"""`tfrepro merge`, and the steps of the workflows under `tfrepro ci`."""
+
+import datetime
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from tfrepro.ci import github, handover, jobs, night
+from tfrepro.ci.merging import merge_parts
+from tfrepro.ci.parts import read_parts
+from tfrepro.command_line import output
+from tfrepro.command_line.commands import KEEP, Commands
+from tfrepro.command_line.declaring import Flag, Positional
+from tfrepro.errors import Exit, InputError
+from tfrepro.project.suite import Suite
+from tfrepro.record.format import today
+from tfrepro.record.text import generated
+
+commands = Commands()
+steps = Commands(no_args_is_help=True, help="Steps of the nightly and pull-request workflows.")
+commands.add_group(KEEP, "ci", steps)
+
+Gpu = Annotated[bool, Flag("The night has a GPU job for each release too.", names=("--gpu",))]
+
+
+@commands.add(KEEP)
+def merge(
+    places: Annotated[
+        list[Path],
+        Positional("Other jobs' results: folders, or single files.", "PART"),
+    ],
+) -> None:
+    """Join the results of parallel jobs into this suite's record.
+
+    A part that is missing or corrupt is named and left out; the rest are merged, and it exits 2.
+    """
+
+    suite, parts = Suite.own(), read_parts(places)
+    with generated.recording(suite):
+        changed = merge_parts(suite, parts)
+    for path in changed:
+        print(f"updated {os.path.relpath(path)}")
+    print(f"Files read: {parts.count}. Files changed: {len(changed)}.")
+    for problem in parts.problems:
+        output.log.error("error: %s", problem)
+    sys.exit(Exit.BAD_INPUT if parts.problems else Exit.OK)
+
+
+@steps.add()
+def plan(
+    gpu: Gpu = False,
+    since: Annotated[
+        str | None, Flag("Only the CPU cells touched since this commit.", metavar="REF")
+    ] = None,
+) -> None:
+    """Print the jobs and the date, as lines for $GITHUB_OUTPUT."""
+
+    if since is None:
+        planned = jobs.nightly_jobs(Suite.own().matrix, gpu=gpu)
+    elif gpu:
+        raise InputError("a change is never tried on a GPU runner; drop --gpu or --since")
+    else:
+        planned = jobs.jobs_since(Suite.own(), since)
+    print(f"jobs={json.dumps([job.as_json() for job in planned])}")
+    print(f"date={today()}")
+
+
+@steps.add()
+def pack(
+    job: Annotated[str, Positional("Its name, such as cpu-2.15.1, or cpu-models.", "JOB")],
+    report: Annotated[Path, Positional("What its command printed with --json.", "REPORT")],
+    out: Annotated[Path, Positional("The folder of parts.", "OUT")],
+    survey: Annotated[
+        Path | None, Flag("What `tfrepro survey --json` printed.", metavar="FILE")
+    ] = None,
+) -> None:
+    """Put what one job recorded into OUT/JOB, for `merge` and `ci report`."""
+
+    suite = Suite.own()
+    handover.pack(suite, jobs.named(suite.matrix, job), report, out, survey)
+
+
+@steps.add()
+def report(
+    parts: Annotated[Path, Positional("The folder of parts, once merged.", "PARTS")],
+    gpu: Gpu = False,
+    models: Annotated[
+        bool, Flag("The night has a job for the models survey too.", names=("--models",))
+    ] = False,
+    date: Annotated[
+        datetime.datetime | None,
+        Flag("When the night began, if not today.", metavar="DAY"),
+    ] = None,
+    issue: Annotated[
+        bool, Flag("Open or update the repository's issue, if there is cause.", names=("--issue",))
+    ] = False,
+) -> None:
+    """Print the night's summary as Markdown, and note which jobs are in trouble."""
+
+    suite = Suite.own()
+    tracker = github.Tracker(os.environ) if issue else None
+    planned: list[jobs.Job | jobs.ModelsJob] = [*jobs.nightly_jobs(suite.matrix, gpu=gpu)]
+    if models:
+        planned.append(jobs.ModelsJob())
+    reviewed = night.review(suite, planned, parts, date.date() if date else today())
+    print(reviewed.summary, flush=True)
+    if tracker:
+        print(tracker.tell(reviewed.alerts), file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What the commands share: options, and the reports that they write."""

@@ -1,0 +1,31 @@
+"""What every command prints to, and how it ends when it is interrupted."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic_core import to_jsonable_python
+
+from tfrepro.console import Terminal
+from tfrepro.errors import Exit
+
+log = logging.getLogger("tfrepro")
+OUT, ERRORS = Terminal(sys.stdout), Terminal(sys.stderr)
+
+
+@contextmanager
+def interruptible(advice: str) -> Iterator[None]:
+    """Turn Ctrl-C into one line of advice, and its exit status."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        log.warning("interrupted; %s", advice)
+        sys.exit(Exit.INTERRUPTED)
+
+
+def print_json(data: object) -> None:
+    """Print models and dataclasses as one JSON object."""
+    # GitHub Actions would obey `##[error]`, wherever it stands in a line.
+    print(json.dumps(to_jsonable_python(data), indent=1).replace("##[", r"##\u005b"))

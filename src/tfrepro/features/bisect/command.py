@@ -1,0 +1,36 @@
+"""`tfrepro bisect`."""
+
+import shlex
+import sys
+from collections.abc import Callable
+
+from tfrepro.command_line import options, output
+from tfrepro.command_line.commands import RUN, Commands
+from tfrepro.console import without_commands
+from tfrepro.features.bisect import function
+from tfrepro.features.bisect.result import BisectResult
+from tfrepro.features.bisect.text import as_markdown
+
+commands = Commands()
+
+
+@commands.add(RUN, calls=function.bisect)
+def bisect(
+    call: Callable[[], BisectResult],
+    json: options.Json = False,
+    quiet: options.Quiet = False,
+    verbose: options.Verbose = False,
+) -> None:
+    """Name a project's test as `tests/test_x.py::test_y`. What follows `--` goes to the script.
+
+    Exits 3 when it passed or failed on no release.
+    """
+    with output.interruptible("the same command carries on from here"):
+        result = call()
+    if json:
+        output.print_json(result)
+    else:
+        print(
+            without_commands(as_markdown(result._reports, shlex.join(["tfrepro", *sys.argv[1:]])))
+        )
+    sys.exit(result.exit_status)

@@ -1,0 +1,54 @@
+"""`tfrepro.bisect`."""
+
+import os
+from typing import Annotated
+
+from tfrepro.command_line import options
+from tfrepro.command_line.declaring import Flag, Positional, public
+from tfrepro.command_line.options import WHAT, AnyPath
+from tfrepro.features.bisect import job
+from tfrepro.features.bisect.result import BisectResult, of_bisect
+from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
+from tfrepro.project.suite import Suite
+from tfrepro.running.request import Request, with_set_up
+
+
+@public
+def bisect(
+    target: Annotated[AnyPath, Positional("A repro, a script or a notebook.", "ID | PATH")],
+    *,
+    match: options.Match = None,
+    compare: options.Compare = None,
+    variant: options.Variant = None,
+    every: Annotated[
+        bool, Flag("Also try each patch and Keras 3 release between two that agree.", WHAT)
+    ] = False,
+    args: options.ScriptArguments = (),
+    tf: options.Releases = None,
+    python: options.PythonVersion = None,
+    with_packages: options.With = (),
+    requirements: options.Requirements = (),
+    env: options.Env = None,
+    in_place: options.InPlace = False,
+    backend: options.Backend = "local",
+    trials: options.Trials = None,
+    timeout: options.Timeout = None,
+    memory: options.Memory = DEFAULT_MEMORY_MB,
+    jobs: options.Jobs = None,
+    check: options.Check = False,
+) -> BisectResult:
+    """Find the release, and the package, that broke or fixed a script or a test."""
+    how = Options(
+        variant=variant,
+        forced=tuple(with_packages),
+        match=match,
+        trials=trials,
+        timeout=timeout,
+        memory_mb=memory,
+        arguments=tuple(args),
+        in_place=in_place,
+        compare=compare,
+    )
+    how = with_set_up(how, python, env, requirements)
+    asked = Request([os.fspath(target)], tf, how, backend, jobs, check, every=every)
+    return of_bisect(job.bisect(Suite.find(), asked))

@@ -1,0 +1,199 @@
+"""A whole search for one row: sweep, narrow, blame, and repeat trials until the answer holds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain, pairwise
+
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.errors import HarnessError
+from tfrepro.features.bisect import between, search
+from tfrepro.features.bisect.blame import Blame, blame
+from tfrepro.features.bisect.findings import FoundEdge, RowReport, Untried
+from tfrepro.features.bisect.probes import PASSES, Probe, Prober
+from tfrepro.planning.cells import Cell
+from tfrepro.project.catalogue.metadata import Variant
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Matrix
+from tfrepro.record.format import Cause
+from tfrepro.verdicts.judge import Verdict
+
+
+class _Overturned(Exception):
+    """More trials have changed an answer that the search had relied on."""
+
+
+class Investigation:
+    """A search for the releases and the packages at which one script's verdict changes."""
+
+    def __init__(
+        self,
+        repro: Repro,
+        releases: Sequence[str],
+        matrix: Matrix,
+        plan: Callable[[Variant | None, str], Cell],
+        prober: Prober,
+        *,
+        every: bool = False,
+    ) -> None:
+        self._repro = repro
+        self._releases = releases
+        self._matrix = matrix
+        self._cell = plan
+        self._prober = prober
+        self._every = every
+
+    def row(self, variant: Variant | None) -> RowReport:
+        """Search one row, starting again whenever more trials overturn an earlier result."""
+        # Every trial is remembered, so starting again costs only what is new.
+        while True:
+            try:
+                return self._attempt(variant)
+            except _Overturned:
+                continue
+
+    def _attempt(self, variant: Variant | None) -> RowReport:
+        def probe(tf: str, trials: int = 1) -> Probe:
+            return self._prober.release(self._cell(variant, tf), trials)
+
+        session, releases = self._prober.session, self._releases
+        sweep = session.map(probe, releases)
+        if self._every:
+            inside = [between.patches(*pair, session.platform) for pair in _agreeing(sweep)]
+            releases = sorted({*releases, *chain(*inside)}, key=versions.order)
+        columns, sweep = sweep, session.map(probe, releases)
+        self._allow_for_intermittence(sweep)
+        findings = []
+        for gap in search.transitions(releases, lambda tf: probe(tf).state):
+            if not _is_an_edge(low := probe(gap.before), high := probe(gap.after)):
+                continue
+            # Narrowing an edge that was only luck would waste many environments. A catalogue
+            # repro says whether it is intermittent.
+            if self._repro.library is None or self._repro.settings.trials > 1:
+                self._repeat_trials(partial(probe, gap.before), partial(probe, gap.after))
+            patches = between.patches(low, high, session.platform)
+            likely = between.likeliest(low, patches, session.platform)
+            exact = search.narrow(
+                [gap.before, *patches, gap.after], lambda tf: probe(tf).state, first=likely
+            )
+            before, after = self._repeat_trials(
+                partial(probe, exact.before), partial(probe, exact.after)
+            )
+            found = self._blame(before, after)
+            findings.append(FoundEdge.between(before, after, found, exact.unjudged))
+        if variant and (variant.forced or variant.python):
+            findings += self._against_default(sweep)
+        keras_sweep = []
+        for low, high in _agreeing(columns) if self._every else ():
+            tried, edges = self._each_keras(low, high)
+            keras_sweep += tried
+            findings += [e for e in edges if all(e.edge.cause != f.edge.cause for f in findings)]
+        sweep = session.map(probe, releases)
+        return RowReport(variant, sweep, findings, keras_sweep, self._untried(sweep))
+
+    def _each_keras(self, low: Probe, high: Probe) -> tuple[list[Probe], list[FoundEdge]]:
+        """Try the Keras releases between those of two columns, on the later column."""
+        inside = between.keras_releases(low, high)
+        first, last = (side.hybrid.versions.get("keras", "") for side in (low, high))
+        ends = [first] * first.startswith("3.") + inside + [last] if inside else []
+
+        def probe(keras: str, trials: int = 1) -> Probe:
+            if keras == last:
+                return self._prober.release(high.cell, trials)
+            return self._prober.with_keras(high.cell, keras, trials)
+
+        self._allow_for_intermittence(tried := self._prober.session.map(probe, ends[:-1]))
+        edges = []
+        for gap in search.transitions(ends, lambda keras: probe(keras).state):
+            if _is_an_edge(probe(gap.before), probe(gap.after)):
+                sides = self._repeat_trials(partial(probe, gap.before), partial(probe, gap.after))
+                cause = Cause(package="keras", **vars(gap))
+                edges.append(FoundEdge.between(sides[0], sides[1], Blame(cause)))
+        return tried, edges
+
+    def _untried(self, sweep: Sequence[Probe]) -> Untried:
+        low, high = (versions.order(probe.cell.tf) for probe in (sweep[0], sweep[-1]))
+        earlier = [tf for tf in self._matrix.columns if versions.order(tf) < low]
+        later = [tf for tf in self._matrix.columns if versions.order(tf) > high]
+        if self._every:
+            return Untried(earlier, later)
+        pairs, platform = _agreeing(sweep), self._prober.session.platform
+        try:
+            patches = [tf for pair in pairs for tf in between.patches(*pair, platform)]
+            keras = [version for pair in pairs for version in between.keras_releases(*pair)]
+        except HarnessError:
+            # The record alone may have answered, with no network.
+            return Untried(earlier, later, None)
+        return Untried(earlier, later, patches, keras)
+
+    def _against_default(self, sweep: Sequence[Probe]) -> list[FoundEdge]:
+        """The edge between a failing variant and the default row, on the first release with one."""
+        for forced in (probe for probe in sweep if probe.judgement.verdict.shows_bug):
+            default = partial(self._prober.release, self._cell(None, forced.cell.tf))
+            if default().state == PASSES:
+                bad, good = self._repeat_trials(partial(self._prober.release, forced.cell), default)
+                found = self._blame(bad, good)
+                if found.cause and _runs_backwards(found.cause):
+                    cause = _reversed(found.cause)
+                    return [FoundEdge.between(good, bad, Blame(cause, found.note))]
+                return [FoundEdge.between(bad, good, found)]
+        return []
+
+    def _blame(self, old: Probe, new: Probe) -> Blame:
+        from tfrepro.environments import index  # Slow to import.
+
+        locks = [probe.lock for probe in (old, new) if probe.lock]
+        private = {pin.name for lock in locks for pin in lock.pins if pin.wheel}
+        found = blame(
+            old.hybrid,
+            new.hybrid,
+            ask=lambda hybrid: self._prober.hybrid(hybrid, old, new).state,
+            # The index's releases under a private package's name would be a stranger's.
+            releases_of=lambda name: [] if name in private else index.final_releases(name),
+        )
+        # TensorFlow's own releases have just had their extra trials.
+        if found.cause and found.cause.package != "tensorflow":
+            self._repeat_trials(
+                *(partial(self._prober.hybrid, m, old, new) for m in found.witnesses)
+            )
+        return found
+
+    def _repeat_trials(self, *sides: Callable[..., Probe]) -> list[Probe]:
+        """Repeat the trials on both sides of an edge."""
+        states = [side().state for side in sides]
+        probes = [side(search.EDGE_TRIALS) for side in sides]
+        self._allow_for_intermittence(probes)
+        if states != [probe.state for probe in probes]:
+            raise _Overturned
+        return probes
+
+    def _allow_for_intermittence(self, probes: Iterable[Probe]) -> None:
+        flaky = [p.judgement for p in probes if p.judgement.verdict is Verdict.FLAKY]
+        needed = max((search.trials_to_trust_a_pass(j.failed / j.trials) for j in flaky), default=0)
+        if needed > self._prober.trials_for_a_pass:
+            self._prober.trials_for_a_pass = needed
+            raise _Overturned
+
+
+def _agreeing(sweep: Sequence[Probe]) -> list[tuple[Probe, Probe]]:
+    """The neighbours, among those that could be judged, that have no edge to narrow."""
+    known = [probe for probe in sweep if probe.state]
+    return [(low, high) for low, high in pairwise(known) if not _is_an_edge(low, high)]
+
+
+def _is_an_edge(low: Probe, high: Probe) -> bool:
+    """One error turning into another is no edge, unless it is the output that is compared."""
+    return low.state != high.state and (low.group is not None or PASSES in (low.state, high.state))
+
+
+def _runs_backwards(cause: Cause) -> bool:
+    """A variant may force a newer version than the default's; then the bug appeared with it."""
+    if cause.before is None or cause.after is None:
+        return cause.after is None
+    return Version(cause.before) > Version(cause.after)
+
+
+def _reversed(cause: Cause) -> Cause:
+    unjudged = cause.unjudged[::-1]
+    return Cause(package=cause.package, before=cause.after, after=cause.before, unjudged=unjudged)

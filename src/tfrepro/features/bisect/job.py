@@ -1,0 +1,80 @@
+"""`tfrepro bisect` as a whole: search a script's rows, and record their edges."""
+
+from collections.abc import Callable, Sequence
+
+from tfrepro.errors import InputError
+from tfrepro.execution import trial_cache
+from tfrepro.execution.session import Session
+from tfrepro.features.bisect import one_test
+from tfrepro.features.bisect.findings import RowReport
+from tfrepro.features.bisect.investigation import Investigation
+from tfrepro.features.bisect.probes import Prober
+from tfrepro.features.bisect.recording import record_edges
+from tfrepro.planning.cells import Cell, plan_cell, select_rows
+from tfrepro.planning.options import Options
+from tfrepro.project.catalogue.metadata import Variant
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.project.matrix.model import Release
+from tfrepro.project.suite import Suite
+from tfrepro.record.record import Record
+from tfrepro.record.store import Store
+from tfrepro.record.text import generated
+from tfrepro.running import same_pytest
+from tfrepro.running.projects.project import Project
+from tfrepro.running.request import Request
+from tfrepro.running.trials import workspace_of
+
+
+def bisect(suite: Suite, asked: Request) -> list[RowReport]:
+    """Search the one script asked for, and record its edges where that is allowed."""
+    if asked.options.own_python:
+        raise InputError("--python: bisect builds its own environments; give a version, like 3.10")
+    is_a_test = "::" in asked.targets[0]
+    repro, *others = [one_test.as_repro(asked.targets[0])] if is_a_test else asked.repros(suite)
+    if others:
+        raise InputError(f"{asked.targets[0]} holds several scripts; bisect one at a time")
+    if suite.writable and repro.library and not (asked.check or asked.options.alters_the_script):
+        # Entering it refuses a suite that cannot be written to, before the search and not after.
+        with generated.recording(suite):
+            pass
+    first, *variants = (row for _, row in select_rows([repro], asked.options.variant))
+    outside = trial_cache.watching(workspace_of(repro, asked.options).outside)
+    with asked.session(suite) as session, outside as key:
+        releases = asked.releases(suite, [repro], session.platform)
+        prober = Prober(session, store := Store(suite, session.platform), key)
+        if is_a_test:
+            project = Project(asked.targets[0], asked.options, suite.matrix, releases[0])
+            plan = one_test.planner(project, repro, releases, asked.options, session)
+        else:
+            plan = _planner(repro, releases, asked.options, session)
+        search = Investigation(
+            repro, [r.tf for r in releases], suite.matrix, plan, prober, every=asked.every
+        )
+        reports = [search.row(first)]
+        # A default row that never fails may still have an edge: between it and a variant.
+        if not (reports[0].failing or reports[0].findings):
+            reports += map(search.row, variants)
+
+    attempted = [probe for row in reports for probe in row.sweep if not probe.cell.skip]
+    if attempted and all(probe.is_unresolvable for probe in attempted):
+        cause = attempted[-1].judgement.detail
+        raise InputError(f"the requirements cannot be resolved on any release: {cause}")
+    is_recordable = reports[0].sweep[0].cell.is_recordable and not prober.limits_decided
+    if suite.writable and is_recordable and not asked.check:
+        with generated.recording(suite):
+            for row in reports:
+                record_edges(store, repro, row)
+    return reports
+
+
+def _planner(
+    repro: Repro, releases: Sequence[Release], options: Options, session: Session
+) -> Callable[[Variant | None, str], Cell]:
+    matrix, fits = session.suite.matrix, Record(session.suite).packages.fits
+    swept = [plan_cell(repro, None, release, matrix, options, fits) for release in releases]
+    with_pytest = same_pytest.for_scripts(swept, session)
+
+    def cell(variant: Variant | None, tf: str) -> Cell:
+        return with_pytest(plan_cell(repro, variant, matrix.release(tf), matrix, options, fits))
+
+    return cell

@@ -1,0 +1,215 @@
+"""Running the script for a search, and remembering every trial so that a search can resume."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tfrepro.environments import resolver
+from tfrepro.environments.locks.format import Lock
+from tfrepro.errors import Unavailable, Unresolvable, explain
+from tfrepro.execution import trial_cache
+from tfrepro.execution.health import Unhealthy
+from tfrepro.execution.session import Session
+from tfrepro.features.bisect.hybrids import HybridEnvironment, describe
+from tfrepro.planning.cells import Cell
+from tfrepro.record.store import Store
+from tfrepro.running.trials import (
+    judge_trial,
+    limits_decided,
+    observe,
+    output_of,
+    trial_of,
+    workspace_of,
+)
+from tfrepro.verdicts.evidence import fingerprint
+from tfrepro.verdicts.judge import Judgement, Verdict, combine
+from tfrepro.verdicts.printed import Printed
+from tfrepro.worker.protocol import Observation
+
+log = logging.getLogger(__name__)
+
+PASSES = "passes"
+# With this many trials on each side, two ranges of one number lie apart by luck once in 6,435.
+TRIALS_OF_VARYING_OUTPUT = 8
+_UNTRIED = Judgement(Verdict.SKIP)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What the script does in one environment."""
+
+    cell: Cell
+    judgement: Judgement = _UNTRIED
+    lock: Lock | None = None
+    is_hybrid: bool = False
+    is_unresolvable: bool = False
+    # The Keras that was put into the release's environment, if one was.
+    keras: str | None = None
+    # When output is compared: that of each trial, and a number that equal outputs share.
+    outputs: tuple[str, ...] = ()
+    group: int | None = None
+
+    @property
+    def state(self) -> str | None:
+        """Passing, failing in one particular way, or unknown."""
+        if self.group is not None:
+            return f"prints {self.group}"
+        if not self.judgement.verdict.shows_bug:
+            return PASSES if self.judgement.verdict is Verdict.PASS else None
+        # With no signature to go by, a different error is a different bug.
+        return "fails" if self.cell.signatures else f"fails: {fingerprint(self.judgement.detail)}"
+
+    @property
+    def output_varies(self) -> bool:
+        """Whether its trials have printed different things."""
+        return len(set(self.outputs)) > 1
+
+    @property
+    def hybrid(self) -> HybridEnvironment:
+        """This probe's Python, packages and variables, in the form that a search can mix."""
+        assert self.lock
+        return HybridEnvironment.of(self.lock.python, self.lock.versions, self.cell.env)
+
+
+class Prober:
+    """Answers a search's questions, from the record and the trial cache where it can."""
+
+    def __init__(self, session: Session, store: Store, outside: str) -> None:
+        self.session = session
+        # Raised once the bug proves intermittent: how many trials it takes to believe a pass.
+        self.trials_for_a_pass = 1
+        self.limits_decided = False
+        self._store = store
+        # From `trial_cache.watching`.
+        self._outside = outside
+        self._known: dict[Cell | HybridEnvironment, Probe] = {}
+        self._groups: list[list[Printed]] = []
+        self._grouping = threading.Lock()
+
+    def release(self, cell: Cell, trials: int = 1) -> Probe:
+        """Find what the script does on a release, in at least this many trials."""
+        if cell.skip:
+            return Probe(cell, Judgement(Verdict.SKIP, cell.skip))
+        get_lock = partial(self.session.lock, cell.spec)
+        return self._probe(cell, Probe(cell), get_lock, trials, cell.spec.label)
+
+    def with_keras(self, cell: Cell, version: str, trials: int = 1) -> Probe:
+        """Find what the script does on a release when it has another Keras."""
+        cell = replace(cell, spec=cell.spec.forcing((f"keras=={version}",)))
+        # As a hybrid it has a health check of its own, for the two may not work together.
+        probe = Probe(cell, is_hybrid=True, keras=version)
+        get_lock = partial(self.session.lock, cell.spec)
+        return self._probe(cell, probe, get_lock, trials, cell.spec.label)
+
+    def hybrid(self, hybrid: HybridEnvironment, old: Probe, new: Probe, trials: int = 1) -> Probe:
+        """Find what the script does in an environment between those of `old` and `new`."""
+        for end in (old, new):
+            if hybrid == end.hybrid:
+                return self.release(end.cell, trials)
+        probe = Probe(new.cell.with_env(dict(hybrid.env)), is_hybrid=True)
+        label = describe(hybrid, old.hybrid, new.hybrid)
+        return self._probe(hybrid, probe, partial(self._mix, hybrid, old, new), trials, label)
+
+    def _probe(
+        self,
+        key: Cell | HybridEnvironment,
+        untried: Probe,
+        get_lock: Callable[[], Lock],
+        trials: int,
+        label: str,
+    ) -> Probe:
+        """Run the trials still needed. An unresolvable or broken environment counts as unknown."""
+        try:
+            probe = self._known.get(key) or self._remembered(replace(untried, lock=get_lock()))
+            if probe.lock and self._needs_more(probe, trials):
+                probe = self._run_more(probe, probe.lock, trials)
+                seen = probe.judgement
+                log.info("%-7s %s (%d of %d failed)", seen.verdict, label, seen.failed, seen.trials)
+        except (Unresolvable, Unavailable, Unhealthy) as error:
+            log.info("unknown %s", label)
+            unknown = Judgement(Verdict.SKIP, explain(error))
+            is_unresolvable = isinstance(error, Unresolvable)
+            probe = replace(untried, judgement=unknown, is_unresolvable=is_unresolvable)
+        probe = self._known[key] = self._grouped(probe)
+        return probe
+
+    def _grouped(self, probe: Probe) -> Probe:
+        is_judged = probe.outputs and probe.judgement.verdict.is_conclusive
+        if not is_judged or probe.group is not None:
+            return probe
+        printed = Printed.of(probe.outputs)
+        with self._grouping:
+            for number, members in enumerate(self._groups):
+                # With all of them, or a slow drift would join two that have nothing in common.
+                if all(member.overlaps(printed) for member in members):
+                    members.append(printed)
+                    return replace(probe, group=number)
+            self._groups.append([printed])
+            return replace(probe, group=len(self._groups) - 1)
+
+    def _needs_more(self, probe: Probe, trials: int) -> bool:
+        for_a_pass = self.trials_for_a_pass if probe.judgement.verdict is Verdict.PASS else 0
+        if probe.output_varies and not probe.cell.options.trials:
+            trials = max(trials, TRIALS_OF_VARYING_OUTPUT)
+        return probe.judgement.trials < max(trials, probe.cell.trials, for_a_pass)
+
+    def _run_more(self, probe: Probe, lock: Lock, trials: int) -> Probe:
+        cell, trial = probe.cell, trial_of(probe.cell, probe.cell.repro.entry)
+        # A conflict breaks the import on purpose, so in a hybrid the check would hide the bug.
+        checked = not (probe.is_hybrid and cell.repro.kind == "conflict")
+        kept = self.session.cached_trials(lock, trial, self._outside)
+        with self.session.environment(cell.spec, lock if probe.is_hybrid else None) as environment:
+            while self._needs_more(probe, trials):
+                seen = observe(environment, trial, cell.repro.id, checked=checked)
+                # In place, nothing says which files went in.
+                if not trial.in_place:
+                    trial_cache.add(kept, seen)
+                probe = self._with(probe, seen)
+        return probe
+
+    def _remembered(self, probe: Probe) -> Probe:
+        """Add the record's trials of this very script and lock, and those of earlier searches."""
+        cell, trial = probe.cell, trial_of(probe.cell, probe.cell.repro.entry)
+        assert probe.lock
+        inputs = (cell.row, cell.repro.digest, probe.lock.digest)
+        # The record does not say which data files went in.
+        outside = workspace_of(cell.repro, cell.options).outside
+        has_data = trial.files.keys() - cell.repro.helpers.keys() or any(
+            map(os.path.isfile, outside)
+        )
+        if cell.is_recordable and not probe.is_hybrid and not has_data:
+            for old in self._store.read(cell.tf).cells:
+                if (old.row, old.script, old.lock) == inputs:
+                    found = Judgement(old.verdict, old.detail, old.excerpt, old.failed, old.trials)
+                    probe = replace(probe, judgement=found)
+        assert probe.lock
+        for seen in trial_cache.read(self.session.cached_trials(probe.lock, trial, self._outside)):
+            probe = self._with(probe, seen)
+        return probe
+
+    def _with(self, probe: Probe, seen: Observation) -> Probe:
+        self.limits_decided |= limits_decided(probe.cell, seen)
+        before, found = probe.judgement, judge_trial(probe.cell, seen)
+        judgement = combine([before, found]) if before.trials else found
+        assert probe.lock
+        if (output := output_of(probe.cell, seen, probe.lock)) is not None:
+            probe = replace(probe, outputs=(*probe.outputs, output))
+        # Another trial may change the group that it belongs to.
+        return replace(probe, judgement=judgement, group=None)
+
+    def _mix(self, hybrid: HybridEnvironment, *ends: Probe) -> Lock:
+        locks = [end.lock for end in ends if end.lock]
+        # Hashes are of one Python's wheels, so only pins for the same Python carry over.
+        known = {(p.name, p.version): p for e in locks if e.python == hybrid.python for p in e.pins}
+        pins = [known[package] for package in hybrid.packages if package in known]
+        if missing := dict(hybrid.packages - known.keys()):
+            private = missing.keys() & {
+                pin.name for lock in locks for pin in lock.pins if pin.wheel
+            }
+            if private:
+                raise Unresolvable(f"{min(private)} is not from the index, which may have its name")
+            pins += resolver.wheels_of(missing, hybrid.python, self.session.platform)
+        return Lock(hybrid.python, tuple(sorted(pins)), locks[0].build)

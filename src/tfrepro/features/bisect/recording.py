@@ -1,0 +1,33 @@
+"""Keeping a catalogue repro's edges in the record."""
+
+from tfrepro import versions
+from tfrepro.features.bisect.findings import RowReport
+from tfrepro.project.catalogue.repro import Repro
+from tfrepro.record.format import Edge, RowEdges, today
+from tfrepro.record.store import Store
+
+
+def record_edges(store: Store, repro: Repro, report: RowReport) -> None:
+    """Replace the edges that this search covered, and keep those among other releases."""
+    name = report.name
+    rows = store.read_edges(repro.id).rows
+    old = next((row for row in rows if (row.variant, row.script) == (name, repro.digest)), None)
+    # An edge between two releases of Keras alone has no place between the table's columns.
+    found = [f.edge for f in report.findings if not (f.before.keras or f.after.keras)]
+    low, high = (versions.order(probe.cell.tf) for probe in (report.sweep[0], report.sweep[-1]))
+
+    def is_covered(edge: Edge) -> bool:
+        if edge.against_default and any(other.against_default for other in found):
+            return True
+        return low <= versions.order(edge.before) and versions.order(edge.after) <= high
+
+    kept = [edge for edge in (old.edges if old else ()) if not is_covered(edge)]
+    edges = tuple(sorted(kept + found, key=lambda edge: versions.order(edge.before)))
+    if _claims(edges) != _claims(old.edges if old else ()):
+        row = RowEdges(variant=name, script=repro.digest, date=today(), edges=edges)
+        store.write_edges(repro.id, row)
+
+
+def _claims(edges: tuple[Edge, ...]) -> list[object]:
+    """Finding the same edges again, with more trials behind them, is no reason to rewrite."""
+    return [edge.model_dump(exclude={"note"}) for edge in edges]

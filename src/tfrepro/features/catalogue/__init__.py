@@ -1,0 +1,1 @@
+"""`tfrepro list` and `tfrepro show`: the known failures."""

@@ -1,0 +1,1 @@
+"""`tfrepro compare`: what an upgrade breaks and heals."""

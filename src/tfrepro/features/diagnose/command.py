@@ -1,0 +1,34 @@
+"""`tfrepro diagnose`."""
+
+import sys
+from typing import Annotated
+
+from tfrepro.command_line import options, output
+from tfrepro.command_line.commands import ASK, Commands
+from tfrepro.command_line.declaring import Positional
+from tfrepro.command_line.output import OUT
+from tfrepro.features.diagnose import findings, result
+from tfrepro.features.diagnose.reading import read_log
+from tfrepro.features.diagnose.text import show as show_matches
+from tfrepro.project.suite import Suite
+
+commands = Commands()
+
+
+@commands.add(ASK)
+def diagnose(
+    file: Annotated[
+        str,
+        Positional("A log, a JUnit file, a notebook, or the error itself.", "FILE | ERROR | -"),
+    ] = "-",
+    json: options.Json = False,
+) -> None:
+    """Explain the errors in a log or a traceback."""
+
+    if file == "-" and sys.stdin.isatty():
+        output.log.info("Paste the error, then press Ctrl-D on a new line.")
+    found = findings.diagnose(read_log(file), Suite.find())
+    if json:
+        output.print_json(result.of_diagnose(found))
+    else:
+        show_matches(OUT, found)

@@ -1,0 +1,113 @@
+"""Whether this machine has what a run needs. Nothing is installed or pulled."""
+
+import platform
+import shutil
+import tempfile
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from tfrepro import cache
+from tfrepro.environments import (
+    cuda,
+    folders,
+    index,
+    index_client,
+    interpreters,
+    network,
+    platforms,
+    uv,
+)
+from tfrepro.execution.backends.docker import builder, engine, gpus, images
+from tfrepro.features.doctor.finding import Finding, attempt
+from tfrepro.formats import Device
+from tfrepro.project.matrix.model import Matrix
+
+# About what the default releases take.
+COMFORTABLE_GB = 15
+
+
+def examine(matrix: Matrix, backend: str, device: Device, *, needs_gpu: bool) -> Iterator[Finding]:
+    """Check the machine. `needs_gpu` says whether the lack of a GPU is a problem."""
+    in_docker = backend == "docker"
+    yield _platform(in_docker)
+    yield from attempt("cache", _cache)
+    yield from attempt("uv", _uv)
+    yield from attempt("index", _index)
+    if not in_docker:
+        yield _interpreters(matrix)
+    ask_for_gpu = in_docker and device == "gpu"
+    yield from attempt("Docker", lambda: _docker(ask_for_gpu, needs_gpu), needed=in_docker)
+    if not ask_for_gpu:
+        yield from attempt("GPU", lambda: [_found(cuda.local_gpus())], needed=needs_gpu)
+
+
+def _platform(in_docker: bool) -> Finding:
+    here = platforms.current()
+    text = f"{here}, tfrepro {version('tfrepro')} on Python {platform.python_version()}"
+    if here == platforms.LOCKED or in_docker:
+        return Finding("platform", "ok", text)
+    return Finding("platform", "note", f"{text}; old releases need --backend docker here")
+
+
+def _cache() -> Iterator[Finding]:
+    with tempfile.TemporaryFile(dir=cache.folder()):
+        free = shutil.disk_usage(cache.root()).free / 1e9
+    text = f"{cache.root()}, {free:.1f} GB free"
+    if free >= COMFORTABLE_GB:
+        yield Finding("cache", "ok", text)
+    else:
+        yield Finding("cache", "note", f"{text}; use --drop-envs, or move it with TFREPRO_CACHE")
+
+
+def _uv() -> Iterator[Finding]:
+    yield Finding("uv", "ok", uv.run("--version", doing="running uv").strip())
+
+
+def _index() -> Iterator[Finding]:
+    if not (addresses := index_client.addresses()):
+        yield Finding("index", "note", "none is in use: only locked releases will run")
+        return
+    place = network.without_credentials(" with ".join(addresses))
+    releases = index.uploads("tensorflow")
+    text = f"{place} has {len(releases)} releases of TensorFlow"
+    if any(releases.values()):
+        yield Finding("index", "ok", text)
+    else:
+        yield Finding("index", "note", f"{text}, but no upload dates: only locked ones will run")
+
+
+def _interpreters(matrix: Matrix) -> Finding:
+    used = (matrix.exact_python(release.python) for release in matrix.releases)
+    states = (
+        f"{python} ({'installed' if _has_python(python) else 'fetched when first needed'})"
+        for python in dict.fromkeys((*matrix.pythons, *used))
+    )
+    return Finding("Python", "ok", ", ".join(states))
+
+
+def _has_python(python: str) -> bool:
+    return folders.exists(interpreters.folder_for(python))
+
+
+def _docker(ask_for_gpu: bool, needs_gpu: bool) -> Iterator[Finding]:
+    client, name = engine.connect(), builder.base_name()
+    with engine.explained("asking Docker about itself"):
+        about, base = client.info(), builder.image_id(client, name)
+    built = sum(bool(image.tf) for image in images.installed(client))
+    place = f"{about['ServerVersion']} ({about['Architecture']}) at {engine.address()}"
+    yield Finding("Docker", "ok", f"{place}, with {built} of tfrepro's images")
+    if about["Architecture"] not in ("x86_64", "amd64"):
+        advice = "if it crashes on import, turn off Rosetta in Docker Desktop, so that QEMU is used"
+        yield Finding("Docker", "note", f"x86-64 is emulated, and TensorFlow needs AVX; {advice}")
+    for key, limit in (("MemoryLimit", "memory"), ("PidsLimit", "processes")):
+        if about.get(key) is False:
+            yield Finding("Docker", "note", f"it cannot limit {limit}; enable that cgroup")
+    yield Finding("base image", "ok", f"{name} ({'present' if base else 'pulled when needed'})")
+    if ask_for_gpu and base:
+        yield from attempt("GPU", lambda: [_found(gpus.available(client, base))], needed=needs_gpu)
+    elif ask_for_gpu:
+        yield Finding("GPU", "note", "it takes the base image to ask for one; add --tf to pull it")
+
+
+def _found(found: list[cuda.Gpu]) -> Finding:
+    return Finding("GPU", "ok", "; ".join(map(str, found)))

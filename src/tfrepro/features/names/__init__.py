@@ -1,0 +1,1 @@
+"""`tfrepro api`: which releases have a name, and what replaces it."""

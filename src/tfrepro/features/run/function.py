@@ -1,0 +1,69 @@
+"""`tfrepro.run`."""
+
+import os
+from typing import Annotated, Literal
+
+from tfrepro.command_line import options
+from tfrepro.command_line.declaring import Flag, Positional, public
+from tfrepro.command_line.options import OUTPUT, WHAT, AnyPath
+from tfrepro.features.run import job
+from tfrepro.features.run.result import RunResult, of_run
+from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
+from tfrepro.project.suite import Suite
+from tfrepro.running.request import Request, with_set_up
+
+
+@public
+def run(
+    *targets: Annotated[
+        AnyPath, Positional("Repros, scripts or folders; by default, all.", "ID | PATH")
+    ],
+    match: options.Match = None,
+    compare: options.Compare = None,
+    variant: options.Variant = None,
+    shard: options.Shard = None,
+    resume: options.Resume = False,
+    workarounds: Annotated[
+        bool, Flag("Check the verdicts alone; implies --check.", WHAT, ("--no-workarounds",))
+    ] = True,
+    args: options.ScriptArguments = (),
+    tf: options.Releases = None,
+    python: options.Python = None,
+    with_packages: options.With = (),
+    requirements: options.Requirements = (),
+    env: options.Env = None,
+    in_place: options.InPlace = False,
+    backend: options.Backend = "local",
+    device: options.Device = "cpu",
+    drop_envs: options.DropEnvs = False,
+    isolation: options.Isolated = "auto",
+    trials: options.Trials = None,
+    timeout: options.Timeout = None,
+    memory: options.Memory = DEFAULT_MEMORY_MB,
+    jobs: options.Jobs = None,
+    check: options.Check = False,
+    expect: Annotated[Literal["pass"] | None, Flag("Exit 1 unless all pass.", OUTPUT)] = None,
+) -> RunResult:
+    """Run repros or your own scripts on TensorFlow releases.
+
+    In a suite of your own the verdicts are recorded, unless `check` is set.
+    """
+    how = Options(
+        device=device,
+        variant=variant,
+        forced=tuple(with_packages),
+        match=match,
+        # A forked trial skips Python's exit, so its pass is not enough for a gate.
+        isolation="fresh" if expect else isolation,
+        trials=trials,
+        timeout=timeout,
+        memory_mb=memory,
+        arguments=tuple(args),
+        in_place=in_place,
+        compare=compare,
+        workarounds=workarounds,
+    )
+    how = with_set_up(how, python, env, requirements)
+    names = [os.fspath(target) for target in targets]
+    asked = Request(names, tf, how, backend, jobs, check, shard, resume, drop_envs)
+    return of_run(job.run(Suite.find(), asked), expect_pass=expect == "pass")

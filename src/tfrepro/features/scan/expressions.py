@@ -1,0 +1,327 @@
+"""Following expressions, to note each place where code reaches for TensorFlow."""
+
+import ast
+import operator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from tfrepro.features.scan import checks
+from tfrepro.features.scan.guards import Failure, last_name
+from tfrepro.features.scan.values import (
+    EVERYWHERE,
+    NOTHING,
+    UNDECIDED,
+    UNKNOWN,
+    ByRelease,
+    Check,
+    Fixed,
+    Guard,
+    Instance,
+    OwnClass,
+    OwnFunction,
+    Scope,
+    Step,
+    Thing,
+    Use,
+    Value,
+    Why,
+    depends_on_release,
+    joined,
+    routes_of,
+)
+from tfrepro.record.surveys.api.names import Releases
+from tfrepro.record.surveys.api.standing import KERAS_ENDINGS
+
+if TYPE_CHECKING:
+    from tfrepro.features.scan.project import Project
+
+
+class ExpressionReader:
+    """Each `_on_` method reads one kind of node. Other kinds are read part by part."""
+
+    def __init__(
+        self,
+        project: "Project",
+        scope: Scope,
+        cell: int | None,
+        guards: tuple[Guard, ...] = (),
+        method_of: OwnClass | None = None,
+    ) -> None:
+        self._project = project
+        self._scope = scope
+        self._cell = cell
+        self._guards = guards
+        self._installed = project.installed_for(scope.path)
+        self._method_of = method_of
+        self._in_branch = False
+        # The releases that cannot avoid the branch that is being read.
+        self._surely_on = EVERYWHERE
+
+    def value(self, node: ast.AST) -> Value:
+        """Read a node, and give what it stands for."""
+        if handler := getattr(self, f"_on_{type(node).__name__}", None):
+            return handler(node) or NOTHING
+        return self._mixed(ast.iter_child_nodes(node))
+
+    def _mixed(self, nodes: Iterable[ast.AST]) -> Value:
+        """Read the parts of something that is not followed."""
+        for node in nodes:
+            self.value(node)
+        return UNKNOWN
+
+    @contextmanager
+    def _branch(self, check: Check = checks.ORDINARY, line: int = 0) -> Iterator[None]:
+        """Read code that runs only if the condition on some line is true."""
+        before = self._in_branch, self._guards, self._surely_on
+        self._in_branch = True
+        self._require(check, line)
+        try:
+            yield
+        finally:
+            self._in_branch, self._guards, self._surely_on = before
+
+    def _require(self, check: Check, line: int) -> None:
+        """Note that what is read from now on runs only if a condition is true."""
+        self._surely_on &= check.true_on & ~check.false_on
+        self._keep_out(line, "not-run", ~check.true_on & check.false_on)
+        self._keep_out(line, "undecided", ~check.true_on & ~check.false_on)
+
+    def _keep_out(self, line: int, why: Why, releases: Releases) -> None:
+        if releases:
+            self._guards = (*self._guards, Guard(line, why, releases))
+
+    def _as_set_here(self, value: Value) -> Value:
+        """Narrow a flag to the releases that get as far as this place."""
+        runs_on = EVERYWHERE
+        for guard in self._guards:
+            if guard.catches is None:
+                runs_on &= ~guard.releases
+        return checks.only_on(value, runs_on)
+
+    @contextmanager
+    def _inner_scope(self) -> Iterator[None]:
+        outer, self._scope = self._scope, Scope(self._scope.path, self._scope)
+        try:
+            yield
+        finally:
+            self._scope = outer
+
+    def _note(
+        self,
+        line: int,
+        value: Value,
+        written: int,
+        call: ast.Call | None = None,
+        failure: Failure = "attribute",
+    ) -> None:
+        if (routes := routes_of(value)) and (written or call):
+            keywords = tuple((k.arg, k.lineno) for k in call.keywords if k.arg) if call else ()
+            routes = self._project.shared(routes)
+            is_to_file = call is not None and bool(keywords) and self._names_keras_file(call)
+            use = Use(
+                self._cell,
+                line,
+                routes,
+                written,
+                self._guards,
+                bool(call),
+                keywords,
+                is_to_file,
+                failure,
+            )
+            self._project.uses[self._scope.path].append(use)
+
+    def _names_keras_file(self, call: ast.Call) -> bool:
+        arguments = (*call.args, *(keyword.value for keyword in call.keywords))
+        return any(self._ending_of(each).endswith(KERAS_ENDINGS) for each in arguments)
+
+    def _ending_of(self, path: ast.expr) -> str:
+        """Give the text that a path is seen to end with, if there is one."""
+        match path:
+            case ast.Constant(str(text)):
+                return text
+            case ast.JoinedStr([*_, last]) | ast.BinOp(_, ast.Add() | ast.Div(), last):
+                return self._ending_of(last)
+            case ast.Call(function, [*_, last]) if last_name(function) in ("join", "Path", "str"):
+                return self._ending_of(last)
+            case ast.Name(name):
+                match list(self._scope.get(name)):
+                    case [Fixed(str(text))]:
+                        return text
+        return ""
+
+    def _step(self, value: Value, step: Step) -> Value:
+        return joined(*(self._project.member(thing, step) for thing in value))
+
+    def _or_version(self, value: Value) -> Value:
+        """Put the version in the place of a name such as `tf.__version__`."""
+        return self._installed.version_at(routes_of(value)) or value
+
+    def _bind(self, name: str, value: Value) -> None:
+        scope = self._scope
+        if self._in_branch and self._surely_on and name in scope.now:
+            # As in `HAS_CONTRIB = False`, which a later `True` replaces on just some releases.
+            scope.now[name] = checks.only_on(scope.now[name], ~self._surely_on)
+            scope.ever[name] = checks.only_on(scope.ever[name], ~self._surely_on)
+        scope.bind(name, self._as_set_here(value), maybe=self._in_branch)
+
+    def _assign(self, target: ast.expr, value: Value) -> None:
+        match target:
+            case ast.Name(name):
+                self._bind(name, value)
+            case ast.Attribute(owner, name):
+                self._project.assigned.add(name)
+                for thing in self.value(owner):
+                    if isinstance(thing, tuple):
+                        self._project.patched.add((*thing, Step("dot", name)))
+                    elif isinstance(thing, Instance):
+                        members = thing.of.members
+                        members[name] = joined(members.get(name, NOTHING), value)
+            case ast.Tuple(targets) | ast.List(targets):
+                part = value
+                for index, each in enumerate(targets):
+                    if isinstance(each, ast.Starred):
+                        # The places of the parts from here on are not known.
+                        part = checks.apply(operator.getitem, value, UNKNOWN)
+                    self._assign(each, checks.apply(operator.itemgetter(index), part))
+            case _:
+                self.value(target)
+
+    def _reach(self, node: ast.expr, call: ast.Call | None = None) -> Value:
+        """Read `a.b.c` as one use."""
+        names, start = [], node
+        while isinstance(start, ast.Attribute):
+            names.append(start.attr)
+            start = start.value
+        value = self._scope.get(start.id) if isinstance(start, ast.Name) else self.value(start)
+        is_starred = any(route[-1].kind == "star" for route in routes_of(value))
+        written = int(is_starred)
+        for name in reversed(names):
+            written = written + 1 if all(_leads_out(thing, name) for thing in value) else 0
+            text = self._or_version(value)
+            if depends_on_release(text) or checks.is_known(text):
+                self._note(node.end_lineno or node.lineno, value, written - 1)
+                value = _attribute_of_version(text, name)
+            else:
+                value = self._step(value, Step("dot", name))
+        self._note(node.end_lineno or node.lineno, value, written, call)
+        if is_starred:
+            value = frozenset(map(_without_star, value))
+        return self._or_version(value)
+
+    def _on_Constant(self, node: ast.Constant) -> Value:
+        return NOTHING if node.value is None else checks.literal(node.value)
+
+    def _on_Name(self, node: ast.Name | ast.Attribute) -> Value:
+        if isinstance(node.ctx, ast.Load):
+            return self._reach(node)
+        self._assign(node, UNKNOWN)
+        return UNKNOWN
+
+    _on_Attribute = _on_Name
+
+    def _on_Call(self, node: ast.Call) -> Value:
+        match node:
+            case ast.Call(ast.Name("super")) if self._method_of:
+                return frozenset([Instance(self._method_of, is_super=True)])
+            case ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(name)), given]):
+                self._assign(ast.Attribute(owner, name), self.value(given))
+                return UNKNOWN
+        callee = self._reach(node.func, node)
+        arguments = [self.value(each) for each in (*node.args, *(k.value for k in node.keywords))]
+        method = last_name(node.func) if isinstance(node.func, ast.Attribute) else ""
+        if method in checks.TEXT_METHODS and (
+            checks.is_known(callee) or depends_on_release(callee)
+        ):
+            return checks.apply(getattr(str, method), callee, *arguments)
+        match list(callee):
+            case [OwnFunction() as helper] if not node.keywords and all(
+                map(checks.is_known, arguments)
+            ):
+                if found := self._project.result_of_helper(helper, arguments):
+                    return found
+        result = self._or_version(joined(*map(self._project.result_of, callee)))
+        if result and result != UNKNOWN:
+            return result
+        return self._result_of_other(node, arguments)
+
+    def _result_of_other(self, node: ast.Call, arguments: list[Value]) -> Value:
+        """Find what a call gives, when the function is not TensorFlow's and was not followed."""
+        name = last_name(node.func)
+        if name in checks.FUNCTIONS and not node.keywords:
+            return checks.apply(checks.FUNCTIONS[name], *arguments)
+        # Such as `at_least(tf.__version__, "2.16")`.
+        things = [thing for argument in arguments for thing in argument]
+        has_version = any(isinstance(thing, ByRelease) for thing in things)
+        if has_version and all(isinstance(thing, Fixed | ByRelease) for thing in things):
+            return UNDECIDED
+        return UNKNOWN
+
+    def _on_NamedExpr(self, node: ast.NamedExpr) -> Value:
+        self._assign(node.target, value := self.value(node.value))
+        return value
+
+    def _on_IfExp(self, node: ast.IfExp) -> Value:
+        check = checks.truth(self.value(node.test))
+        with self._branch(check, node.test.lineno):
+            first = self._as_set_here(self.value(node.body))
+        with self._branch(check.negated, node.test.lineno):
+            second = self._as_set_here(self.value(node.orelse))
+        return joined(first, second)
+
+    def _on_BoolOp(self, node: ast.BoolOp) -> Value:
+        is_and = isinstance(node.op, ast.And)
+        join = checks.all_of if is_and else checks.any_of
+        so_far = checks.truth(self.value(node.values[0]))
+        for operand in node.values[1:]:
+            with self._branch(so_far if is_and else so_far.negated, node.lineno):
+                so_far = join([so_far, checks.truth(self.value(operand))])
+        return checks.as_value(so_far)
+
+    def _on_Lambda(self, node: ast.Lambda) -> Value:
+        self._mixed([*node.args.defaults, *filter(None, node.args.kw_defaults)])
+        with self._inner_scope():
+            for parameter in parameters_of(node.args):
+                self._scope.bind(parameter.arg, UNKNOWN)
+            return self._mixed([node.body])
+
+    def _on_ListComp(self, node: ast.ListComp) -> Value:
+        with self._inner_scope(), self._branch():
+            for loop in node.generators:
+                self._mixed([loop.iter, loop.target])
+                for test in loop.ifs:
+                    self._require(checks.truth(self.value(test)), test.lineno)
+            parts = ast.iter_child_nodes(node)
+            return self._mixed(p for p in parts if not isinstance(p, ast.comprehension))
+
+    _on_SetComp = _on_DictComp = _on_GeneratorExp = _on_ListComp
+
+
+def parameters_of(arguments: ast.arguments) -> list[ast.arg]:
+    """List a function's parameters."""
+    named = [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
+    return [*named, *filter(None, (arguments.vararg, arguments.kwarg))]
+
+
+def _attribute_of_version(value: Value, name: str) -> Value:
+    # A text's method stands for the text until the call is read. `version` is the attribute of
+    # `get_distribution("tensorflow")`, which stands for its version.
+    if name in checks.TEXT_METHODS or name == "version":
+        return value
+    if name in checks.VERSION_ATTRIBUTES:
+        return checks.apply(operator.attrgetter(name), value)
+    return UNKNOWN
+
+
+def _leads_out(thing: Thing, name: str) -> bool:
+    """Say whether an attribute is asked of TensorFlow, and not of the project's own code."""
+    if isinstance(thing, Instance):
+        return thing.is_super or name not in thing.of.members
+    return isinstance(thing, tuple)
+
+
+def _without_star(thing: Thing) -> Thing:
+    if not isinstance(thing, tuple):
+        return thing
+    return tuple(Step("from", step.name) if step.kind == "star" else step for step in thing)

@@ -1,0 +1,298 @@
+"""Following statements in order: imports, assignments, definitions and guards."""
+
+import ast
+from collections.abc import Sequence
+
+from tfrepro.features.scan import checks, guards
+from tfrepro.features.scan.conditions import ConditionReader
+from tfrepro.features.scan.expressions import parameters_of
+from tfrepro.features.scan.guards import Failure
+from tfrepro.features.scan.values import (
+    CALL,
+    EVERYWHERE,
+    NOTHING,
+    UNKNOWN,
+    Body,
+    Check,
+    Guard,
+    OwnClass,
+    OwnFunction,
+    OwnModule,
+    Step,
+    Use,
+    Value,
+    assignments_in,
+    joined,
+    routes_of,
+)
+from tfrepro.record.surveys.api.names import ROOTS
+
+
+class StatementReader(ConditionReader):
+    """Reads the body of a module, class or function."""
+
+    returned = NOTHING
+    # Set while the body of a class is read.
+    _class: OwnClass | None = None
+
+    def block(self, statements: Sequence[ast.stmt]) -> None:
+        """Read statements. A version check that leaves early guards the rest of them."""
+        before = self._guards, self._surely_on
+        for statement in statements:
+            self._statement(statement)
+        self._guards, self._surely_on = before
+
+    def _statement(self, statement: ast.stmt) -> None:
+        try:
+            self.value(statement)
+        except RecursionError:
+            self._project.too_deep.add((self._scope.path, self._cell, statement.lineno))
+
+    def _on_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            module = self._project.module(alias.name, 0, self._scope.path)
+            self._note(alias.lineno, module, 1, failure="module")
+            top = alias.name.partition(".")[0]
+            bound = module if alias.asname else self._project.module(top, 0, self._scope.path)
+            self._bind(alias.asname or top, bound)
+
+    def _on_ImportFrom(self, node: ast.ImportFrom) -> None:
+        module = self._project.module(node.module or "", node.level, self._scope.path)
+        for alias in node.names:
+            if node.module == "__future__" and alias.name == "annotations":
+                self._project.with_lazy_annotations.add(self._scope.path)
+            elif alias.name == "*":
+                self._note(alias.lineno, module, 1, failure="module")
+                self._import_all(module)
+            else:
+                value = self._step(module, Step("from", alias.name))
+                written = 2 if routes_of(module) else 0
+                self._note(alias.lineno, value, written, failure="import")
+                self._bind(alias.asname or alias.name, self._or_version(value))
+
+    def _import_all(self, module: Value) -> None:
+        for thing in module:
+            if isinstance(thing, OwnModule):
+                held = self._project.held_by(thing)
+                self._scope.stars |= held.stars
+                for name, value in list(held.ever.items()):
+                    self._bind(name, value)
+            else:
+                self._scope.stars |= {thing}
+
+    def _on_Global(self, node: ast.Global | ast.Nonlocal) -> None:
+        self._scope.outer_names.update(node.names)
+
+    _on_Nonlocal = _on_Global
+
+    def _on_Assign(self, node: ast.Assign) -> None:
+        value = self.value(node.value)
+        for target in node.targets:
+            self._assign(target, value)
+
+    def _on_AnnAssign(self, node: ast.AnnAssign) -> None:
+        # That of a function's variable is never evaluated.
+        if self._class or not self._scope.parent:
+            self._annotation(node.annotation)
+        if node.value:
+            self._assign(node.target, self.value(node.value))
+
+    def _annotation(self, node: ast.expr | None) -> Value:
+        """Read an annotation, and give an instance of the class that it names."""
+        with self._branch():
+            if node and self._scope.path in self._project.with_lazy_annotations:
+                self._keep_out(node.lineno, "types-only", EVERYWHERE)
+            routes = routes_of(self.value(node)) if node else frozenset()
+        return frozenset((*route, CALL) for route in routes) or UNKNOWN
+
+    def _on_Return(self, node: ast.Return) -> None:
+        value = self.value(node.value) if node.value else NOTHING
+        self.returned = joined(self.returned, self._as_set_here(value))
+
+    def _on_If(self, node: ast.If) -> None:
+        check = checks.truth(self.value(node.test))
+        with self._branch(check, node.lineno):
+            if guards.last_name(node.test) == "TYPE_CHECKING":
+                self._keep_out(node.lineno, "types-only", EVERYWHERE)
+            self.block(node.body)
+        with self._branch(check.negated, node.lineno):
+            self.block(node.orelse)
+        if guards.leaves(node.body):
+            self._require(check.negated, node.lineno)
+        elif guards.leaves(node.orelse):
+            self._require(check, node.lineno)
+
+    def _on_While(self, node: ast.While) -> None:
+        with self._branch(checks.truth(self.value(node.test)), node.lineno):
+            self.block(node.body)
+        with self._branch():
+            self.block(node.orelse)
+
+    def _on_For(self, node: ast.For) -> None:
+        self.value(node.iter)
+        with self._branch():
+            self._assign(node.target, UNKNOWN)
+            self.block(node.body)
+            self.block(node.orelse)
+
+    _on_AsyncFor = _on_For
+
+    def _on_Match(self, node: ast.Match) -> None:
+        subject = self.value(node.subject)
+        earlier: list[Check] = []
+        for case in node.cases:
+            for pattern in ast.walk(case.pattern):
+                if name := getattr(pattern, "name", None):
+                    self._bind(name, UNKNOWN)
+            check = self._matches(subject, case.pattern)
+            if case.guard:
+                check = checks.all_of([check, checks.truth(self.value(case.guard))])
+            is_first = checks.all_of([checks.any_of(earlier).negated, check])
+            with self._branch(is_first, case.pattern.lineno):
+                self.block(case.body)
+            earlier.append(check)
+
+    def _on_Try(self, node: ast.Try) -> None:
+        # A failure goes to the first handler that catches it.
+        taken: frozenset[Failure] = frozenset()
+        handled: dict[ast.ExceptHandler, frozenset[Failure]] = {}
+        for handler in node.handlers:
+            caught = guards.caught_by(handler.type) - taken
+            taken |= caught
+            if checked := caught & self._checked_by(handler, node.body):
+                handled[handler] = checked
+        is_retried = any(self._tries_another_way(handler, node.body) for handler in handled)
+        with self._branch(Check(EVERYWHERE, 0)):
+            works = self._attempt(
+                node.body, frozenset().union(*handled.values()), node.lineno, is_retried=is_retried
+            )
+        with self._branch(works, node.lineno):
+            self.block(node.orelse)
+        for handler in node.handlers:
+            with self._branch(
+                works.negated if handler in handled else checks.ORDINARY, node.lineno
+            ):
+                self._mixed(filter(None, [handler.type]))
+                self._bind(handler.name or "", UNKNOWN)
+                self.block(handler.body)
+        self.block(node.finalbody)
+        if handled and all(guards.leaves(handler.body) for handler in handled):
+            self._require(works, node.lineno)
+        elif guards.leaves(node.orelse or node.body) and len(handled) == len(node.handlers):
+            self._require(works.negated, node.lineno)
+
+    def _checked_by(
+        self, handler: ast.ExceptHandler, body: Sequence[ast.stmt]
+    ) -> frozenset[Failure]:
+        """Give the failures of the body that a handler is there for, if it catches them."""
+        if not guards.recovers(handler):
+            return frozenset()
+        if guards.only_looks_up(body) or self._tries_another_way(handler, body):
+            return guards.ANY_FAILURE
+        if guards.is_broad(handler.type):
+            return frozenset()
+        return guards.ANY_FAILURE - guards.AMBIGUOUS
+
+    def _tries_another_way(self, handler: ast.ExceptHandler, body: Sequence[ast.stmt]) -> bool:
+        """Say whether a handler does the one statement of the body again, with TensorFlow."""
+        if len(body) > 1 or not isinstance(body[0], ast.Assign | ast.Expr | ast.Return):
+            return False
+        if type(handler.body[-1]) is not type(body[0]):
+            return False
+        used = (node.id for node in ast.walk(handler.body[-1]) if isinstance(node, ast.Name))
+        return any(routes_of(self._scope.get(name)) for name in used)
+
+    def _attempt(
+        self,
+        body: Sequence[ast.stmt],
+        caught: frozenset[Failure],
+        line: int,
+        *,
+        is_retried: bool = False,
+    ) -> Check:
+        """Read statements in which some failures are handled. Give where they get to the end."""
+        if not caught:
+            with self._branch():
+                self.block(body)
+            return checks.ORDINARY
+        self._guards = (*self._guards, Guard(line, "handled", EVERYWHERE, caught))
+        uses = self._project.uses[self._scope.path]
+        steps: list[Check] = []
+        for statement in body:
+            start = len(uses)
+            self._statement(statement)
+            step = self._gets_past(statement, uses[start:], caught, is_retried)
+            self._require(step, statement.lineno)
+            steps.append(step)
+        return checks.all_of(steps)
+
+    def _gets_past(
+        self, statement: ast.stmt, uses: list[Use], caught: frozenset[Failure], is_retried: bool
+    ) -> Check:
+        """Find where a statement may end well, and where it may end in a handled failure."""
+        match statement:
+            case ast.Assign(_, ast.Constant()) | ast.Return(ast.Constant()) | ast.Pass():
+                return Check(EVERYWHERE, 0)
+            case ast.Import(aliases) if any(a.name.split(".")[0] not in ROOTS for a in aliases):
+                return checks.ORDINARY
+        # The uses of a function that the statement calls are noted along with its own.
+        own = [use for use in uses if use.guards == self._guards]
+        if not own:
+            return checks.ORDINARY
+        found = self._installed.has(own, caught)
+        is_about_a_name = found.true_on != EVERYWHERE or guards.only_looks_up([statement])
+        if not (is_about_a_name or is_retried):
+            return checks.ORDINARY
+        # A part of a compound statement may never be reached.
+        return Check(EVERYWHERE, found.false_on) if hasattr(statement, "body") else found
+
+    _on_TryStar = _on_Try
+
+    def _on_With(self, node: ast.With) -> None:
+        self._mixed(node.items)
+        caught: frozenset[Failure] = frozenset()
+        for expected in filter(None, map(guards.expected_by, node.items)):
+            if not guards.is_broad(expected) or guards.only_looks_up(node.body):
+                caught |= guards.caught_by(expected)
+        if caught:
+            with self._branch(Check(EVERYWHERE, 0)):
+                self._attempt(node.body, caught, node.lineno)
+        else:
+            self.block(node.body)
+
+    _on_AsyncWith = _on_With
+
+    def _on_FunctionDef(self, node: ast.FunctionDef) -> None:
+        is_run = self._unless_skipped(node.decorator_list)
+        self._mixed([*node.args.defaults, *filter(None, node.args.kw_defaults)])
+        self._annotation(node.returns)
+        parameters = {p.arg: self._annotation(p.annotation) for p in parameters_of(node.args)}
+        decorators = {getattr(each, "id", "") for each in node.decorator_list}
+        if self._class and parameters and decorators.isdisjoint(("classmethod", "staticmethod")):
+            parameters[next(iter(parameters))] = self._class.as_self
+        # A method does not see the variables of its class.
+        scope = self._scope.parent if self._class and self._scope.parent else self._scope
+        with self._branch(is_run, node.lineno):
+            # A handler around the definition does not catch what a later call raises.
+            kept = tuple(guard for guard in self._guards if guard.catches is None)
+        is_async = isinstance(node, ast.AsyncFunctionDef)
+        function = OwnFunction(
+            Body(node.body), is_async, scope, self._cell, kept, parameters, self._class
+        )
+        self._project.read_later(function)
+        self._bind(node.name, UNKNOWN if node.decorator_list else frozenset([function]))
+
+    _on_AsyncFunctionDef = _on_FunctionDef
+
+    def _on_ClassDef(self, node: ast.ClassDef) -> None:
+        is_run = self._unless_skipped(node.decorator_list)
+        self._mixed(node.keywords)
+        bases = (self.value(base) for base in node.bases if getattr(base, "id", "") != "object")
+        defined, outer = OwnClass(assignments_in(node), joined(*bases)), self._class
+        with self._branch(is_run, node.lineno), self._inner_scope():
+            self._class = defined
+            self.block(node.body)
+            self._class = outer
+            defined.members |= self._scope.now
+        self._project.assigned.update(defined.members)
+        self._bind(node.name, frozenset([defined]))

@@ -1,0 +1,1 @@
+"""`tfrepro stack`: the packages that go with a release."""

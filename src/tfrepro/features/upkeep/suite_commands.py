@@ -1,0 +1,72 @@
+"""The commands for those who keep a suite: `lock`, `table`, `lint` and `site`."""
+
+import sys
+from os.path import relpath
+from pathlib import Path
+from typing import Annotated
+
+from tfrepro.command_line import options
+from tfrepro.command_line.commands import KEEP, Commands
+from tfrepro.command_line.declaring import Flag
+from tfrepro.errors import Exit
+from tfrepro.features.upkeep import locking
+from tfrepro.features.upkeep.gaps import gaps
+from tfrepro.planning.cells import row_name
+from tfrepro.project.catalogue.lint import problems
+from tfrepro.project.probes import load_probes
+from tfrepro.project.suite import Suite
+from tfrepro.record.record import Record
+from tfrepro.record.tables import forget_deleted
+from tfrepro.record.text import generated
+
+commands = Commands()
+Check = Annotated[bool, Flag("Write nothing; exit 1 if it is out of date.", names=("--check",))]
+
+
+@commands.add(KEEP)
+def lock(tf: options.Releases = None, check: Check = False) -> None:
+    """Resolve the locks that are missing or out of date."""
+
+    suite = Suite.own()
+    if check:
+        stale = locking.outdated(suite, tf)
+        _report([f"{relpath(path)}: out of date; run `tfrepro lock`" for path in stale])
+        return
+    for done in locking.update(suite, tf):
+        print(f"removed {relpath(done)}" if isinstance(done, Path) else f"locked {done.label}")
+    print("The locks are up to date.")
+
+
+@commands.add(KEEP)
+def table(
+    check: Check = False,
+    prune: Annotated[bool, Flag("First forget deleted repros' cells.", names=("--prune",))] = False,
+) -> None:
+    """Write the Markdown table and the schemas again from results/."""
+
+    suite = Suite.own()
+    outdated = list(map(relpath, generated.outdated(suite)))
+    if check:
+        _report([f"{path}: out of date; run `tfrepro table`" for path in outdated])
+        return
+    if prune:
+        print(f"Forgot {', '.join(sorted(map(row_name, forget_deleted(suite)))) or 'nothing'}.")
+    generated.refresh(suite)
+    print(f"Wrote {', '.join(outdated)}." if outdated else "The table is up to date.")
+
+
+@commands.add(KEEP)
+def lint() -> None:
+    """Check that every repro is fit to publish, and fully recorded."""
+
+    load_probes((suite := Suite.find()).surveys("packages"))
+    entries = Record(suite).table().entries
+    found = ((e.repro.path, text) for e in entries for text in (*problems(e.repro), *gaps(e)))
+    _report([f"{relpath(path)}: {text}" for path, text in found])
+    print(f"All {len(entries)} {'' if suite.writable else 'bundled '}repros are in order.")
+
+
+def _report(found: list[str]) -> None:
+    if found:
+        print("\n".join(found))
+        sys.exit(Exit.CHANGED)

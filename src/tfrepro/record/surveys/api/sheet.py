@@ -1,0 +1,203 @@
+"""The format of the API survey. docs/api.md explains each table.
+
+Releases share most of their names, so one file holds them all, and says each thing once.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from tfrepro import files, versions
+from tfrepro.errors import InputError
+from tfrepro.formats import Model
+from tfrepro.record.store import read_file
+from tfrepro.record.surveys.sheets import Sheet, Sheets, newer
+
+# Its rows hold whole messages, and those of other tables hold words.
+MESSAGES = "errors"
+# By subject, and then by the releases that share some words.
+Table = dict[str, dict[str, str]]
+
+
+class ApiHeader(Sheet):
+    """What one probe ran in."""
+
+    survey: ClassVar[str] = "api"
+
+    # The versions of the Keras packages beside TensorFlow.
+    beside: dict[str, str] = {}
+
+
+class ApiSheet(ApiHeader):
+    """What one probe saw on one release: words, by table and subject."""
+
+    tables: dict[str, dict[str, tuple[str, ...]]] = {}
+
+    def verdicts(self) -> dict[str, str]:
+        """Say of each module whether it imports, and of each keyword whether it is taken."""
+        tables = defaultdict(dict, self.tables)
+        modules = {path: "imports" for path, words in tables["imports"].items() if "?" not in words}
+        failed = (subject for subject in tables[MESSAGES] if subject.startswith("import "))
+        keywords = {
+            f"{subject}({word.partition('=')[0]})": word.partition("=")[2]
+            for subject, words in tables["arguments"].items()
+            for word in words
+            if "=" in word
+        }
+        return modules | {subject.removeprefix("import "): "fails" for subject in failed} | keywords
+
+    def changes_from(self, old: Sheet) -> dict[str, tuple[str, str]]:
+        """Add the names that a module or class has gained or lost."""
+        assert isinstance(old, ApiSheet)
+        changes = super().changes_from(old)
+        before, after = (sheet.tables.get("members", {}) for sheet in (old, self))
+        for subject in sorted(before.keys() & after.keys()):
+            had, has = ({w.partition("=")[0] for w in side[subject]} for side in (before, after))
+            for name in filter(str.isidentifier, sorted(had ^ has)):
+                change = ("present", "absent") if name in had else ("absent", "present")
+                changes[f"{subject}.{name}"] = change
+        return changes
+
+
+class ProbeRecord(Model):
+    """All that one probe saw. A span of releases, such as `2.6.5-2.9.3`, runs along `sheets`."""
+
+    sheets: tuple[ApiHeader, ...] = ()
+    tables: dict[str, Table] = {}
+
+    @property
+    def columns(self) -> list[str]:
+        """The releases, oldest first."""
+        return [versions.column(sheet.tf) for sheet in self.sheets]
+
+
+class ApiRecord(Model):
+    """The file `results/PLATFORM/cpu/api/all.json`."""
+
+    format: Literal[1]
+    probes: dict[str, ProbeRecord] = {}
+
+
+class ApiSheets(Sheets[ApiSheet]):
+    """The API survey's file under a `results` folder."""
+
+    file_type = ApiRecord
+
+    def path(self, tf: str = "") -> Path:
+        """Name the file, which is the same for every release."""
+        return self.folder / "all.json"
+
+    def record(self) -> ApiRecord:
+        """Read the whole file."""
+        return read_file(self.path(), ApiRecord) if self.path().exists() else ApiRecord(format=1)
+
+    def releases(self) -> list[str]:
+        """List the releases that have a sheet, oldest first."""
+        found = {tf for probe in self.record().probes.values() for tf in probe.columns}
+        return sorted(found, key=versions.order)
+
+    def read(self, tf: str) -> dict[str, ApiSheet]:
+        """Read a release's sheets, by probe."""
+        column, probes = versions.column(tf), self.record().probes.items()
+        return {name: _sheet(probe, column) for name, probe in probes if column in probe.columns}
+
+    def read_part(self, path: Path) -> list[ApiSheet]:
+        """Read every sheet in a file from another job."""
+        probes = read_file(path, ApiRecord).probes.values()
+        return [_sheet(probe, column) for probe in probes for column in probe.columns]
+
+    def write(self, tf: str, sheets: Iterable[ApiSheet]) -> None:
+        """Add sheets to the file as it is now. One that says nothing new keeps its old date."""
+        with files.write_lock(self.path()):
+            probes, column = dict(self.record().probes), versions.column(tf)
+            for new in sheets:
+                probe = probes.get(new.probe, ProbeRecord())
+                if column not in probe.columns or newer(_sheet(probe, column), new) is new:
+                    probes[new.probe] = _with_sheet(probe, new)
+            files.write_text(self.path(), _render(probes))
+
+
+def read_spans(text: str, columns: Sequence[str]) -> list[str]:
+    """List the releases of a row's key."""
+    try:
+        ends = [[columns.index(end) for end in span.split("-")] for span in text.split()]
+    except ValueError:
+        problem = f"the API survey has a row for {text}, and no sheet for it"
+        raise InputError(problem, "restore it from version control") from None
+    return [tf for span in ends for tf in columns[span[0] : span[-1] + 1]]
+
+
+def _write_spans(chosen: frozenset[str], columns: Sequence[str]) -> str:
+    runs = (list(run) for is_chosen, run in groupby(columns, chosen.__contains__) if is_chosen)
+    return " ".join("-".join(dict.fromkeys((run[0], run[-1]))) for run in runs)
+
+
+def _split(table: str, text: str) -> list[str]:
+    return [text] if table == MESSAGES else text.split()
+
+
+def _spans_in(probe: ProbeRecord) -> dict[str, frozenset[str]]:
+    keys = {key for table in probe.tables.values() for row in table.values() for key in row}
+    return {key: frozenset(read_spans(key, probe.columns)) for key in keys}
+
+
+def _sheet(probe: ProbeRecord, column: str) -> ApiSheet:
+    keys = {key for key, releases in _spans_in(probe).items() if column in releases}
+    tables = {
+        name: {
+            subject: tuple(sorted(w for key in row.keys() & keys for w in _split(name, row[key])))
+            for subject, row in table.items()
+            if not keys.isdisjoint(row)
+        }
+        for name, table in probe.tables.items()
+    }
+    header = probe.sheets[probe.columns.index(column)]
+    return ApiSheet(**dict(header), tables={name: rows for name, rows in tables.items() if rows})
+
+
+def _with_sheet(probe: ProbeRecord, sheet: ApiSheet) -> ProbeRecord:
+    """Put a sheet in place of its release's old one."""
+    column = versions.column(sheet.tf)
+    headers = dict(zip(probe.columns, probe.sheets, strict=True))
+    headers[column] = ApiHeader(**sheet.model_dump(exclude={"tables"}))
+    columns = sorted(headers, key=versions.order)
+    others = {key: releases - {column} for key, releases in _spans_in(probe).items()}
+    others[""] = frozenset()
+    keys = {
+        (key, is_seen): _write_spans(releases | {column} if is_seen else releases, columns)
+        for key, releases in others.items()
+        for is_seen in (False, True)
+    }
+    tables: dict[str, Table] = defaultdict(dict)
+    for name in probe.tables.keys() | sheet.tables.keys():
+        old, new = probe.tables.get(name, {}), sheet.tables.get(name, {})
+        for subject in old.keys() | new.keys():
+            seen = set(new.get(subject, ()))
+            had = {w: key for key, text in old.get(subject, {}).items() for w in _split(name, text)}
+            row = defaultdict(list)
+            for word in sorted(had.keys() | seen):
+                row[keys[had.get(word, ""), word in seen]].append(word)
+            if kept := {key: " ".join(words) for key, words in row.items() if key}:
+                tables[name][subject] = kept
+    return ProbeRecord(sheets=tuple(headers[tf] for tf in columns), tables=tables)
+
+
+def _render(probes: Mapping[str, ProbeRecord]) -> str:
+    """Write the file with one line for each subject, so that a diff shows what changed."""
+
+    def block(entries: Iterable[tuple[str, str]]) -> str:
+        return "{\n" + ",\n".join(f"{json.dumps(k)}: {v}" for k, v in sorted(entries)) + "\n}"
+
+    def of_table(table: Table) -> str:
+        return block((subject, json.dumps(row, sort_keys=True)) for subject, row in table.items())
+
+    def of_probe(probe: ProbeRecord) -> str:
+        sheets = ",\n".join(sheet.model_dump_json(exclude_defaults=True) for sheet in probe.sheets)
+        tables = block((name, of_table(table)) for name, table in probe.tables.items())
+        return block([("sheets", f"[\n{sheets}\n]"), ("tables", tables)])
+
+    all_probes = block((name, of_probe(probe)) for name, probe in probes.items())
+    return block([("format", "1"), ("probes", all_probes)]) + "\n"

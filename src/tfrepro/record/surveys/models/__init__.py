@@ -1,0 +1,1 @@
+"""The models survey: which releases load the files that other releases saved."""

@@ -1,0 +1,189 @@
+"""What the models survey says of files that were saved in one release and loaded in another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.project.models.formats import Format
+from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.record.surveys.models.loaders import DEFAULT
+from tfrepro.record.surveys.models.sheet import Loads, ModelSheet
+from tfrepro.record.surveys.sheets import Sheets
+from tfrepro.verdicts.loads import LoadVerdict
+
+# What differs between two models that meet one obstacle.
+_PER_MODEL = re.compile(r"(?<=[Ll]ayer )'[a-z]\w*'|Expected: \[.*|\d+(\.\d+)?(e-?\d+)?")
+
+
+class Route(NamedTuple):
+    """One of the survey's files, with a way in which people usually load it."""
+
+    name: str
+    title: str
+    file: str
+    loader: str = DEFAULT
+
+
+ROUTES = (
+    Route("h5", "H5", "model.h5"),
+    Route("keras", ".keras", "model.keras"),
+    Route("savedmodel", "SavedModel", "saved_model"),
+    Route("savedmodel-in-keras", "SavedModel, with load_model", "saved_model", "load_model"),
+    Route("weights", "Weights in .weights.h5", "model.weights.h5"),
+    Route("h5-weights", "Weights in .h5", "weights.h5"),
+    Route("checkpoint", "Checkpoint", "checkpoint"),
+    Route("checkpoint-in-keras", "Checkpoint, with load_weights", "checkpoint", "load_weights"),
+    Route("tflite", "TFLite", "model.tflite"),
+)
+
+
+class Cell(NamedTuple):
+    """One model's file from one release, with what came of each loader in another."""
+
+    model: str
+    route: Route
+    saved: str
+    tf: str
+    tried: dict[str, Loads]
+
+    @property
+    def load(self) -> Loads:
+        """What came of the route's own loader."""
+        return self.tried[self.route.loader]
+
+    @property
+    def ways_out(self) -> tuple[str, ...]:
+        """The other loaders that gave the same outputs."""
+        others = (name for name, load in self.tried.items() if load.verdict == "same")
+        return tuple(name for name in others if name != self.route.loader)
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Models that fail alike, and that the same loaders save."""
+
+    verdict: LoadVerdict
+    # That of the first model.
+    detail: str
+    models: tuple[str, ...]
+    ways_out: tuple[str, ...]
+    # Whether they fail in the release that saved them too.
+    fails_at_home: bool
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """Every model that took one route from one release to another."""
+
+    route: Route
+    format: Format
+    saved: str
+    tf: str
+    same: tuple[str, ...]
+    # Silent differences come first.
+    obstacles: tuple[Obstacle, ...]
+    # For each other loader that gave wrong outputs with no error, the models that it did so for.
+    misleading: dict[str, tuple[str, ...]]
+
+    def models(self, verdict: LoadVerdict) -> list[str]:
+        """List the models with one verdict."""
+        failed = (
+            name for each in self.obstacles if each.verdict == verdict for name in each.models
+        )
+        return list(self.same) if verdict == "same" else sorted(failed)
+
+    @property
+    def total(self) -> int:
+        """How many models the release could save in this way."""
+        return len(self.same) + sum(len(each.models) for each in self.obstacles)
+
+
+class ModelRecord:
+    """The models survey under some `results` folders. A later folder's sheet counts."""
+
+    def __init__(self, stores: Iterable[Sheets[ModelSheet]]) -> None:
+        self._stores = list(stores)
+        self._sheets: dict[str, dict[str, ModelSheet]] = {}
+        self._cells: dict[str, dict[tuple[Route, str], list[Cell]]] = {}
+
+    @classmethod
+    def of(cls, suite: Suite) -> "ModelRecord":
+        """Open a suite's survey. Where it has no sheet, the bundled one serves."""
+        roots = dict.fromkeys((bundled_root(), suite.root))
+        return cls(Sheets(Suite(root).results, ModelSheet) for root in roots)
+
+    @cached_property
+    def releases(self) -> list[str]:
+        """The releases that have been surveyed, oldest first."""
+        found = {tf for store in self._stores for tf in store.releases()}
+        return sorted(found - {versions.NIGHTLY}, key=Version)
+
+    def sheets(self, tf: str) -> dict[str, ModelSheet]:
+        """Read what one release made of each model."""
+        if tf not in self._sheets:
+            found = (store.read(tf).items() for store in self._stores)
+            self._sheets[tf] = {name: sheet for items in found for name, sheet in items}
+        return self._sheets[tf]
+
+    def cells(self, route: Route, saved: str, tf: str) -> list[Cell]:
+        """List each model that took a route."""
+        if tf not in self._cells:
+            self._cells[tf] = defaultdict(list)
+            for cell in (cell for sheet in self.sheets(tf).values() for cell in cells_of(sheet)):
+                self._cells[tf][cell.route, cell.saved].append(cell)
+        return self._cells[tf].get((route, saved), [])
+
+    def crossing(self, route: Route, saved: str, tf: str) -> Crossing | None:
+        """Sum up a route. None if no model took it."""
+        if not (cells := self.cells(route, saved, tf)):
+            return None
+        at_home = {c.model for c in self.cells(route, saved, saved) if c.load.verdict != "same"}
+        groups = defaultdict(list)
+        for cell in (cell for cell in cells if cell.load.verdict != "same"):
+            verdict, error = cell.load.verdict, _PER_MODEL.sub("", cell.load.detail)
+            groups[verdict, cell.model in at_home, cell.ways_out, error].append(cell)
+        obstacles = (
+            Obstacle(verdict, group[0].load.detail, tuple(c.model for c in group), ways, is_old)
+            for (verdict, is_old, ways, _), group in groups.items()
+        )
+        return Crossing(
+            route,
+            cells[0].load.format,
+            saved,
+            tf,
+            tuple(cell.model for cell in cells if cell.load.verdict == "same"),
+            tuple(sorted(obstacles, key=lambda o: (o.verdict != "differs", -len(o.models)))),
+            misleading_loaders(cells),
+        )
+
+    def between(self, saved: str, tf: str) -> list[Crossing]:
+        """Sum up every route from one release to another."""
+        return list(filter(None, (self.crossing(route, saved, tf) for route in ROUTES)))
+
+
+def misleading_loaders(cells: Iterable[Cell]) -> dict[str, tuple[str, ...]]:
+    """Find the ways out that loaded a model and computed something else, each with its models."""
+    models = defaultdict(set)
+    for cell in cells:
+        for name, load in cell.tried.items():
+            if name != cell.route.loader and load.verdict == "differs":
+                models[name].add(cell.model)
+    return {name: tuple(sorted(found)) for name, found in models.items()}
+
+
+def cells_of(sheet: ModelSheet) -> Iterator[Cell]:
+    """Yield each route by which a file came to the sheet's release."""
+    tried: dict[tuple[str, str], dict[str, Loads]] = defaultdict(dict)
+    for loads in sheet.loads:
+        for saved in loads.saved.split():
+            tried[loads.file, saved][loads.loader] = loads
+    for (file, saved), by_loader in tried.items():
+        for route in ROUTES:
+            if route.file == file and route.loader in by_loader:
+                yield Cell(sheet.probe, route, saved, sheet.tf, by_loader)

@@ -1,0 +1,105 @@
+"""Loading files in one environment: the ordinary way, and then each way out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tfrepro import versions
+from tfrepro.execution.environment import Environment
+from tfrepro.project.models.formats import WEIGHTS_ALONE, Format
+from tfrepro.record.surveys.models.jobs import Job, run_jobs
+from tfrepro.record.surveys.models.loaders import Loader, Situation, next_loaders
+from tfrepro.record.surveys.packages.sheet import LEGACY_KERAS
+from tfrepro.verdicts.loads import Load, judge
+from tfrepro.worker.protocol import Trial
+
+_NO_OPTIMIZER = (*WEIGHTS_ALONE, "savedmodel", "tflite")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A model to load. Its paths are among the trial's files."""
+
+    path: str
+    format: Format
+    # The inputs, with the outputs that they should give; None if there are none.
+    reference: str | None
+    modules: tuple[str, ...] = ()
+    can_build: bool = False
+    # The arrays to make the reference from, if they are not to be made up.
+    inputs: str | None = None
+    holds_keras: bool = True
+    # Whether it is a checkpoint that has the model under the name `model`.
+    is_by_keyword: bool = False
+
+    def job(self, loader: Loader) -> Job:
+        """Describe one load to the program."""
+        return {
+            "code": (loader.by_keyword() if self.is_by_keyword else loader).code(self.path),
+            "modules": self.modules,
+            "reference": self.reference,
+            "inputs": self.inputs,
+            "is_ordered": self.format not in ("savedmodel", "tflite"),
+        }
+
+
+def load_all(
+    environment: Environment, trial: Trial, subjects: Sequence[Subject], name: str
+) -> dict[Subject, dict[str, Load]]:
+    """Give what came of each loader that was worth trying, for each file."""
+    tried: dict[Subject, dict[str, Load]] = {subject: {} for subject in subjects}
+
+    def waiting(on_keras_2: bool) -> list[tuple[Subject, Loader]]:
+        return [
+            (subject, loader)
+            for subject in subjects
+            for loader in next_loaders(_situation(environment, trial, subject, tried[subject]))
+            if loader.on_keras_2 == on_keras_2
+        ]
+
+    for on_keras_2 in (False, True):
+        while pairs := waiting(on_keras_2):
+            jobs = [subject.job(loader) for subject, loader in pairs]
+            results = run_jobs(environment, with_keras(trial, on_keras_2), jobs, name)[0]
+            for (subject, loader), result in zip(pairs, results, strict=True):
+                # Nobody expects these to bring the optimizer back.
+                kept = {"lost_steps": False} if subject.format in _NO_OPTIMIZER else {}
+                tried[subject][loader.name] = judge({**result, **kept})
+    return tried
+
+
+def make_reference(
+    environment: Environment, trial: Trial, subject: Subject, name: str
+) -> tuple[bytes | None, dict[str, Load]]:
+    """Try each loader until one gives outputs. Return their file, and what came of each."""
+    tried: dict[str, Load] = {}
+    trial = replace(trial, collect=[subject.reference or ""])
+    while loaders := next_loaders(_situation(environment, trial, subject, tried)):
+        loader = loaders[0]
+        [result], made = run_jobs(
+            environment, with_keras(trial, loader.on_keras_2), [subject.job(loader)], name
+        )
+        tried[loader.name] = judge(result, is_reference=True)
+        # If it loads and cannot be called, no other loader will do better.
+        if made or result.get("is_loaded"):
+            return next(iter(made.values()), None), tried
+    return None, tried
+
+
+def with_keras(trial: Trial, on_keras_2: bool) -> Trial:
+    """Choose Keras 2 for a trial, which needs a process that has not imported TensorFlow."""
+    return replace(trial, env=trial.env | LEGACY_KERAS, fork=False) if on_keras_2 else trial
+
+
+def _situation(
+    environment: Environment, trial: Trial, subject: Subject, tried: dict[str, Load]
+) -> Situation:
+    lock, is_on_keras_2 = environment.lock, versions.asks_for_tf_keras(trial.env)
+    return Situation(
+        subject.path,
+        subject.format,
+        lock.has_keras_3 and not is_on_keras_2,
+        lock.can_go_back_to_keras_2 and not is_on_keras_2,
+        subject.can_build,
+        {name: None if load.is_sound else load.detail for name, load in tried.items()},
+        subject.holds_keras,
+    )

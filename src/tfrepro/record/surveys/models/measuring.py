@@ -1,0 +1,157 @@
+"""The models survey: each release saves each model, and then loads the files of all."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tfrepro import versions
+from tfrepro.execution import trial_cache
+from tfrepro.execution.environment import Environment
+from tfrepro.execution.session import Session
+from tfrepro.execution.swapping import Swapper
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.matrix.model import Release
+from tfrepro.project.models.formats import NotAModel, identify
+from tfrepro.project.models.probes import ModelProbe, load_model_probes
+from tfrepro.project.suite import Suite
+from tfrepro.record.format import today
+from tfrepro.record.surveys.models.jobs import run_jobs, trial_of
+from tfrepro.record.surveys.models.loaders import LOADERS
+from tfrepro.record.surveys.models.loading import Subject, load_all
+from tfrepro.record.surveys.models.sheet import Loads, ModelSheet
+from tfrepro.verdicts.loads import gist
+from tfrepro.worker.protocol import Ending, Observation, Trial
+
+log = logging.getLogger(__name__)
+
+SECONDS = 120
+# Each file, with the code that saves it.
+SAVERS = {
+    "model.h5": "model.save(path)",
+    "model.keras": "model.save(path)",
+    "model.weights.h5": "model.save_weights(path)",
+    "weights.h5": "model.save_weights(path)",
+    "checkpoint": "tf.train.Checkpoint(model).write(path)",
+    "saved_model": "(model.export if hasattr(tf.keras, 'ops') else model.save)(path)",
+    "model.tflite": "data = tf.lite.TFLiteConverter.from_keras_model(model).convert()\n"
+    "with open(path, 'wb') as file: file.write(data)",
+}
+_REFERENCE = "reference.npz"
+_REFUSED = ".refused"
+
+
+class ModelSurvey:
+    """Which files of which release load in which other."""
+
+    sheet = ModelSheet
+
+    def probes(self, suite: Suite) -> list[ModelProbe]:
+        """Read `surveys/models/`. A new release makes every sheet stale, since it saves too."""
+        codes = [each.template for loaders in LOADERS.values() for each in loaders]
+        context = repr((suite.matrix.columns, SAVERS, codes))
+        found = load_model_probes(suite.surveys(ModelSheet.survey))
+        return [replace(probe, context=context) for probe in found]
+
+    def runs_on(self, probe: ModelProbe, suite: Suite) -> list[str]:
+        """List the matrix's releases."""
+        return suite.matrix.columns
+
+    def start(self, probes: Sequence[ModelProbe], session: Session) -> None:
+        """Have every release save the models whose files are not in the cache."""
+        session.map(partial(_save_all, probes, session), session.suite.matrix.releases)
+
+    def finish(self, suite: Suite) -> None:
+        """Do nothing: every observation belongs to a release."""
+
+    def bases(self, probe: ModelProbe, release: Release) -> Sequence[EnvironmentSpec]:
+        """Give the release's own environment."""
+        return [EnvironmentSpec.plain(release)]
+
+    def measure(
+        self, probe: ModelProbe, release: Release, session: Session, swapper: Swapper
+    ) -> ModelSheet:
+        """Load every release's files of one model."""
+        spec = EnvironmentSpec.plain(release)
+        savers = {each.tf: each for each in (*session.suite.matrix.releases, release)}
+        _save_all([probe], session, release)
+        saved = {
+            f"models/{tf}/{path.removeprefix('saved/')}": data
+            for tf, saver in savers.items()
+            for path, data in trial_cache.read(_cached(probe, saver, session))[-1].files.items()
+        }
+        subjects = list(_subjects(probe, list(savers), saved))
+        code = {f"code/{probe.module}.py": probe.source.encode()}
+        trial = trial_of("load", saved | code, fork=True, timeout=SECONDS)
+        environment = swapper.environment(spec, session.lock(spec))
+        alike: dict[tuple[Any, ...], list[str]] = defaultdict(list)
+        for subject, tried in load_all(environment, trial, subjects, probe.name).items():
+            _, tf, file = subject.path.split("/")
+            for loader, load in tried.items():
+                alike[file, subject.format, loader, load.verdict, load.detail].append(tf)
+        refusals = {file: saved.get(f"models/{release.tf}/{file}{_REFUSED}") for file in SAVERS}
+        return ModelSheet(
+            probe=probe.name,
+            tf=release.tf,
+            python=release.python,
+            script=probe.digest,
+            lock=session.lock(spec).digest,
+            backend=session.backend.name,
+            date=today(),
+            title=probe.title,
+            not_saved={file: error.decode() for file, error in refusals.items() if error},
+            loads=tuple(
+                Loads(file=f, format=format, loader=by, verdict=v, detail=d, saved=" ".join(tfs))
+                for (f, format, by, v, d), tfs in sorted(alike.items())
+            ),
+        )
+
+
+def _subjects(probe: ModelProbe, savers: list[str], saved: dict[str, bytes]) -> Iterator[Subject]:
+    # These go last: in loading one, Keras 3.4 deletes any `model.weights.h5` beside it.
+    for file in sorted(SAVERS, key=lambda file: file.endswith(".keras")):
+        for tf in sorted(savers, key=versions.order):
+            path = f"models/{tf}/{file}"
+            if path + _REFUSED not in saved:
+                format = identify(path, saved).format
+                yield Subject(path, format, f"models/{tf}/{_REFERENCE}", (probe.module,), True)
+
+
+def _trial(probe: ModelProbe) -> Trial:
+    given = {f"{probe.module}.py": probe.source.encode(), "saved/": b""}
+    return trial_of("save", given, collect=["saved"], fork=True, timeout=SECONDS)
+
+
+def _cached(probe: ModelProbe, release: Release, session: Session) -> Path:
+    lock = session.lock(EnvironmentSpec.plain(release))
+    return session.cached_trials(lock, _trial(probe), repr(SAVERS))
+
+
+def _save_all(probes: Sequence[ModelProbe], session: Session, release: Release) -> None:
+    missing = [probe for probe in probes if not trial_cache.read(_cached(probe, release, session))]
+    if not missing:
+        return
+    log.info("saving %d models with %s", len(missing), release.tf)
+    with session.environment(EnvironmentSpec.plain(release)) as environment:
+        for probe in missing:
+            seen = Observation(Ending.FINISHED, files=_save(probe, environment))
+            trial_cache.add(_cached(probe, release, session), seen)
+
+
+def _save(probe: ModelProbe, environment: Environment) -> dict[str, bytes]:
+    """Give a model's files. One that could not be saved is replaced by the reason."""
+    common = {"module": probe.module, "reference": f"saved/{_REFERENCE}"}
+    jobs = [{**common, "code": code, "path": f"saved/{file}"} for file, code in SAVERS.items()]
+    results, saved = run_jobs(environment, _trial(probe), jobs, f"save-{probe.name}")
+    for job, result in zip(jobs, results, strict=True):
+        try:
+            if not (problem := result.get("ended") or gist(result.get("error", ""))):
+                identify(job["path"], saved)
+        except NotAModel as error:
+            problem = f"what was written {error}"
+        if problem:
+            saved[job["path"] + _REFUSED] = problem.encode()
+    return saved

@@ -1,0 +1,1 @@
+"""The package survey: which versions of a package work beside each release."""

@@ -1,0 +1,1 @@
+"""The recorded verdicts in words, tables and generated files."""

@@ -1,0 +1,141 @@
+"""When a failure appeared and was fixed, in words. They claim only what was seen."""
+
+from collections.abc import Callable, Sequence
+
+from tfrepro import versions
+from tfrepro.record.format import Edge
+from tfrepro.record.ranges import FailureRange, label
+from tfrepro.record.status import Status, status_of
+from tfrepro.record.table import Entry, TableRow
+
+NOTHING = "–"
+STATUSES: dict[Status, str] = {
+    "open": "open",
+    "fixed": "fixed",
+    "intended": "changed on purpose",
+    "usage": "usage trap",
+    "conflict": "version conflict",
+    "unmeasured": "not measured",
+}
+
+
+def status(*entries: Entry) -> str:
+    """Give a repro's status in words, from its entry on each device."""
+    return STATUSES[status_of(*entries)]
+
+
+def appeared(entry: Entry, row: TableRow) -> str:
+    """Say where each of the row's failure ranges begins."""
+    if row.failure_ranges or row.variant:
+        return "; ".join(_starts(row)) or NOTHING
+    if row.repro.needs_gpu and any(map(row.is_left_out, row.cells)):
+        return "not run: it needs a GPU"
+    return _from_variants(entry, "appeared", _starts)
+
+
+def fixed(entry: Entry, row: TableRow) -> str:
+    """Say where each of the row's failure ranges ends. A default row speaks for its variants."""
+    if row.variant:
+        return "; ".join(_ends(row)) or NOTHING
+    if not row.failure_ranges:
+        return _from_variants(entry, "fixed", _ends)
+    ends, lasting = _ends(row), [_with(each, _ends(each)[-1]) for each in entry.lasting_variants]
+    # The variant shows what the other error hides.
+    return "; ".join(ends[: -1 if row.is_open and lasting else None] + lasting)
+
+
+def ranges_seen(cpu: Entry, gpu: Entry) -> list[str]:
+    """Write a line for each row that has failed, such as `fails on 2.9; fixed in 2.10`."""
+    lines = []
+    for entry, device in ((cpu, ""), (gpu, " on a GPU")):
+        for row in (row for row in entry.rows if row.failure_ranges):
+            failing = [tf for tf, verdict in row.verdicts.items() if verdict.shows_bug]
+            variant = f" with {row.variant.name}" if row.variant else ""
+            # What cures a variant may be a release of the package that it holds back.
+            cures = [f"fixed {describe_edge(e, 'in ')}" for e in _variant_edges([row], "fixed")]
+            ends = "; ".join(cures or _ends(row, in_full=True))
+            lines.append(f"fails on {row.span(failing)}{variant}{device}; {ends}")
+    if lines:
+        return lines
+    if any(row.stale for row in (*cpu.rows, *gpu.rows)):
+        return ["unknown: the script or its lock has changed since it was recorded"]
+    if cpu.repro.needs_gpu and not gpu.rows[0].last_judged:
+        return ["not run: it needs a GPU"]
+    return ["not seen to fail in any recorded run"]
+
+
+def describe_edge(edge: Edge, if_exact: str = "") -> str:
+    """Name the release behind a change: TensorFlow's, or that of the package that caused it."""
+    release = f"after {edge.before}, by {edge.after}" if edge.unjudged else edge.after
+    cause = edge.cause
+    if cause is None or cause.package == "tensorflow":
+        return release if edge.unjudged else if_exact + release
+    if cause.after is None:
+        culprit = f"{cause.package} removed"
+    elif cause.unjudged:
+        culprit = f"{cause.package} after {cause.before}, by {cause.after}"
+    else:
+        culprit = f"{cause.package} {cause.after}"
+    return if_exact + (culprit if edge.against_default else f"{culprit} (with TF {release})")
+
+
+def _starts(row: TableRow) -> list[str]:
+    return [
+        _between(row, "appeared", found.last_good, found.first_bad)
+        if found.last_good
+        else f"≤ {label(found.first_bad, row.matrix_columns)}"
+        for found in row.failure_ranges
+    ]
+
+
+def _ends(row: TableRow, *, in_full: bool = False) -> list[str]:
+    ends = [_end(row, found, in_full) for found in row.failure_ranges]
+    if row.ends_in_another_error and row.last_judged and ends and not row.is_open:
+        ends.append(f"another error after {label(row.last_judged, row.matrix_columns)}")
+    return ends
+
+
+def _end(row: TableRow, found: FailureRange, in_full: bool) -> str:
+    """Only a bug is fixed or not fixed. Anything else is there, or gone."""
+    repro = row.repro
+    if found.first_good:
+        verb = "gone" if repro.kind == "conflict" else "fixed"
+        verb = "refused clearly" if repro.settings.refusal else verb
+        is_bare = verb == "fixed" and not in_full
+        edge = _between(row, "fixed", found.last_bad, found.first_good, "" if is_bare else "in ")
+        return edge if is_bare else f"{verb} {edge}"
+    is_a_bug = repro.kind != "conflict" and repro.settings.upstream in (None, "bug")
+    last = label(found.last_bad, row.matrix_columns)
+    if row.ends_in_another_error:
+        return f"{'not fixed: ' * is_a_bug}another error after {last}"
+    return f"not fixed as of {last}" if is_a_bug else f"still so on {last}"
+
+
+def _between(row: TableRow, kind: str, before: str, after: str, if_exact: str = "") -> str:
+    low, high, columns = versions.order(before), versions.order(after), row.matrix_columns
+    edges = [edge for edge in row.edges if edge.kind == kind and not edge.against_default]
+    if inside := [
+        e for e in edges if low <= versions.order(e.before) and versions.order(e.after) <= high
+    ]:
+        return " and ".join(describe_edge(edge, if_exact) for edge in inside)
+    if any(low < versions.order(column) < high for column in columns):
+        return f"after {label(before, columns)}, by {label(after, columns)}"
+    return if_exact + label(after, columns)
+
+
+def _from_variants(entry: Entry, kind: str, words: Callable[[TableRow], list[str]]) -> str:
+    """A default row that never fails takes its headline from the variants that do."""
+    found = list(map(describe_edge, _variant_edges(entry.rows, kind))) or [
+        _with(row, text) for row in entry.rows for text in words(row)
+    ]
+    return "; ".join(dict.fromkeys(found)) or NOTHING
+
+
+def _with(row: TableRow, text: str) -> str:
+    return f"{text} with {row.key[1]}"
+
+
+def _variant_edges(rows: Sequence[TableRow], kind: str) -> list[Edge]:
+    return [
+        e for row in rows for e in row.edges if e.against_default and e.kind == kind and e.cause
+    ]

@@ -1,1 +1,0 @@
-"""The record, and a run's outcomes, put in front of people."""

@@ -1,0 +1,1 @@
+"""What the features that run a user's code share: the request, its trials and their notices."""

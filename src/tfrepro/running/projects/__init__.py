@@ -1,0 +1,1 @@
+"""A user's project, built and fitted to each release."""

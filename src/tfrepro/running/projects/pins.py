@@ -1,0 +1,63 @@
+"""Which of a project's version bounds can stay on a release. Pure."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from tfrepro import versions
+from tfrepro.record.surveys.packages.pairs import Measured, Pairing
+
+
+def is_seen_to_fail(bounds: SpecifierSet, measured: Measured) -> bool:
+    """Say whether the survey speaks against all that the bounds allow, and knows of better."""
+    if not measured.usable:
+        return False
+    known = (*(pairing.version for pairing in measured.pairings), *measured.sheet.not_run)
+    allowed = [Version(version) for version in known if version in bounds]
+    for bound in () if allowed else bounds:
+        with suppress(InvalidVersion):
+            allowed.append(Version(bound.version.removesuffix(".*")))
+    # On Keras 3, one version may lose only its layers, and another not even import.
+    good = [p for p in measured.usable if p.imports or not measured.usable[0].imports]
+    return bool(allowed) and not any(p in good for v in allowed for p in _nearest(v, measured))
+
+
+def _nearest(version: Version, measured: Measured) -> list[Pairing]:
+    """Find the versions tried of the same minor, or else the nearest on each side."""
+    tried = measured.pairings
+    same = [p for p in tried if versions.minor(p.version) == versions.minor(str(version))]
+    below = [p for p in tried if Version(p.version) < version]
+    return same or [*below[-1:], *tried[len(below) : len(below) + 1]]
+
+
+def ceilings(packages: Mapping[str, Measured]) -> list[str]:
+    """Bound TensorFlow's own packages below the first later version that was seen to fail."""
+    found = []
+    for name, measured in packages.items():
+        if (held := measured.sheet.held) and not measured.sheet.add_on:
+            failing = (p.version for p in measured.pairings if p.state == "fails")
+            later = (v for v in failing if Version(versions.minor(v)) > Version(held))
+            found += [f"{name}<{versions.minor(version)}" for version in later][:1]
+    return found
+
+
+def hold(names: Sequence[str], conflict: Callable[[Sequence[str]], str | None]) -> dict[str, str]:
+    """Keep as many bounds as can hold together, the earlier first. Give the others' conflicts.
+
+    `conflict` says why some bounds cannot hold together, or None if they can. With no bounds,
+    it must be None.
+    """
+    held: list[str] = []
+    given_up = {}
+    waiting = [names] if names else []
+    while waiting:
+        group = waiting.pop()
+        if (reason := conflict([*held, *group])) is None:
+            held += group
+        elif len(group) == 1:
+            given_up[group[0]] = reason
+        else:
+            waiting += [group[len(group) // 2 :], group[: len(group) // 2]]
+    return given_up

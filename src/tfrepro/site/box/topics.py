@@ -1,0 +1,108 @@
+"""The pages that a few words can find: packages, model formats, releases and failures."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import quote
+
+from tfrepro import versions
+from tfrepro.console import count
+from tfrepro.project.probes import NICKNAMES
+from tfrepro.record.surveys.models import words
+from tfrepro.record.surveys.models.loaders import loader_of
+from tfrepro.record.surveys.packages import words as in_words
+from tfrepro.record.text.ranges import STATUSES
+from tfrepro.site.models import Grid, ModelPages
+from tfrepro.site.packages import Package, Survey, release_page
+from tfrepro.site.views import Failure, Site
+
+# What people call a package or a route, besides its name.
+_ALSO = {
+    **NICKNAMES,
+    "tf2onnx": "onnx",
+    "h5": "hdf5",
+    "h5-weights": "hdf5",
+    "savedmodel": "saved_model.pb saved model",
+    "savedmodel-in-keras": "saved_model.pb saved model",
+    "checkpoint": "ckpt",
+    "checkpoint-in-keras": "ckpt",
+    "tflite": "tf.lite litert",
+}
+
+
+class Topic(NamedTuple):
+    """A page, with the words that name it and those that it only mentions."""
+
+    kind: Literal["package", "model", "release", "failure"]
+    subject: str
+    title: str
+    link: str
+    summary: str
+    called: str
+    mentions: str = ""
+
+
+def for_script(site: Site, survey: Survey, models: ModelPages) -> list[dict[str, str]]:
+    """List every topic, with its words as static/search.js compares them."""
+    found = [
+        *map(_package, survey.packages),
+        *map(_format, models.grids),
+        *_releases(survey),
+        *map(_failure, site.failures),
+    ]
+    return [
+        each._replace(called=_words(each.called), mentions=_words(each.mentions))._asdict()
+        for each in found
+    ]
+
+
+def _package(package: Package) -> Topic:
+    sheet, known = package.sheet, list(package.across)
+    usable = [tf for tf in known if package.across[tf].usable]
+    summary = "No version was seen to work."
+    if usable:
+        summary = (
+            f"Some version works with TensorFlow {in_words.releases(usable, known)}."
+            f" On {versions.minor(usable[-1])} it {in_words.working(package.across[usable[-1]])}."
+        )
+    called = f"{sheet.probe}\n{sheet.module}\n{_ALSO.get(sheet.probe, '')}"
+    return Topic("package", sheet.probe, sheet.probe, package.page, summary, called)
+
+
+def _format(grid: Grid) -> Topic:
+    route, counts = grid.route, grid.upgrades()
+    failed = "".join(f", {counts[v]} {w}" for v, w in words.FAILURES.items() if counts[v])
+    total = count(counts.total(), "load")
+    summary = f"Of {total} in a later release, {counts['same']} gave the same outputs{failed}."
+    # `load_model` should find every format that it loads.
+    code = loader_of(grid.outcomes[-1].crossing.format, route.loader).template
+    calls = "\n".join(re.findall(r"(\w+)\([^()]*\{path\}", code))
+    called = f"{route.title.partition(',')[0]}\n{_ALSO.get(route.name, '')}"
+    return Topic("model", route.name, route.title, grid.page, summary, called, calls)
+
+
+def _releases(survey: Survey) -> Iterator[Topic]:
+    for tf in survey.releases:
+        title = f"TensorFlow {versions.minor(tf)}"
+        summary = "The Pythons and packages that go with it, and a set for pip."
+        yield Topic("release", tf, title, release_page(tf), summary, f"{tf}\ntf {title}")
+
+
+def _failure(failure: Failure) -> Topic:
+    repro = failure.repro
+    texts = [repro.cause, *repro.workarounds.values()]
+    texts += re.findall(r"\.(\w+)\(", repro.source)
+    texts += (w.example.detail for w in failure.wordings if w.verdict.shows_bug)
+    return Topic(
+        "failure",
+        repro.id,
+        repro.title,
+        f"failures/{quote(repro.id)}.html",
+        f"{STATUSES[failure.status].capitalize()}: {'. Also '.join(failure.ranges)}.",
+        f"{repro.id}\n{repro.title}",
+        "\n".join(dict.fromkeys(texts)),
+    )
+
+
+def _words(text: str) -> str:
+    return "".join(f" {word}" for word in re.findall(r"[a-z0-9]+", text.lower()))

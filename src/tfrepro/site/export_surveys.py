@@ -1,0 +1,100 @@
+"""The three surveys in `data.json`."""
+
+from collections import defaultdict
+
+from pydantic import Field
+
+from tfrepro.features.compare.result import ComparedObstacle
+from tfrepro.formats import Model
+from tfrepro.project.models.formats import Format
+from tfrepro.record.surveys.packages.pairs import State
+from tfrepro.site.models import ModelPages
+from tfrepro.site.names import NameFiles
+from tfrepro.site.packages import Survey
+
+
+class NameGroup(Model):
+    """The public names that just these releases have."""
+
+    present: list[str]
+    names: list[str]
+
+
+class ApiData(Model):
+    """The public names of `tensorflow` and `keras`."""
+
+    releases: list[str]
+    groups: list[NameGroup]
+
+
+class PackageData(Model):
+    """One package beside each release."""
+
+    package: str
+    versions: dict[str, dict[str, State]] = Field(
+        description="By its version, then by release; a missing pair was not run."
+    )
+
+
+class OutcomeData(Model):
+    """What became of the models, and the pairs of releases that gave this."""
+
+    pairs: list[tuple[str, str]] = Field(description="The one that saved, and the one that loaded.")
+    format: Format
+    same: tuple[str, ...]
+    obstacles: list[ComparedObstacle]
+
+
+class RouteData(Model):
+    """One kind of file, with one usual way to load it."""
+
+    route: str
+    title: str
+    file: str
+    loader: str
+    outcomes: list[OutcomeData]
+
+
+def api_data(names: NameFiles) -> ApiData:
+    """Group the public names by the releases that have them."""
+    groups = defaultdict(list)
+    for name, releases in names.presence.items():
+        groups[releases].append(name)
+    found = [NameGroup(present=names.record.listed(on), names=groups[on]) for on in groups if on]
+    return ApiData(releases=names.releases, groups=found)
+
+
+def packages_data(survey: Survey) -> list[PackageData]:
+    """List each package with the state of every pair that was tried."""
+    return [
+        PackageData(
+            package=package.sheet.probe,
+            versions={
+                version: {tf: pairing.state for tf, pairing in row.items()}
+                for version, row in package.rows.items()
+            },
+        )
+        for package in survey.packages
+    ]
+
+
+def models_data(models: ModelPages) -> list[RouteData]:
+    """List each route with its different outcomes."""
+    return [
+        RouteData(
+            route=grid.route.name,
+            title=grid.route.title,
+            file=grid.route.file,
+            loader=grid.route.loader,
+            outcomes=[
+                OutcomeData(
+                    pairs=outcome.pairs,
+                    format=outcome.crossing.format,
+                    same=outcome.crossing.same,
+                    obstacles=[ComparedObstacle(**vars(o)) for o in outcome.crossing.obstacles],
+                )
+                for outcome in grid.outcomes
+            ],
+        )
+        for grid in models.grids
+    ]

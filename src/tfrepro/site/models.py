@@ -1,0 +1,86 @@
+"""The models survey, arranged as the pages show it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from tfrepro import versions
+from tfrepro.hashing import digest
+from tfrepro.record.surveys.models import words
+from tfrepro.record.surveys.models.crossings import ROUTES, Cell, Crossing, ModelRecord, Route
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of the models on one route, with the pairs of releases that gave it."""
+
+    anchor: str
+    crossing: Crossing
+    pairs: list[tuple[str, str]] = field(default_factory=list)
+
+
+class Grid:
+    """One route, from every release to every other."""
+
+    def __init__(self, record: ModelRecord, route: Route) -> None:
+        self.route = route
+        self.page = f"models/{route.name}.html"
+        # By the release that saved, and then the one that loaded.
+        self.rows: dict[str, dict[str, Outcome]] = {}
+        found: dict[str, Outcome] = {}
+        for saved in record.releases:
+            for tf in record.releases:
+                if crossing := record.crossing(route, saved, tf):
+                    anchor = f"result-{digest(repr(replace(crossing, saved='', tf='')))[:8]}"
+                    outcome = found.setdefault(anchor, Outcome(anchor, crossing))
+                    outcome.pairs.append((saved, tf))
+                    self.rows.setdefault(saved, {})[tf] = outcome
+        self.outcomes = list(found.values())
+
+    def upgrades(self) -> Counter[str]:
+        """Count by verdict the loads in a later release than the one that saved."""
+        return Counter(
+            verdict
+            for outcome in self.outcomes
+            for saved, tf in outcome.pairs
+            if versions.order(saved) < versions.order(tf)
+            for verdict in ("same", *words.FAILURES)
+            for _ in outcome.crossing.models(verdict)
+        )
+
+
+class ModelPages:
+    """What the site shows of the models survey."""
+
+    def __init__(self, record: ModelRecord) -> None:
+        self.releases = record.releases
+        self.grids = [grid for route in ROUTES if (grid := Grid(record, route)).rows]
+        sheets = (sheet for tf in self.releases for sheet in record.sheets(tf).values())
+        self.titles = {sheet.probe: sheet.title for sheet in sheets}
+
+    def between(self, saved: str, tf: str) -> list[Crossing]:
+        """Sum up every route from one release to another."""
+        outcomes = (grid.rows.get(saved, {}).get(tf) for grid in self.grids)
+        return [replace(each.crossing, saved=saved, tf=tf) for each in outcomes if each]
+
+    def link(self, loads: Iterable[Cell | Crossing]) -> str:
+        """Give the address of the first of some loads that the pages show, or an empty text."""
+        grids = {grid.route: grid for grid in self.grids}
+        for each in (each for each in loads if each.route in grids):
+            if outcome := grids[each.route].rows.get(each.saved, {}).get(each.tf):
+                return f"{grids[each.route].page}#{outcome.anchor}"
+        return ""
+
+    def for_upgrade(self) -> list[object]:
+        """Return what the upgrade page needs: each outcome, with the pairs that it holds for."""
+        return [
+            {
+                "title": words.title(outcome.crossing),
+                "tally": words.tally(outcome.crossing),
+                "mark": words.mark(outcome.crossing),
+                "link": f"{grid.page}#{outcome.anchor}",
+                "pairs": [" ".join(pair) for pair in outcome.pairs],
+            }
+            for grid in self.grids
+            for outcome in grid.outcomes
+        ]

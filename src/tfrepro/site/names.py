@@ -1,0 +1,111 @@
+"""The API survey, cut into files so that a browser loads only those that a name leads through."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from tfrepro.record.surveys.api import aliases, changes, question, words
+from tfrepro.record.surveys.api.answer import explain
+from tfrepro.record.surveys.api.changes import NameChanges
+from tfrepro.record.surveys.api.endings import distinct_paths
+from tfrepro.record.surveys.api.names import Names, Releases, needs_another_package
+from tfrepro.record.surveys.api.replacements import Replacer
+from tfrepro.record.surveys.api.standing import look_up
+from tfrepro.site.script_data import as_script
+
+PARTS = 512
+# A name is filed under this much of its last part.
+LETTERS = 3
+_TABLES = {
+    "names": ("errors", "imports", "members", "parameters"),
+    "arguments": ("arguments", "attributes", "errors"),
+}
+
+
+class NameFiles:
+    """What static/survey.js and static/upgrade.js read."""
+
+    def __init__(self, names: Names) -> None:
+        self.releases = names.releases
+        self.record = names
+
+    def files(self) -> dict[str, str]:
+        """Build each file's text, by path."""
+        count = PARTS if self.releases else 0
+        parts: list[dict[str, dict[str, str]]] = [defaultdict(dict) for _ in range(count)]
+        for table, subject, releases, text in (*self._rows(), *self._advice(), *self._endings()):
+            row = parts[part_of(subject)][f"{table} {subject}"]
+            row[f"{releases:x}"] = "\n".join(filter(None, (row.get(f"{releases:x}"), text)))
+        about = {
+            "releases": self.releases,
+            "parts": PARTS,
+            "short": question.SHORT,
+            "aliases": aliases.ALIASES,
+            "letters": LETTERS,
+        }
+        return {
+            "assets/names-about.js": as_script("NAMES", about),
+            **{
+                f"names/{n}.js": f"addPart({n},{_compact(part)});\n" for n, part in enumerate(parts)
+            },
+        }
+
+    def for_upgrade(self) -> dict[str, object]:
+        """Return the public names that some release lacks, by the releases that have them."""
+        groups = defaultdict(list)
+        for name, releases in self._changing.items():
+            groups[f"{releases:x}"].append(name)
+        return {"releases": self.releases, "groups": groups}
+
+    def changes(self, old: str, new: str) -> NameChanges | None:
+        """Compare two releases, unless one of them was not surveyed."""
+        return changes.compare_names(self.record, old, new, self._changing)
+
+    @cached_property
+    def presence(self) -> dict[str, Releases]:
+        """The public names in order, each with the releases that have it."""
+        return dict(sorted(changes.presence(self.record).items())) if self.releases else {}
+
+    @cached_property
+    def _changing(self) -> dict[str, Releases]:
+        return {name: on for name, on in self.presence.items() if on != self.record.everywhere}
+
+    def _rows(self) -> Iterator[tuple[str, str, Releases, str]]:
+        for probe, tables in _TABLES.items():
+            for table in tables:
+                for subject in self.record.subjects(table, probe):
+                    for text, releases in self.record.row(table, subject, probe).items():
+                        if not subject.startswith("import "):
+                            yield table, subject, releases, text
+                        elif needs_another_package(text):
+                            yield "imports", subject.removeprefix("import "), releases, "?"
+
+    def _advice(self) -> Iterator[tuple[str, str, Releases, str]]:
+        """Yield the replacements for each public name that the newest release has lost."""
+        replacer, newest = Replacer(self.record), self.record.bits(self.releases[-1:])
+        for name, releases in self.presence.items():
+            if releases and not releases & newest and ".contrib." not in name:
+                answer = explain(replacer, replace(look_up(self.record, name), messages={}))
+                for line in words.details(self.record, answer):
+                    yield "advice", name, self.record.everywhere, line
+
+    def _endings(self) -> Iterator[tuple[str, str, Releases, str]]:
+        """Yield the paths that a bare word may mean, filed under its first letters."""
+        paths = defaultdict(list)
+        for path in distinct_paths(self.record) if self.releases else ():
+            paths[path.rpartition(".")[2][:LETTERS].lower()].append(path)
+        for letters, found in paths.items():
+            yield "endings", letters, self.record.everywhere, " ".join(found)
+
+
+def part_of(subject: str) -> int:
+    """Choose a file by the last word of the module, which seldom changes between releases."""
+    word = re.split(r"[./]", subject.partition(":")[0].removesuffix(".*").rstrip("/"))[-1]
+    return sum(ord(letter) * (place + 1) ** 2 for place, letter in enumerate(word)) % PARTS
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))

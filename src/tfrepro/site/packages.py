@@ -1,0 +1,140 @@
+"""The package survey, arranged as the pages show it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.features.compare import upgrade
+from tfrepro.features.compare.risk_words import PACKAGE_EFFECTS
+from tfrepro.features.stack import choosing as stack
+from tfrepro.hashing import digest
+from tfrepro.project.probes import TENSORFLOW
+from tfrepro.record.surveys.packages import words
+from tfrepro.record.surveys.packages.pairs import Measured, PackageRecord, Pairing, State
+from tfrepro.record.surveys.packages.sheet import Attempt, PackageSheet
+from tfrepro.verdicts.evidence import fingerprint
+
+# For each state, the style that it shares with a failure's cells, and a mark of its own.
+MARKS: dict[State, tuple[str, str]] = {
+    "works": ("pass", "✓"),
+    "keras-2": ("pass", "K2"),
+    "undeclared": ("other", "≠"),
+    "fails": ("fail", "✕"),
+    "conflict": ("skip", "⊘"),
+    "other": ("other", "!"),
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One error or unmet requirement, with the versions that had it on each release."""
+
+    anchor: str
+    state: State
+    text: str
+    line: str
+    places: dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Package:
+    """One package on every surveyed release."""
+
+    across: dict[str, Measured]
+
+    @property
+    def sheet(self) -> PackageSheet:
+        """The newest sheet, for the package's name and title."""
+        return list(self.across.values())[-1].sheet
+
+    @property
+    def page(self) -> str:
+        """The path of its page."""
+        return f"packages/{re.sub(r'[^a-z0-9-]', '', self.sheet.probe)}.html"
+
+    @cached_property
+    def rows(self) -> dict[str, dict[str, Pairing]]:
+        """For each version that was tried, newest first, its pairing with each release."""
+        found: dict[str, dict[str, Pairing]] = defaultdict(dict)
+        for tf, measured in self.across.items():
+            for pairing in measured.pairings:
+                found[pairing.version][tf] = pairing
+        return {version: found[version] for version in sorted(found, key=Version, reverse=True)}
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Each different error, in the order of the releases."""
+        found: dict[str, Problem] = {}
+        for tf, measured in self.across.items():
+            for attempt in (a for a in measured.sheet.attempts if a.errors or a.unmet):
+                state = Pairing(attempt.version, (attempt,)).state
+                new = Problem(anchor(attempt), state, _problem(attempt), attempt.line, {})
+                places = found.setdefault(new.anchor, new).places.setdefault(tf, [])
+                places.append(f"{attempt.version} on Keras 2" if attempt.env else attempt.version)
+        return list(found.values())
+
+
+def anchor(attempt: Attempt) -> str:
+    """Make the HTML id of an attempt's problem, which others with the same problem share."""
+    if attempt.verdict == "fail":
+        return f"error-{digest(fingerprint(words.error_of(attempt)))[:8]}"
+    return f"note-{digest(_problem(attempt))[:8]}"
+
+
+def _problem(attempt: Attempt) -> str:
+    return "\n".join([*attempt.errors, *(attempt.unmet if attempt.verdict == "pass" else ())])
+
+
+class Survey:
+    """What the site shows of the package survey, for some releases."""
+
+    def __init__(self, record: PackageRecord, columns: list[str]) -> None:
+        self.record = record
+        self.releases = {
+            tf: found for tf in columns if TENSORFLOW in (found := record.packages(tf))
+        }
+        names = sorted({name for found in self.releases.values() for name in found} - {TENSORFLOW})
+        self.packages = [Package(record.across(name, self.releases)) for name in names]
+
+    def stack(self, tf: str) -> stack.PackageSet:
+        """Put together the release's own set."""
+        return stack.assemble(self.releases[tf])
+
+    def stale(self, tf: str) -> list[str]:
+        """Name the packages whose measurements on a release are of an older probe or lock."""
+        return self.record.stale(tf)
+
+    @cached_property
+    def moves(self) -> dict[tuple[str, str], list[upgrade.PackageMove]]:
+        """What each pair of releases, the old one first, asks of the packages."""
+        return {
+            (old, new): upgrade.compare_packages(self.record, old, new)
+            for old in self.releases
+            for new in self.releases
+        }
+
+    def for_upgrade(self) -> dict[str, object]:
+        """Return what the upgrade page needs, with the effects for each pair of columns."""
+        return {
+            "headings": PACKAGE_EFFECTS,
+            "packages": {
+                package.sheet.probe: {
+                    "page": package.page,
+                    "working": {tf: words.working(m) for tf, m in package.across.items()},
+                }
+                for package in self.packages
+            },
+            "moves": {
+                " ".join(pair): [(m.package, m.effect) for m in moves if m.effect != "keeps"]
+                for pair, moves in self.moves.items()
+            },
+        }
+
+
+def release_page(tf: str) -> str:
+    """Give the path of a release's page."""
+    return f"releases/{versions.minor(tf)}.html"

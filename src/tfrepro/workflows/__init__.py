@@ -1,1 +1,0 @@
-"""The jobs that run things: each is a client of a session, and returns typed values."""

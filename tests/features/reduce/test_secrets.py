@@ -1,0 +1,65 @@
+"""What a script was given stays out of its reduction, its draft and the report."""
+
+import pytest
+
+from tests.features.reduce.conftest import ALONE
+
+SOURCE = """\
+# Run it with --env COLOUR=quietheron
+import json, os, sys
+api_key = "walnut-orchard"
+nickname = "pinkotter"
+settings = json.load(open("settings.json"))
+colour = os.environ["COLOUR"]
+token = os.environ["API_TOKEN"]
+pin = int(sys.argv[1])
+target = f"exports/{settings['word']}-{colour}-{token}-{pin}-{api_key}-{nickname}"
+int(target)
+"""
+GIVEN = ("--env", "COLOUR=quietheron", "--env", "API_TOKEN=zq")
+PRIVATE = ("quietheron", "zq", "slowbadger", "walnut-orchard")
+
+
+@pytest.fixture(autouse=True)
+def settings(tfrepro):
+    tfrepro.write("settings.json", '{"word": "slowbadger"}')
+
+
+def shown(result, *paths):
+    return "\n".join([result.stdout, result.stderr, *(path.read_text() for path in paths)])
+
+
+def test_values_get_stand_ins_whatever_their_names(tfrepro, reduce):
+    result = reduce(SOURCE, *ALONE, *GIVEN, "--out", "small.py", "--new", "no-int", "--", "48213")
+    files = [tfrepro.root / "small.py", tfrepro.root / "repros/core/no_int.py"]
+    assert (result.status, result.json["fresh"]["needs"]) == (0, [])
+    assert [text for text in (*PRIVATE, "48213") if text in shown(result, *files)] == []
+    assert "pinkotter" not in result.code
+    assert tfrepro.run("no-int", "--tf", "2.9").verdicts == ["fail"]
+
+
+def test_a_run_that_stops_early_has_written_no_secret(tfrepro, reduce):
+    slow = f"import time\ntime.sleep(1)\n{SOURCE}"
+    result = reduce(slow, *ALONE, *GIVEN, "--budget", "1", "--", "48213")
+    assert result.json["stop"] == "budget"
+    assert [text for text in PRIVATE if text in shown(result) + result.code] == []
+
+
+def test_a_value_that_the_failure_needs_is_still_not_written(reduce):
+    source = """\
+        import os
+        password = "walnut-orchard"
+        colour = os.environ["COLOUR"]
+        1 / (password.count("n") + colour.count("e") - 3)
+    """
+    result = reduce(source, *ALONE, *GIVEN)
+    assert (result.status, result.json["fresh"]["needs"]) == (0, ["variables", "secrets"])
+    assert [text for text in PRIVATE if text in shown(result) + result.code] == []
+
+
+def test_a_draft_of_a_whole_script_holds_none(tfrepro):
+    tfrepro.write("train.py", SOURCE.replace("int(sys.argv[1])", "1"))
+    result = tfrepro("new", "whole", "--from", "train.py", "--tf", "2.9", *GIVEN)
+    draft = tfrepro.root / "repros/core/whole.py"
+    assert result.status == 0 and "# Run it with --env COLOUR=***" in draft.read_text()
+    assert [text for text in PRIVATE if text in shown(result, draft)] == []

@@ -1,0 +1,98 @@
+"""Statuses and headlines."""
+
+import re
+
+import pytest
+
+from tests.support.records import KERAS_2, VARIANT, add_recorded, entry_of, record, record_with
+from tfrepro.features.compare import upgrade
+from tfrepro.project.suite import Suite
+from tfrepro.record.advice import advice_for
+from tfrepro.record.format import EnvironmentRecord, WorkaroundRecord
+from tfrepro.record.status import status_of
+from tfrepro.record.tables import recorded_table
+from tfrepro.record.text import generated, markdown
+from tfrepro.record.text.ranges import appeared, fixed
+
+GPU = "[[tool.tfrepro.only]]\ndevice = 'gpu'\nreason = 'It needs one'"
+
+
+@pytest.mark.parametrize(
+    ("default", "variant", "settings", "expected"),
+    [
+        ("ppff", None, "", ("open", "2.10", "not fixed as of 2.11")),
+        ("pfpp", None, "", ("fixed", "2.9", "2.10")),
+        ("ffoo", None, "", ("open", "≤ 2.8", "not fixed: another error after 2.9")),
+        ("fppo", None, "", ("open", "≤ 2.8", "2.9; another error after 2.10")),
+        ("ppff", None, "upstream = 'intended'", ("intended", "2.10", "still so on 2.11")),
+        ("ffff", None, "upstream = 'usage'", ("usage", "≤ 2.8", "still so on 2.11")),
+        ("ffpp", None, "upstream = 'intended'", ("fixed", "≤ 2.8", "2.10")),
+        ("ffpp", None, "kind = 'conflict'", ("conflict", "≤ 2.8", "gone in 2.10")),
+        ("ffpp", None, "refusal = 'No.'", ("fixed", "≤ 2.8", "refused clearly in 2.10")),
+        ("....", None, "", ("unmeasured", "–", "–")),
+        ("****", None, "", ("unmeasured", "–", "–")),
+        ("ffpp", "ffff", KERAS_2, ("open", "≤ 2.8", "2.10; not fixed as of 2.11 with v")),
+        ("ffoo", "ffff", VARIANT, ("open", "≤ 2.8", "not fixed as of 2.11 with v")),
+        ("fppp", "ffss", VARIANT + "tf = '<2.10'", ("fixed", "≤ 2.8", "2.9")),
+        ("pppp", "pffp", VARIANT, ("fixed", "2.9 with v", "2.11 with v")),
+    ],
+)
+def test_status_and_headline(made_up, default, variant, settings, expected):
+    entry = entry_of(made_up, default, variant, settings)
+    row = entry.rows[0]
+    assert (status_of(entry), appeared(entry, row), fixed(entry, row)) == expected
+
+
+def test_the_status_is_in_list_and_show(cold):
+    add_recorded(cold.root, "it", "ppff", "upstream = 'intended'")
+    assert cold("list", "--json").json["repros"][0]["status"] == "intended"
+    assert re.search("Status: +changed on purpose", cold("show", "it").stdout)
+
+
+def marks(made_up):
+    table = recorded_table(Suite(made_up))
+    lines = markdown.verdict_grid(table, table.entries, made_up).split("\n")[2:]
+    return [[mark.strip() for mark in line.split("|")[-5:-1]] for line in lines]
+
+
+def test_only_what_cannot_exist_reads_as_not_applying(made_up):
+    entry_of(made_up, "sfff", "sfss", VARIANT + "tf = '<2.10'")
+    assert marks(made_up) == [["–", "❌", "❌", "❌"], ["–", "❌", "", ""]]
+
+
+def test_what_waits_for_a_gpu_reads_as_not_run(made_up):
+    record(made_up, add_recorded(made_up, "it", "....", GPU), "ssss")
+    (entry,) = recorded_table(Suite(made_up)).entries
+    assert marks(made_up) == [[""] * 4]
+    assert appeared(entry, entry.rows[0]) == "not run: it needs a GPU"
+    assert status_of(entry) == "unmeasured"
+
+
+def test_a_refusal_does_not_heal(made_up):
+    add_recorded(made_up, "it", "ffpp", "refusal = 'It says no.'")
+    moves = upgrade.between(Suite(made_up), "2.8", "2.11", "cpu", variants=False).moves
+    assert [effect for effect, found in moves.items() if found] == ["differs"]
+
+
+def test_what_heals_names_the_variant_that_still_fails(cold):
+    record(cold.root, add_recorded(cold.root, "it", "ffpp", KERAS_2), "ffff", variant="v")
+    assert "It still fails with v." in cold("compare", "2.8", "2.11").stdout
+
+
+def test_advice_says_on_which_python_it_was_seen_to_work(made_up):
+    path = add_recorded(made_up, "it", "ffpp", VARIANT)
+    newer = EnvironmentRecord(python="3.12.1", packages={})
+    broke = {"workaround": WorkaroundRecord(verdict="other")}
+    record_with(made_up, path, "f", 1, newer, variant="v", workarounds=broke)
+    (advice,) = advice_for(*recorded_table(Suite(made_up)).entries)
+    assert advice.status == "works on 2.8–2.9 with Python 3.9; not on 2.9 with Python 3.12"
+
+
+def test_a_table_from_before_the_status_column_is_current_while_its_verdicts_are(made_up):
+    path = add_recorded(made_up, "it", "ffpp")
+    generated.refresh(Suite(made_up, writable=True))
+    page = made_up / "results" / "README.md"
+    page.write_text(page.read_text().replace("| Status |", "|").replace("| fixed |", "|"))
+    assert generated.outdated(Suite(made_up)) == []
+    record(made_up, path, "fffp")
+    assert generated.outdated(Suite(made_up)) == [page]
