@@ -33,7 +33,7 @@ def raised(error, *files):
 
 
 def states(fact):
-    found = fact.answer.standing
+    found = fact.answer.availability
     meanings = {"warns": found.warned, "present": found.present, "absent": found.absent, "none": -1}
     return [
         next(state for state, on in meanings.items() if on >> index & 1)

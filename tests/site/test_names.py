@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from tests.site.test_browser import PHONE
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.surveys.api import calls
+from tfrepro.record.surveys.api.availability import look_up
 from tfrepro.record.surveys.api.names import Names
 from tfrepro.record.surveys.api.public import PublicNames
-from tfrepro.record.surveys.api.standing import look_up
 
 
 def test_a_name_is_looked_up_with_a_small_part_of_the_survey(visit, real_site):

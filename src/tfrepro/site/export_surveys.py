@@ -91,7 +91,7 @@ def models_data(models: ModelPages) -> list[RouteData]:
                     pairs=outcome.pairs,
                     format=outcome.crossing.format,
                     same=outcome.crossing.same,
-                    obstacles=[ComparedObstacle(**vars(o)) for o in outcome.crossing.obstacles],
+                    obstacles=[ComparedObstacle.of(o) for o in outcome.crossing.obstacles],
                 )
                 for outcome in grid.outcomes
             ],

@@ -7,7 +7,13 @@ from dataclasses import dataclass, field, replace
 from tfrepro import versions
 from tfrepro.hashing import digest
 from tfrepro.record.surveys.models import words
-from tfrepro.record.surveys.models.crossings import ROUTES, Cell, Crossing, ModelRecord, Route
+from tfrepro.record.surveys.models.crossings import (
+    ROUTES,
+    Cell,
+    LoadCompatibility,
+    ModelRecord,
+    Route,
+)
 
 
 @dataclass(frozen=True)
@@ -15,7 +21,7 @@ class Outcome:
     """What became of the models on one route, with the pairs of releases that gave it."""
 
     anchor: str
-    crossing: Crossing
+    crossing: LoadCompatibility
     pairs: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -58,12 +64,12 @@ class ModelPages:
         sheets = (sheet for tf in self.releases for sheet in record.sheets(tf).values())
         self.titles = {sheet.probe: sheet.title for sheet in sheets}
 
-    def between(self, saved: str, tf: str) -> list[Crossing]:
+    def between(self, saved: str, tf: str) -> list[LoadCompatibility]:
         """Sum up every route from one release to another."""
         outcomes = (grid.rows.get(saved, {}).get(tf) for grid in self.grids)
         return [replace(each.crossing, saved=saved, tf=tf) for each in outcomes if each]
 
-    def link(self, loads: Iterable[Cell | Crossing]) -> str:
+    def link(self, loads: Iterable[Cell | LoadCompatibility]) -> str:
         """Give the address of the first of some loads that the pages show, or an empty text."""
         grids = {grid.route: grid for grid in self.grids}
         for each in (each for each in loads if each.route in grids):

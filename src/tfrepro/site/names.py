@@ -9,11 +9,11 @@ from functools import cached_property
 
 from tfrepro.record.surveys.api import aliases, changes, question, words
 from tfrepro.record.surveys.api.answer import explain
+from tfrepro.record.surveys.api.availability import look_up
 from tfrepro.record.surveys.api.changes import NameChanges
 from tfrepro.record.surveys.api.endings import distinct_paths
 from tfrepro.record.surveys.api.names import Names, Releases, needs_another_package
 from tfrepro.record.surveys.api.replacements import Replacer
-from tfrepro.record.surveys.api.standing import look_up
 from tfrepro.site.script_data import as_script
 
 PARTS = 512

@@ -2,14 +2,16 @@ import pytest
 
 from tfrepro.record.surveys.api import words as render
 from tfrepro.record.surveys.api.answer import ask
-from tfrepro.record.surveys.api.standing import look_up
+from tfrepro.record.surveys.api.availability import look_up
 
 UP_TO = "<=2.19.1"
 
 
 def spans(names, text):
     (answer,) = ask(names, text)
-    return answer.standing.name, render.span(names, answer.standing.present & names.within(UP_TO))
+    return answer.availability.name, render.span(
+        names, answer.availability.present & names.within(UP_TO)
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_a_different_function_is_not_offered_where_the_same_one_is(names):
 
 def test_a_keyword_that_depends_on_the_file_is_not_called_taken(names):
     (answer,) = ask(names, "model.save(save_format='tf')")
-    headline = render.headline(names, answer.standing)
+    headline = render.headline(names, answer.availability)
     assert "unless the path ends in .keras" in headline and "warning" not in headline
 
 
@@ -122,7 +124,7 @@ def test_importing_and_attributes_can_disagree(names):
     release = names.bits(["2.19.1"])
     assert ask(names, "tf.python.ops.math_ops")[0].import_only & release
     (answer,) = ask(names, "import tensorflow.losses")
-    assert answer.standing.absent & answer.attribute_only & release
+    assert answer.availability.absent & answer.attribute_only & release
 
 
 @pytest.mark.parametrize(

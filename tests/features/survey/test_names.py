@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from tests.support.records import DAY
 from tests.support.sandbox import CHECKOUT
+from tfrepro.record.surveys.api.availability import look_up
 from tfrepro.record.surveys.api.names import Names
 from tfrepro.record.surveys.api.sheet import ApiSheet, ApiSheets
-from tfrepro.record.surveys.api.standing import look_up
 
 PACKAGE = {
     "__init__": """

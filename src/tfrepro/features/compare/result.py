@@ -4,6 +4,7 @@ from tfrepro.features.compare import risk_words, upgrade
 from tfrepro.features.compare.risks import of_upgrade
 from tfrepro.formats import Model
 from tfrepro.project.models.formats import Format
+from tfrepro.record.surveys.models.crossings import Obstacle
 from tfrepro.record.surveys.packages import words as packages
 from tfrepro.verdicts.loads import LoadVerdict
 
@@ -44,6 +45,17 @@ class ComparedObstacle(Model):
     models: tuple[str, ...]
     ways_out: tuple[str, ...]
     fails_at_home: bool
+
+    @classmethod
+    def of(cls, obstacle: Obstacle) -> "ComparedObstacle":
+        """Describe an obstacle with the keys that the JSON has."""
+        return cls(
+            verdict=obstacle.verdict,
+            detail=obstacle.detail,
+            models=obstacle.models,
+            ways_out=obstacle.ways_out,
+            fails_at_home=obstacle.fails_in_saving_release,
+        )
 
 
 class ComparedFormat(Model):
@@ -108,7 +120,7 @@ def of_compare(found: upgrade.Upgrade) -> CompareResult:
             file=each.route.file,
             loader=each.route.loader,
             same=each.same,
-            obstacles=tuple(ComparedObstacle(**vars(obstacle)) for obstacle in each.obstacles),
+            obstacles=tuple(ComparedObstacle.of(obstacle) for obstacle in each.obstacles),
             misleading=each.misleading,
         )
         for each in found.models

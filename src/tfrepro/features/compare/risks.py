@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, get_args
 
 from tfrepro.features.compare.upgrade import Move, PackageEffect, PackageMove, Upgrade
 from tfrepro.record.surveys.api.changes import NameChanges
-from tfrepro.record.surveys.models.crossings import Crossing, Obstacle
+from tfrepro.record.surveys.models.crossings import LoadCompatibility, Obstacle
 from tfrepro.record.table import TableRow
 from tfrepro.verdicts.judge import Verdict
 
@@ -28,7 +28,7 @@ _OF_PACKAGES: dict[PackageEffect, Severity] = {
 class LostModels:
     """Models that load in the release which saved them, and not alike in the other."""
 
-    crossing: Crossing
+    crossing: LoadCompatibility
     obstacles: Sequence[Obstacle]
 
 
@@ -63,7 +63,7 @@ def of_upgrade(upgrade: Upgrade) -> list[Harm]:
 
 
 def of_surveys(
-    packages: Iterable[PackageMove], names: NameChanges | None, models: Iterable[Crossing]
+    packages: Iterable[PackageMove], names: NameChanges | None, models: Iterable[LoadCompatibility]
 ) -> list[Harm]:
     """List what the surveys show, within a severity in the order in which a program meets it."""
     harms = [Harm(_OF_PACKAGES[m.effect], m) for m in packages if m.effect in _OF_PACKAGES]
@@ -84,11 +84,11 @@ def severity_of(row: TableRow, tf: str) -> Severity | None:
     return "work" if Verdict.PASS in tried else "blocked"
 
 
-def _of_models(crossings: Iterable[Crossing]) -> list[Harm]:
+def _of_models(crossings: Iterable[LoadCompatibility]) -> list[Harm]:
     """List each route once, under its worst obstacle. The larger share of models comes first."""
     found = []
     for crossing in crossings:
-        obstacles = [each for each in crossing.obstacles if not each.fails_at_home]
+        obstacles = [each for each in crossing.obstacles if not each.fails_in_saving_release]
         counts = Counter(_of_obstacle(each) for each in obstacles for _ in each.models)
         if counts:
             worst = min(counts, key=get_args(Severity).index)

@@ -14,7 +14,7 @@ from tfrepro.project.probes import TENSORFLOW
 from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.changes import NameChanges, compare_names
-from tfrepro.record.surveys.models.crossings import Crossing
+from tfrepro.record.surveys.models.crossings import LoadCompatibility
 from tfrepro.record.surveys.packages.pairs import Measured, PackageRecord
 from tfrepro.record.table import Entry, Table, TableRow
 from tfrepro.verdicts.judge import Verdict
@@ -51,7 +51,7 @@ class Upgrade:
     moves: dict[Effect, list[Move]]
     packages: list[PackageMove]
     names: NameChanges | None
-    models: list[Crossing]
+    models: list[LoadCompatibility]
     # Whether any repro has been run on each of the two.
     is_recorded: bool
 

@@ -60,10 +60,10 @@ def of_failure(entries: Sequence[Entry]) -> Coverage:
 def of_fact(fact: Fact) -> Coverage | None:
     """Find what a fact covers. One about installing is bound to no release."""
     if isinstance(fact, NameFact):
-        standing, listed = fact.answer.standing, fact.names.listed
-        measured = _minors(listed(standing.present | standing.absent))
+        availability, listed = fact.answer.availability, fact.names.listed
+        measured = _minors(listed(availability.present | availability.absent))
         return Coverage(
-            fact.subject, measured, _minors(listed(standing.present & ~standing.warned))
+            fact.subject, measured, _minors(listed(availability.present & ~availability.warned))
         )
     if isinstance(fact, PairingFact):
         return Coverage(fact.subject, _minors(fact.across))

@@ -72,7 +72,7 @@ def hint(found: AnyHint, tf: str | None) -> str:
     if isinstance(found, UnknownObject):
         return _of_unknown(found)
     answer, known = found.answer, found.names
-    name, root = answer.standing.name, answer.standing.dotted.partition(".")[0]
+    name, root = answer.availability.name, answer.availability.dotted.partition(".")[0]
     where = f"`print({root}.__file__)` shows which one Python loads."
     if found.cause == "unknown" and answer.attribute_only:
         return (
@@ -126,8 +126,8 @@ def _of_name(fact: NameFact) -> Told:
             "The name is private, so a package written for another release may have asked for it."
             " The whole traceback would show which."
         )
-    standing = fact.answer.standing
-    if fact.error.type and not standing.absent:
+    availability = fact.answer.availability
+    if fact.error.type and not availability.absent:
         lines.append(
             "Yours is an error, where the survey saw only a warning. It tried one value, with each"
             " release's own Keras; another value or Keras may be refused."
@@ -138,7 +138,7 @@ def _of_name(fact: NameFact) -> Told:
         )
     if not fact.is_confirmed:
         lines.append("Nothing here names TensorFlow or Keras; this holds only if it is theirs.")
-    return Told("api", fact.subject, names.headline(fact.names, standing), lines)
+    return Told("api", fact.subject, names.headline(fact.names, availability), lines)
 
 
 def _of_pairing(fact: PairingFact) -> Told:

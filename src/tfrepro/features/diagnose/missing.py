@@ -10,13 +10,13 @@ from typing import Literal
 from tfrepro.features.diagnose.errors import LoggedError
 from tfrepro.features.diagnose.mentions import Mention, mention_in
 from tfrepro.features.diagnose.refusals import Refusal, Refusals
-from tfrepro.record.surveys.api import standing as standings
+from tfrepro.record.surveys.api import availability as availabilities
 from tfrepro.record.surveys.api.aliases import as_written
 from tfrepro.record.surveys.api.answer import Answer, explain
+from tfrepro.record.surveys.api.availability import Availability
 from tfrepro.record.surveys.api.names import ROOTS, Found, Names
 from tfrepro.record.surveys.api.public import keras_tail, usual_first
 from tfrepro.record.surveys.api.replacements import Replacer
-from tfrepro.record.surveys.api.standing import Standing
 
 # What a model is an instance of, or gets its methods from.
 MODELS = ("Functional", "Trainer", "TensorFlowTrainer")
@@ -48,14 +48,14 @@ class NameFact:
     @property
     def subject(self) -> str:
         """The name."""
-        return self.answer.standing.name
+        return self.answer.availability.name
 
     @property
     def may_lack_more(self) -> bool:
         """Whether it is a module that went and came back, perhaps without what was in it."""
-        mention, standing = mention_in(self.error), self.answer.standing
+        mention, availability = mention_in(self.error), self.answer.availability
         # The newest release is the highest bit.
-        has_hole = "01" in f"{standing.present:b}"
+        has_hole = "01" in f"{availability.present:b}"
         return has_hole and mention is not None and mention.kind == "import"
 
 
@@ -76,7 +76,7 @@ class MissingNames:
         self._names = names
         self._replacer = Replacer(names)
         self._refusals = Refusals(names)
-        self._look_up = cache(partial(standings.look_up, names))
+        self._look_up = cache(partial(availabilities.look_up, names))
 
     def explain(self, error: LoggedError) -> list[NameFact] | list[Hint]:
         """Find what the survey says of an error; nothing, if it is another library's."""
@@ -98,25 +98,25 @@ class MissingNames:
             return self._misspelt_package(error, root) if mention.kind == "import" else []
         dotted = ".".join(filter(None, (path, mention.name)))
         owner, found = self._resolve(mention, path)
-        standing = standings.of_name(self._names, dotted, found, is_called=False)
+        availability = availabilities.of_name(self._names, dotted, found, is_called=False)
         if mention.is_shadowed:
-            return [Hint(error, self._names, "shadowed", Answer(standing, ()))]
+            return [Hint(error, self._names, "shadowed", Answer(availability, ()))]
         if dotted == root:
-            return [Hint(error, self._names, "not-installed", Answer(standing, ()))]
+            return [Hint(error, self._names, "not-installed", Answer(availability, ()))]
         # Only a release that has the module can complain of what is in it.
         lacking = found.absent & owner.present
         is_importable = not lacking & ~self._names.module(dotted).present
         if mention.kind == "attribute" and lacking and is_importable:
-            return [Hint(error, self._names, "not-imported", Answer(standing, ()))]
+            return [Hint(error, self._names, "not-imported", Answer(availability, ()))]
         if found.present and lacking:
-            return [self._fact(error, standing)]
+            return [self._fact(error, availability)]
         if owner.present & ~found.present & ~found.absent and not lacking:
             return []
         if found.present:
-            return [Hint(error, self._names, "broken", Answer(standing, ()))]
+            return [Hint(error, self._names, "broken", Answer(availability, ()))]
         if mention.kind == "attribute" and self._names.module(dotted).present:
-            return [Hint(error, self._names, "not-imported", Answer(standing, ()))]
-        answer = explain(self._replacer, standing)
+            return [Hint(error, self._names, "not-imported", Answer(availability, ()))]
+        answer = explain(self._replacer, availability)
         if mention.kind == "import":
             modules = [name for name in answer.spellings if self._names.module(name).present]
             answer = replace(answer, spellings=modules)
@@ -136,10 +136,10 @@ class MissingNames:
         # A longer name is more likely another package, such as tensorflow_io.
         near = get_close_matches(name.lower(), ROOTS[:2], cutoff=0.88) if "_" not in name else []
         near = [root for root in near if len(name) <= len(root)]
-        answer = Answer(Standing(name, None, 0, 0), (), near)
+        answer = Answer(Availability(name, None, 0, 0), (), near)
         return [Hint(error, self._names, "unknown", answer)] if near else []
 
-    def _by_short_name(self, mention: Mention) -> Iterator[Standing]:
+    def _by_short_name(self, mention: Mention) -> Iterator[Availability]:
         """Judge a member or keyword for each public class or function of that name."""
         *_, cls, function = ["", *mention.owner.removesuffix(".__init__").split(".")]
         if mention.kind == "member":
@@ -154,15 +154,17 @@ class MissingNames:
                     yield self._look_up(path + dot + rest, mention.name)
                 elif (owner := self._names.as_class(self._names.lookup(path))).present:
                     found = self._names.attribute(owner, rest)
-                    yield standings.of_name(self._names, f"{path}.{rest}", found, is_called=False)
+                    yield availabilities.of_name(
+                        self._names, f"{path}.{rest}", found, is_called=False
+                    )
 
-    def _refused(self, error: LoggedError) -> Iterator[Standing]:
+    def _refused(self, error: LoggedError) -> Iterator[Availability]:
         for refusal in self._refusals.within(error.message):
             if dotted := self.name_of(refusal):
-                standing = self._look_up(dotted, refusal.keyword)
+                availability = self._look_up(dotted, refusal.keyword)
                 # Otherwise the keyword was refused for what came with it, such as a file format.
-                if refusal.releases & (standing.absent | standing.warned):
-                    yield standing
+                if refusal.releases & (availability.absent | availability.warned):
+                    yield availability
 
     def name_of(self, refusal: Refusal) -> str | None:
         """Find the public name that a node has."""
@@ -175,11 +177,13 @@ class MissingNames:
         owners = self._replacer.public.leading_to(refusal.node.removesuffix(dot + method))
         return f"{owners[0]}.{last}".rstrip(".") if owners else None
 
-    def _fact(self, error: LoggedError, standing: Standing, is_confirmed: bool = True) -> NameFact:
+    def _fact(
+        self, error: LoggedError, availability: Availability, is_confirmed: bool = True
+    ) -> NameFact:
         inside = [f for f in error.frames if re.search(r"(site|dist)-packages/", f)]
-        is_installed = bool(inside) and inside[-1] == error.frames[-1] and not standing.keyword
+        is_installed = bool(inside) and inside[-1] == error.frames[-1] and not availability.keyword
         asked_by = next(iter(error.packages[-1]), None) if is_installed else None
-        answer = explain(self._replacer, standing)
+        answer = explain(self._replacer, availability)
         return NameFact(error, self._names, answer, is_confirmed, asked_by)
 
 
@@ -192,16 +196,16 @@ def _ends_in_ours(error: LoggedError) -> bool:
     return bool(error.packages) and not error.packages[-1].isdisjoint(ROOTS)
 
 
-def _likeliest(meanings: Iterable[Standing], log: str) -> list[Standing]:
+def _likeliest(meanings: Iterable[Availability], log: str) -> list[Availability]:
     """Keep the meanings that versions explain: those that the log names, or else the most usual."""
-    distinct: dict[tuple[str, str | None], Standing] = {}
+    distinct: dict[tuple[str, str | None], Availability] = {}
     for each in sorted(meanings, key=lambda each: usual_first(each.dotted)):
         if each.present and (each.absent or each.warned):
             short = ".".join(each.dotted.split(".")[-2:]) if keras_tail(each.dotted) else ""
             distinct.setdefault((short, each.keyword), each)
     words = set(re.findall(r"\w+", log))
     named = [each for each in distinct.values() if each.dotted.rpartition(".")[2] in words]
-    by_keyword: dict[str | None, Standing] = {}
+    by_keyword: dict[str | None, Availability] = {}
     common = [each for each in distinct.values() if each.dotted.endswith(MOST_USED)]
     for each in named or common or distinct.values():
         by_keyword.setdefault(each.keyword, each)

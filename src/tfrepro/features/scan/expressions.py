@@ -30,8 +30,8 @@ from tfrepro.features.scan.values import (
     joined,
     routes_of,
 )
+from tfrepro.record.surveys.api.availability import KERAS_ENDINGS
 from tfrepro.record.surveys.api.names import Releases
-from tfrepro.record.surveys.api.standing import KERAS_ENDINGS
 
 if TYPE_CHECKING:
     from tfrepro.features.scan.project import Project

@@ -18,9 +18,9 @@ from tfrepro.project.sources import HOST_SYNTAX, find_sources
 from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.answer import Answer, explain
+from tfrepro.record.surveys.api.availability import Availability
 from tfrepro.record.surveys.api.names import Names, Releases, union
 from tfrepro.record.surveys.api.replacements import Replacer
-from tfrepro.record.surveys.api.standing import Standing
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,40 +127,44 @@ def _add_findings(found: Scan, paths: Sequence[Path], project: Project) -> None:
     replacer = Replacer(found.names)
     answers: dict[tuple[str, Releases, Releases], Answer] = {}
 
-    def add(to: list[Finding], path: Path, use: Use, line: int, s: Standing, on: Releases) -> None:
+    def add(
+        to: list[Finding], path: Path, use: Use, line: int, s: Availability, on: Releases
+    ) -> None:
         key = (s.name, s.absent, on)
         if key not in answers:
             answers[key] = explain(replacer, s, on)
         to.append(Finding(path, use.cell, line, on, answers[key]))
 
-    for path, use, line, standing, failure in _judged(found, paths, project):
-        lacking = standing.absent & found.targets * (not standing.absent & found.start)
+    for path, use, line, availability, failure in _judged(found, paths, project):
+        lacking = availability.absent & found.targets * (not availability.absent & found.start)
         # A new wording may mean a new effect: `lr` warns on 2.10, and is ignored from 2.11 on.
-        as_before = union(on for on in standing.messages.values() if on & found.start)
-        warned = standing.warned & found.targets & ~as_before
+        as_before = union(on for on in availability.messages.values() if on & found.start)
+        warned = availability.warned & found.targets & ~as_before
         found.uses += 1
         run_on = found.targets
         for guard in use.guards:
             if guard.catches is not None and failure not in guard.catches:
                 continue
             if spared := lacking & guard.releases:
-                found.left_out.append(LeftOut(path, use.cell, line, standing.name, spared, guard))
+                found.left_out.append(
+                    LeftOut(path, use.cell, line, availability.name, spared, guard)
+                )
             lacking &= ~guard.releases
             # A handler catches no warning.
             if guard.catches is None:
                 run_on &= ~guard.releases
         warned &= run_on
         if lacking:
-            add(found.findings, path, use, line, standing, lacking)
+            add(found.findings, path, use, line, availability, lacking)
         if warned:
-            add(found.warnings, path, use, line, standing, warned)
-        if run_on & ~standing.present & ~standing.absent & ~standing.out_of_reach:
-            found.not_measured.add(standing.name)
+            add(found.warnings, path, use, line, availability, warned)
+        if run_on & ~availability.present & ~availability.absent & ~availability.out_of_reach:
+            found.not_measured.add(availability.name)
 
 
 def _judged(
     found: Scan, paths: Sequence[Path], project: Project
-) -> Iterator[tuple[Path, Use, int, Standing, Failure]]:
+) -> Iterator[tuple[Path, Use, int, Availability, Failure]]:
     @cache
     def judge(on_keras_2: bool) -> Judge:
         return Judge(found.names, project.patched, project.assigned, on_keras_2=on_keras_2)
@@ -169,9 +173,9 @@ def _judged(
     for path in paths:
         judged, by = {}, judge(path in switched)
         for use in project.uses.pop(path, ()):
-            for line, standing in by.judge(use):
-                place = (use.cell or 0, line, standing.name, use.guards)
-                judged[place] = (use, line, standing, by.failure_of(use, standing))
+            for line, availability in by.judge(use):
+                place = (use.cell or 0, line, availability.name, use.guards)
+                judged[place] = (use, line, availability, by.failure_of(use, availability))
         yield from ((path, *judged[place]) for place in sorted(judged, key=lambda p: p[:3]))
 
 

@@ -61,11 +61,11 @@ class Installed:
         """Find where some uses may all work, and where one may fail in a way that is `caught`."""
         absent = unsure = 0
         for use in uses:
-            standings = [standing for _, standing in self._judge.judge(use)]
-            for standing in standings:
-                if self._judge.failure_of(use, standing) in caught:
-                    absent |= standing.absent
-                    unsure |= ~standing.present
-            if not standings:
+            availabilities = [availability for _, availability in self._judge.judge(use)]
+            for availability in availabilities:
+                if self._judge.failure_of(use, availability) in caught:
+                    absent |= availability.absent
+                    unsure |= ~availability.present
+            if not availabilities:
                 unsure = EVERYWHERE
         return Check(~absent, absent | unsure)

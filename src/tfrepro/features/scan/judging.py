@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tfrepro.features.scan.guards import Failure
 from tfrepro.features.scan.values import Route, Use
+from tfrepro.record.surveys.api import availability as availabilities
 from tfrepro.record.surveys.api import calls
-from tfrepro.record.surveys.api import standing as standings
+from tfrepro.record.surveys.api.availability import Availability
 from tfrepro.record.surveys.api.names import Found, Names, Releases, union
 from tfrepro.record.surveys.api.public import keras_tail
-from tfrepro.record.surveys.api.standing import Standing
 
 # Functions that give a model.
 _LOADERS = ("clone_model", "load_model", "model_from_json")
@@ -45,25 +45,25 @@ class Judge:
         self._follow = cache(self._follow)  # type: ignore[method-assign]
         self._judge = cache(self._judge)  # type: ignore[method-assign]
 
-    def judge(self, use: Use) -> Iterator[tuple[int, Standing]]:
-        """Yield the standing of the name and of each keyword, with their lines."""
+    def judge(self, use: Use) -> Iterator[tuple[int, Availability]]:
+        """Yield the availability of the name and of each keyword, with their lines."""
         for keyword, line in ((None, use.line), *use.keywords):
-            if standing := self._judge(use.routes, use.written, use.is_called, keyword):
-                if standing.needs_ending and not use.names_keras_file:
-                    standing = _refused_on(standing, standing.needs_ending)
-                yield line, standing
+            if availability := self._judge(use.routes, use.written, use.is_called, keyword):
+                if availability.needs_ending and not use.names_keras_file:
+                    availability = _refused_on(availability, availability.needs_ending)
+                yield line, availability
 
-    def failure_of(self, use: Use, standing: Standing) -> Failure:
+    def failure_of(self, use: Use, availability: Availability) -> Failure:
         """Say how a use goes wrong on the releases that lack it."""
-        if standing.keyword:
+        if availability.keyword:
             return "keyword"
         if use.failure == "import":
             # In `from a.b import c`, it may be `a.b` that is missing.
             modules = (self._follow(route[:-1]).found for route in use.routes)
-            if all(not standing.absent & ~module.absent for module in modules):
+            if all(not availability.absent & ~module.absent for module in modules):
                 return "module"
         # Some names are there only to raise, such as Keras 3's legacy optimizers.
-        raised = {message.partition(":")[0] for message in standing.messages}
+        raised = {message.partition(":")[0] for message in availability.messages}
         if "ImportError" in raised:
             return "import"
         if raised & {"RuntimeError", "NotImplementedError"}:
@@ -72,7 +72,7 @@ class Judge:
 
     def _judge(
         self, routes: frozenset[Route], written: int, is_called: bool, keyword: str | None
-    ) -> Standing | None:
+    ) -> Availability | None:
         """Count a use as absent only where every route that gets as far as it then fails."""
         ways = []
         for route in sorted(routes):
@@ -80,9 +80,9 @@ class Judge:
             if not dotted or is_instance or (keyword and goes_on):
                 return None
             if keyword:
-                ways.append(standings.of_keyword(self._names, dotted, found, keyword))
+                ways.append(availabilities.of_keyword(self._names, dotted, found, keyword))
                 continue
-            way = standings.of_name(self._names, dotted, found, is_called=is_called)
+            way = availabilities.of_name(self._names, dotted, found, is_called=is_called)
             # What is gone before this place is reported where it was imported.
             gone = self._follow(route[: len(route) - written]).found.absent
             if any(step.kind == "star" for step in route) and not way.present:
@@ -146,10 +146,10 @@ class Judge:
         return Reached(dotted, found)
 
 
-def _refused_on(standing: Standing, releases: Releases) -> Standing:
+def _refused_on(availability: Availability, releases: Releases) -> Availability:
     return replace(
-        standing,
-        present=standing.present & ~releases,
-        warned=standing.warned & ~releases,
-        absent=standing.absent | releases,
+        availability,
+        present=availability.present & ~releases,
+        warned=availability.warned & ~releases,
+        absent=availability.absent | releases,
     )

@@ -105,7 +105,7 @@ def _by_release(scan: Scan, findings: Sequence[Finding]) -> Iterator[ScanFinding
                 file=str(finding.path),
                 line=finding.line,
                 cell=finding.cell,
-                name=finding.answer.standing.name,
+                name=finding.answer.availability.name,
                 tf=tf,
                 message=_message(scan, replace(finding, releases=release)),
                 instead=tuple(each.name for each in offers),
@@ -132,13 +132,13 @@ def _place(finding: Finding | LeftOut) -> str:
 
 def _message(scan: Scan, finding: Finding) -> str:
     answer, releases = finding.answer, finding.releases
-    standing, where = answer.standing, words.span(scan.names, releases)
-    said = next((text for text, on in standing.messages.items() if on & releases), "")
-    if releases & standing.warned:
-        return f"`{standing.name}` on {where}: {said}"
-    state = "is refused" if standing.keyword else "only raises" if said else "is absent"
-    parts = [f"`{standing.name}` {state} on {where}"]
-    if releases & standing.needs_ending:
+    availability, where = answer.availability, words.span(scan.names, releases)
+    said = next((text for text, on in availability.messages.items() if on & releases), "")
+    if releases & availability.warned:
+        return f"`{availability.name}` on {where}: {said}"
+    state = "is refused" if availability.keyword else "only raises" if said else "is absent"
+    parts = [f"`{availability.name}` {state} on {where}"]
+    if releases & availability.needs_ending:
         return f"{parts[0]} {words.NEEDS_ENDING}"
     for each in (each for each in answer.instead if each.releases & releases):
         partly = f" on {words.span(scan.names, each.releases)}" * bool(releases & ~each.releases)
@@ -149,8 +149,8 @@ def _message(scan: Scan, finding: Finding) -> str:
         parts.append(f"did you mean `{answer.spellings[0]}`?")
     elif answer.attribute_only & releases:
         parts[1:] = ["it cannot be imported, but can be written out in full"]
-    elif standing.present and not parts[1:]:
-        parts.append(f"it is on {words.span(scan.names, standing.present)}")
+    elif availability.present and not parts[1:]:
+        parts.append(f"it is on {words.span(scan.names, availability.present)}")
     return "; ".join(parts)
 
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from tfrepro.errors import InputError
+from tfrepro.record.surveys.api import availability as availabilities
 from tfrepro.record.surveys.api import calls
-from tfrepro.record.surveys.api import standing as standings
 from tfrepro.record.surveys.api.aliases import as_written
+from tfrepro.record.surveys.api.availability import Availability
 from tfrepro.record.surveys.api.names import ROOTS, Names, Releases
 from tfrepro.record.surveys.api.question import Question, read_questions
 from tfrepro.record.surveys.api.replacements import Replacement, Replacer
-from tfrepro.record.surveys.api.standing import Standing
 
 
 @dataclass(frozen=True)
 class Answer:
     """Where one name exists, and what to write where it does not."""
 
-    standing: Standing
+    availability: Availability
     instead: Sequence[Replacement]
     # For one that no release has.
     spellings: Sequence[str] = ()
@@ -35,21 +35,23 @@ def ask(names: Names, text: str) -> list[Answer]:
     return [_answer(replacer, question) for question in read_questions(text)]
 
 
-def explain(replacer: Replacer, standing: Standing, wanted: Releases | None = None) -> Answer:
-    """Add to a name's standing what to write in its place, on all releases or the `wanted`."""
+def explain(
+    replacer: Replacer, availability: Availability, wanted: Releases | None = None
+) -> Answer:
+    """Add to a name's availability what to write in its place, on all releases or the `wanted`."""
     names = replacer.names
-    instead = replacer.instead(standing, wanted or standing.absent | standing.warned)
+    instead = replacer.instead(availability, wanted or availability.absent | availability.warned)
     # Only an import can have failed where attributes lead to it.
-    plainly = names.by_attributes(standing.dotted)
-    usable = standings.of_name(names, standing.dotted, plainly).present
-    attribute_only = 0 if standing.keyword else standing.absent & usable
-    if standing.present or attribute_only:
-        return Answer(standing, instead, attribute_only=attribute_only)
-    if not standing.keyword:
-        return Answer(standing, instead, replacer.spellings(standing.dotted))
-    declared = calls.parameters(names, names.lookup(standing.dotted))
-    near = get_close_matches(standing.keyword, sorted(declared), cutoff=0.8)
-    return Answer(standing, instead, [f"{standing.dotted}({each})" for each in near])
+    plainly = names.by_attributes(availability.dotted)
+    usable = availabilities.of_name(names, availability.dotted, plainly).present
+    attribute_only = 0 if availability.keyword else availability.absent & usable
+    if availability.present or attribute_only:
+        return Answer(availability, instead, attribute_only=attribute_only)
+    if not availability.keyword:
+        return Answer(availability, instead, replacer.spellings(availability.dotted))
+    declared = calls.parameters(names, names.lookup(availability.dotted))
+    near = get_close_matches(availability.keyword, sorted(declared), cutoff=0.8)
+    return Answer(availability, instead, [f"{availability.dotted}({each})" for each in near])
 
 
 def _answer(replacer: Replacer, question: Question) -> Answer:
@@ -61,19 +63,19 @@ def _answer(replacer: Replacer, question: Question) -> Answer:
         "import": names.module(dotted),
         "from": names.imported(parent or dotted, last),
     }[question.form]
-    standing = standings.of_name(names, dotted, found)
-    if question.keyword and standing.present:
-        judged = standings.of_keyword(names, dotted, found, question.keyword)
-        said = standing.messages | judged.messages
-        standing = replace(judged, absent=judged.absent | standing.absent, messages=said)
-    answer = replace(explain(replacer, standing), others=others)
+    availability = availabilities.of_name(names, dotted, found)
+    if question.keyword and availability.present:
+        judged = availabilities.of_keyword(names, dotted, found, question.keyword)
+        said = availability.messages | judged.messages
+        availability = replace(judged, absent=judged.absent | availability.absent, messages=said)
+    answer = replace(explain(replacer, availability), others=others)
     is_member = not parent or names.as_class(names.lookup(parent)).present
     if question.keyword or question.form != "name" or is_member:
         return answer
     return replace(
         answer,
-        import_only=standing.present & names.by_attributes(dotted).absent,
-        attribute_only=standing.present & names.imported(parent, last).absent,
+        import_only=availability.present & names.by_attributes(dotted).absent,
+        attribute_only=availability.present & names.imported(parent, last).absent,
     )
 
 

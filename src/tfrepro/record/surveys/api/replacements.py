@@ -8,10 +8,10 @@ from difflib import get_close_matches
 from typing import Literal, get_args
 
 from tfrepro.record.surveys.api import calls
+from tfrepro.record.surveys.api.availability import Availability, look_up
 from tfrepro.record.surveys.api.identity import same_object_on
 from tfrepro.record.surveys.api.names import Found, Names, Releases, union
 from tfrepro.record.surveys.api.public import KERAS_ROOTS, PublicNames, keras_tail, usual_first
-from tfrepro.record.surveys.api.standing import Standing, look_up
 
 # The surest first. Only `same` is known to do what the lost name did; the rest merely resolve.
 # `renamed` is for a keyword, `once-same` was the same object on an earlier release, `moved` is the
@@ -43,9 +43,9 @@ class Replacer:
         self.names = names
         self.public = PublicNames(names)
 
-    def instead(self, standing: Standing, wanted: Releases) -> list[Replacement]:
+    def instead(self, availability: Availability, wanted: Releases) -> list[Replacement]:
         """Offer as few names as cover the wanted releases, and Keras 2's own as a last resort."""
-        offers = list(self._offers(standing, wanted))
+        offers = list(self._offers(availability, wanted))
         chosen: list[Replacement] = []
         left = unsure = wanted
         for reason in get_args(Reason):
@@ -75,15 +75,15 @@ class Replacer:
         mended = (f"{parent}.{known[name]}{dotted[len(wrong) :]}" for name in near)
         return [name for name in mended if self.names.lookup(name).present]
 
-    def _offers(self, standing: Standing, wanted: Releases) -> Iterator[Replacement]:
-        seen, contents = {standing.name}, self._contents(standing.dotted)
-        for dotted, keyword, reason in self._candidates(standing):
+    def _offers(self, availability: Availability, wanted: Releases) -> Iterator[Replacement]:
+        seen, contents = {availability.name}, self._contents(availability.dotted)
+        for dotted, keyword, reason in self._candidates(availability):
             other = look_up(self.names, dotted, keyword)
             releases = other.present & ~other.warned & wanted
             if dotted.startswith("tf_keras"):
                 reason = "private" if reason == "private" else "tf-keras"
-                releases = other.present & wanted & standing.absent
-            elif dotted.startswith("keras") and standing.dotted.startswith("tensorflow"):
+                releases = other.present & wanted & availability.absent
+            elif dotted.startswith("keras") and availability.dotted.startswith("tensorflow"):
                 # Until 2.6 the standalone Keras is another library, which does not mix with it.
                 releases &= self.names.within(">=2.6")
             if releases and contents:
@@ -94,24 +94,24 @@ class Replacer:
                 plainly = releases & self.names.by_attributes(dotted).present
                 releases = plainly or releases
                 if reason in ("once-same", "moved"):
-                    same = releases & self._same_on(standing, dotted)
+                    same = releases & self._same_on(availability, dotted)
                     if same:
                         yield Replacement(other.name, "same", same, not plainly)
                     releases &= ~same
                 if releases:
                     yield Replacement(other.name, reason, releases, not plainly)
 
-    def _same_on(self, standing: Standing, other: str) -> Releases:
+    def _same_on(self, availability: Availability, other: str) -> Releases:
         """Find where another name is the lost object, or its member of the very same class."""
-        head, members = self._split(standing.dotted)
-        worked_on = standing.present & ~standing.warned or standing.present
+        head, members = self._split(availability.dotted)
+        worked_on = availability.present & ~availability.warned or availability.present
         return same_object_on(self.names, head, worked_on, other.removesuffix(members))
 
-    def _candidates(self, standing: Standing) -> Iterator[tuple[str, str | None, Reason]]:
-        dotted, keyword = standing.dotted, standing.keyword
+    def _candidates(self, availability: Availability) -> Iterator[tuple[str, str | None, Reason]]:
+        dotted, keyword = availability.dotted, availability.keyword
         if keyword:
             # A warning or a refusal often names the parameter that took over.
-            said = set(re.findall(r"`(\w+)`", " ".join(standing.messages)))
+            said = set(re.findall(r"`(\w+)`", " ".join(availability.messages)))
             for other in sorted(said & calls.parameters(self.names, self.names.lookup(dotted))):
                 yield dotted, other, "renamed"
         head, members = self._split(dotted)

@@ -9,9 +9,9 @@ from tfrepro.console import Terminal
 from tfrepro.formats import Model
 from tfrepro.record import installing
 from tfrepro.record.surveys.api.answer import Answer
+from tfrepro.record.surveys.api.availability import KERAS_ENDINGS, Availability
 from tfrepro.record.surveys.api.names import Names, Releases, union
 from tfrepro.record.surveys.api.replacements import MOST, Reason, Replacement
-from tfrepro.record.surveys.api.standing import KERAS_ENDINGS, Standing
 from tfrepro.record.surveys.packages import words
 
 REASONS: dict[Reason, str] = {
@@ -62,20 +62,20 @@ def span(names: Names, releases: Releases) -> str:
     return words.releases(names.listed(releases), names.releases)
 
 
-def headline(names: Names, standing: Standing) -> str:
+def headline(names: Names, availability: Availability) -> str:
     """Say in a sentence where a name is."""
-    has, lacks = ("taken", "refused") if standing.keyword else ("present", "absent")
-    if not standing.present:
-        where = span(names, standing.absent)
+    has, lacks = ("taken", "refused") if availability.keyword else ("present", "absent")
+    if not availability.present:
+        where = span(names, availability.absent)
         return f"{lacks.title()} on every release measured: {where}." if where else "Not measured."
     states = {
-        has: standing.present & ~standing.warned,
-        "taken with a warning": standing.warned & ~standing.needs_ending,
-        lacks: standing.absent,
+        has: availability.present & ~availability.warned,
+        "taken with a warning": availability.warned & ~availability.needs_ending,
+        lacks: availability.absent,
     }
     text = "; ".join(f"{state} on {span(names, on)}" for state, on in states.items() if on)
-    if standing.needs_ending:
-        text += f"; refused on {span(names, standing.needs_ending)} {NEEDS_ENDING}"
+    if availability.needs_ending:
+        text += f"; refused on {span(names, availability.needs_ending)} {NEEDS_ENDING}"
     return f"{text.removeprefix('; ').capitalize()}."
 
 
@@ -98,13 +98,13 @@ def needs_tf_keras(replacement: Replacement) -> bool:
 
 def details(names: Names, answer: Answer) -> Iterator[str]:
     """Yield the lines that follow the headline."""
-    standing = answer.standing
+    availability = answer.availability
     # Keras 2 and tf-keras say the same thing with small changes, so the latest will do.
-    latest = sorted(standing.messages.items(), key=lambda pair: pair[1].bit_length())[-2:]
+    latest = sorted(availability.messages.items(), key=lambda pair: pair[1].bit_length())[-2:]
     for text, releases in latest:
-        says = "warns" if releases & standing.warned & ~standing.needs_ending else "says"
+        says = "warns" if releases & availability.warned & ~availability.needs_ending else "says"
         yield f"On {span(names, releases)} it {says}: {text}"
-    if unsure := standing.for_some_files & ~standing.needs_ending:
+    if unsure := availability.for_some_files & ~availability.needs_ending:
         yield f"On {span(names, unsure)}, one kind of file took it; another kind may refuse it."
     if answer.spellings:
         yield f"Did you mean {' or '.join(f'`{name}`' for name in answer.spellings)}?"
@@ -113,38 +113,46 @@ def details(names: Names, answer: Answer) -> Iterator[str]:
         yield f"On {span(names, each.releases)}, {advice}."
     if any(map(needs_tf_keras, answer.instead)):
         yield installing.tf_keras()
-    later = names.everywhere & -1 << standing.present.bit_length()
-    if standing.present and standing.absent & later and not answer.instead:
-        last = f" The last release with it is {_last(names, standing)}."
-        yield f"No replacement was found.{last * (not later & ~standing.absent)}"
-    elif 0 < len(answer.instead) < MOST and (left := standing.absent & later & ~_covered(answer)):
+    later = names.everywhere & -1 << availability.present.bit_length()
+    if availability.present and availability.absent & later and not answer.instead:
+        last = f" The last release with it is {_last(names, availability)}."
+        yield f"No replacement was found.{last * (not later & ~availability.absent)}"
+    elif 0 < len(answer.instead) < MOST and (
+        left := availability.absent & later & ~_covered(answer)
+    ):
         yield f"No replacement was found for {span(names, left)}."
-    if standing.dotted.startswith("keras") and (where := _keras_span(names, standing)):
+    if availability.dotted.startswith("keras") and (where := _keras_span(names, availability)):
         yield f"By the version of Keras: present on {where}."
-    unknown = names.everywhere & ~standing.present & ~standing.absent & ~standing.out_of_reach
-    if unknown and standing.present:
+    unknown = (
+        names.everywhere & ~availability.present & ~availability.absent & ~availability.out_of_reach
+    )
+    if unknown and availability.present:
         yield f"Not measured on {span(names, unknown)}."
 
 
 def show(out: Terminal, names: Names, answers: Sequence[Answer]) -> None:
     """Print each answer."""
     for answer in answers:
-        standing = answer.standing
-        out.say((standing.name, "bold"))
-        for line in (headline(names, standing), *details(names, answer), *_notes(names, answer)):
+        availability = answer.availability
+        out.say((availability.name, "bold"))
+        for line in (
+            headline(names, availability),
+            *details(names, answer),
+            *_notes(names, answer),
+        ):
             out.paragraph(line)
 
 
 def as_object(names: Names, answers: Sequence[Answer]) -> ApiResult:
     """Describe the answers."""
     each = tuple(_as_object(names, answer) for answer in answers)
-    standings = [answer.standing for answer in answers]
+    availabilities = [answer.availability for answer in answers]
     return ApiResult(
         name=", ".join(result.name for result in each),
-        present=tuple(names.listed(reduce(and_, (s.present for s in standings)))),
-        absent=tuple(names.listed(union(s.absent for s in standings))),
-        warns=tuple(names.listed(union(s.warned for s in standings))),
-        needs_ending=tuple(names.listed(union(s.needs_ending for s in standings))),
+        present=tuple(names.listed(reduce(and_, (s.present for s in availabilities)))),
+        absent=tuple(names.listed(union(s.absent for s in availabilities))),
+        warns=tuple(names.listed(union(s.warned for s in availabilities))),
+        needs_ending=tuple(names.listed(union(s.needs_ending for s in availabilities))),
         instead=tuple(name for result in each for name in result.instead),
         replacements=tuple(offer for result in each for offer in result.replacements),
         spellings=tuple(name for result in each for name in result.spellings),
@@ -163,11 +171,11 @@ def _as_object(names: Names, answer: Answer) -> NameResult:
         for each in answer.instead
     )
     return NameResult(
-        name=answer.standing.name,
-        present=tuple(names.listed(answer.standing.present)),
-        absent=tuple(names.listed(answer.standing.absent)),
-        warns=tuple(names.listed(answer.standing.warned)),
-        needs_ending=tuple(names.listed(answer.standing.needs_ending)),
+        name=answer.availability.name,
+        present=tuple(names.listed(answer.availability.present)),
+        absent=tuple(names.listed(answer.availability.absent)),
+        warns=tuple(names.listed(answer.availability.warned)),
+        needs_ending=tuple(names.listed(answer.availability.needs_ending)),
         instead=tuple(dict.fromkeys(offer.name for offer in offers)),
         replacements=offers,
         spellings=tuple(answer.spellings),
@@ -175,11 +183,11 @@ def _as_object(names: Names, answer: Answer) -> NameResult:
 
 
 def _notes(names: Names, answer: Answer) -> Iterator[str]:
-    standing = answer.standing
+    availability = answer.availability
     if answer.import_only:
         yield f"On {span(names, answer.import_only)} it has to be imported by its full path."
     if answer.attribute_only:
-        root = standing.dotted.partition(".")[0]
+        root = availability.dotted.partition(".")[0]
         where = span(names, answer.attribute_only)
         yield f"On {where} it cannot be imported, but can be written out after `import {root}`."
     if answer.others:
@@ -190,11 +198,11 @@ def _covered(answer: Answer) -> Releases:
     return union(each.releases for each in answer.instead)
 
 
-def _last(names: Names, standing: Standing) -> str:
-    return names.listed(standing.present)[-1]
+def _last(names: Names, availability: Availability) -> str:
+    return names.listed(availability.present)[-1]
 
 
-def _keras_span(names: Names, standing: Standing) -> str:
+def _keras_span(names: Names, availability: Availability) -> str:
     """Say which versions of Keras have a name, if those decide it."""
 
     def keras(tf: str) -> str:
@@ -203,6 +211,6 @@ def _keras_span(names: Names, standing: Standing) -> str:
 
     known = list(dict.fromkeys(filter(None, map(keras, names.releases))))
     having, lacking = (
-        set(map(keras, names.listed(on))) for on in (standing.present, standing.absent)
+        set(map(keras, names.listed(on))) for on in (availability.present, availability.absent)
     )
     return words.releases(having, known) if having and lacking and not having & lacking else ""

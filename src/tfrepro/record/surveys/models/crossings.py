@@ -74,11 +74,11 @@ class Obstacle:
     models: tuple[str, ...]
     ways_out: tuple[str, ...]
     # Whether they fail in the release that saved them too.
-    fails_at_home: bool
+    fails_in_saving_release: bool
 
 
 @dataclass(frozen=True)
-class Crossing:
+class LoadCompatibility:
     """Every model that took one route from one release to another."""
 
     route: Route
@@ -139,7 +139,7 @@ class ModelRecord:
                 self._cells[tf][cell.route, cell.saved].append(cell)
         return self._cells[tf].get((route, saved), [])
 
-    def crossing(self, route: Route, saved: str, tf: str) -> Crossing | None:
+    def crossing(self, route: Route, saved: str, tf: str) -> LoadCompatibility | None:
         """Sum up a route. None if no model took it."""
         if not (cells := self.cells(route, saved, tf)):
             return None
@@ -152,7 +152,7 @@ class ModelRecord:
             Obstacle(verdict, group[0].load.detail, tuple(c.model for c in group), ways, is_old)
             for (verdict, is_old, ways, _), group in groups.items()
         )
-        return Crossing(
+        return LoadCompatibility(
             route,
             cells[0].load.format,
             saved,
@@ -162,7 +162,7 @@ class ModelRecord:
             misleading_loaders(cells),
         )
 
-    def between(self, saved: str, tf: str) -> list[Crossing]:
+    def between(self, saved: str, tf: str) -> list[LoadCompatibility]:
         """Sum up every route from one release to another."""
         return list(filter(None, (self.crossing(route, saved, tf) for route in ROUTES)))
 

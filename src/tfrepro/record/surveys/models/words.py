@@ -9,7 +9,7 @@ from tfrepro.project.models.formats import Format
 from tfrepro.record import installing
 from tfrepro.record.surveys.models.crossings import (
     ROUTES,
-    Crossing,
+    LoadCompatibility,
     ModelRecord,
     Obstacle,
 )
@@ -42,7 +42,7 @@ def way_out(format: Format, loader: str) -> str:
     return _ORDINARY.get(format, loader) if loader == DEFAULT else _WAYS.get(loader, loader)
 
 
-def ways_out(crossing: Crossing, loaders: Sequence[str]) -> str:
+def ways_out(crossing: LoadCompatibility, loaders: Sequence[str]) -> str:
     """Say which of some loaders gave the same outputs, and which of them can also mislead."""
     helping = [each.name for each in LOADERS[crossing.format] if each.name in loaders]
     misleading = {name: on for name, on in crossing.misleading.items() if name in helping}
@@ -56,7 +56,7 @@ def ways_out(crossing: Crossing, loaders: Sequence[str]) -> str:
     return " ".join(sentences) or "No way out that was tried works."
 
 
-def install_line(crossings: Sequence[Crossing]) -> str | None:
+def install_line(crossings: Sequence[LoadCompatibility]) -> str | None:
     """Say how to install tf-keras, if it helps on any route into a release."""
     for crossing in crossings:
         helping = (name for obstacle in crossing.obstacles for name in obstacle.ways_out)
@@ -65,20 +65,20 @@ def install_line(crossings: Sequence[Crossing]) -> str | None:
     return None
 
 
-def tally(crossing: Crossing) -> str:
+def tally(crossing: LoadCompatibility) -> str:
     """Count a crossing's models by verdict."""
     counts = [(len(crossing.models(verdict)), word) for verdict, word in FAILURES.items()]
     rest = "".join(f", {number} {word}" for number, word in counts if number)
     return f"{len(crossing.same)} of {crossing.total} the same{rest}"
 
 
-def title(crossing: Crossing) -> str:
+def title(crossing: LoadCompatibility) -> str:
     """Name the route, and the real format where the file's name belies it."""
     is_h5 = crossing.format == "h5" and crossing.route.file.endswith(".keras")
     return crossing.route.title + " (H5 inside)" * is_h5
 
 
-def mark(crossing: Crossing | None) -> tuple[str, str]:
+def mark(crossing: LoadCompatibility | None) -> tuple[str, str]:
     """Give a grid's cell as its text and its worst verdict."""
     if not crossing:
         return "-", "none"
@@ -94,9 +94,9 @@ def some(models: Sequence[str]) -> str:
     return ", ".join(models[:MOST_MODELS]) + more
 
 
-def advice(crossing: Crossing, obstacle: Obstacle) -> str:
+def advice(crossing: LoadCompatibility, obstacle: Obstacle) -> str:
     """Say what helps some models, and whether the change of release is to blame."""
-    home = "It is so in the release that saved it too. " * obstacle.fails_at_home
+    home = "It is so in the release that saved it too. " * obstacle.fails_in_saving_release
     return home + ways_out(crossing, obstacle.ways_out)
 
 
@@ -114,7 +114,7 @@ def pairs(seen: Iterable[tuple[str, str]], known: Sequence[str]) -> list[str]:
     ]
 
 
-def show_crossings(out: Terminal, crossings: Sequence[Crossing]) -> None:
+def show_crossings(out: Terminal, crossings: Sequence[LoadCompatibility]) -> None:
     """Print each route between two releases, with its errors."""
     for crossing in crossings:
         out.say("\n", (title(crossing), "bold"), f": {tally(crossing)}")
@@ -133,7 +133,7 @@ def show_grids(out: Terminal, record: ModelRecord, saved: list[str], loaded: lis
     """Print a grid for each route: a line for each saving release, a column for each loading."""
     styles = {"differs": "bold reverse red", "refused": "yellow", "same": "green", "none": "dim"}
 
-    def cell(crossing: Crossing | None) -> Part:
+    def cell(crossing: LoadCompatibility | None) -> Part:
         text, verdict = mark(crossing)
         return text, styles[verdict]
 

@@ -12,7 +12,7 @@ KERAS_ENDINGS = (".keras", ".h5", ".hdf5")
 
 
 @dataclass(frozen=True)
-class Standing:
+class Availability:
     """A name on every release. Where it is neither present nor absent, it was not measured."""
 
     dotted: str
@@ -35,21 +35,21 @@ class Standing:
         return f"{self.dotted}({self.keyword})" if self.keyword else self.dotted
 
 
-def of_name(names: Names, dotted: str, found: Found, *, is_called: bool = True) -> Standing:
+def of_name(names: Names, dotted: str, found: Found, *, is_called: bool = True) -> Availability:
     """Judge a name. If it is called, one that exists only to raise counts as absent."""
     raising = calls.withdrawn(names, found) if is_called else {}
     usable = found.without(union(raising.values()))
     parent, _, last = dotted.rpartition(".")
     refusals = calls.refusals(names, names.lookup(parent), last) if parent else {}
     said = {text: on & usable.absent for text, on in refusals.items() if on & usable.absent}
-    return Standing(dotted, None, usable.present, usable.absent, messages=said | raising)
+    return Availability(dotted, None, usable.present, usable.absent, messages=said | raising)
 
 
-def of_keyword(names: Names, dotted: str, found: Found, keyword: str) -> Standing:
+def of_keyword(names: Names, dotted: str, found: Found, keyword: str) -> Availability:
     """Judge a keyword, on the releases that have what it is passed to."""
     callee = of_name(names, dotted, found)
     seen = calls.keyword(names, found.only(callee.present), keyword)
-    return Standing(
+    return Availability(
         dotted,
         keyword,
         seen.taken,
@@ -62,7 +62,7 @@ def of_keyword(names: Names, dotted: str, found: Found, keyword: str) -> Standin
     )
 
 
-def look_up(names: Names, dotted: str, keyword: str | None = None) -> Standing:
+def look_up(names: Names, dotted: str, keyword: str | None = None) -> Availability:
     """Judge a name, or its keyword, whichever way it has to be imported."""
     found = names.lookup(dotted)
     return of_keyword(names, dotted, found, keyword) if keyword else of_name(names, dotted, found)
