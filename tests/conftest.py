@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 
@@ -6,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.index import Index
 from tests.support.sandbox import Sandbox
-from tfrepro import cache
+from tfrepro import cache, worker
 from tfrepro.environments import platforms
 from tfrepro.project.suite import Suite
 
@@ -21,6 +22,20 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would each command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-fork",
+        action="store_true",
+        help="Start a new Python for each tfrepro command, rather than fork one that is ready.",
+    )
+
+
+def pytest_configure(config):
+    Sandbox.may_fork = not config.getoption("--no-fork")
+    # A worker writes no bytecode for itself, so each one would compile its modules again.
+    compileall.compile_dir(worker.__path__[0], quiet=1)
 
 
 def pytest_runtest_setup(item):

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent, indent
 
+from tests.support import fork_server
 from tests.support.index import COLUMNS, RELEASES
 
 CHECKOUT = Path(__file__).parents[2]
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+COMMAND = [sys.executable, "-m", "tfrepro"]
 BOOM = "title = 'It goes boom'\nraises = 'ValueError'\nmatch = 'boom'"
 
 
@@ -59,10 +61,13 @@ def wait_until(condition, seconds=120):
 
 
 class Sandbox:
+    # Whether a command may be a fork of a Python that has tfrepro imported already.
+    may_fork = True
+
     def __init__(self, root, env):
         self.root = root
         self.env = env
-        self.command = [sys.executable, "-m", "tfrepro"]
+        self.command = list(COMMAND)
 
     @classmethod
     def with_real_tensorflow(cls, root):
@@ -119,10 +124,18 @@ class Sandbox:
         )
 
     def __call__(self, *arguments, cwd=None, stdin=""):
-        with self.start(*arguments, cwd=cwd, stdin=subprocess.PIPE) as process:
-            stdout, stderr = process.communicate(stdin)
+        env = os.environ if self.env is None else self.env
+        if self.may_fork and self.command == COMMAND and fork_server.can_run(env):
+            words = [str(argument) for argument in arguments]
+            status, stdout, stderr = fork_server.run(
+                words, cwd=cwd or self.root, env=env, stdin=stdin
+            )
+        else:
+            with self.start(*arguments, cwd=cwd, stdin=subprocess.PIPE) as process:
+                stdout, stderr = process.communicate(stdin)
+            status = process.returncode
         assert "Traceback (most recent call last)" not in stderr, stderr
-        return Result(process.returncode, stdout, stderr)
+        return Result(status, stdout, stderr)
 
     def run(self, *arguments):
         return self("run", *arguments, "--json")
