@@ -1,7 +1,8 @@
 """TensorFlow versions as text: ordering them, shortening them, and testing them against ranges."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
@@ -49,3 +50,76 @@ def within(version: str, text: str | None) -> bool:
 def asks_for_tf_keras(variables: Mapping[str, str]) -> bool:
     """Say whether these variables make `tf.keras` Keras 2. TensorFlow takes only these values."""
     return variables.get("TF_USE_LEGACY_KERAS") in ("true", "True", "1")
+
+
+def label(version: str, columns: Sequence[str]) -> str:
+    """Name a release by its minor version if it is a column, or else in full or as `nightly`."""
+    return minor(version) if version in columns else column(version)
+
+
+class ReleaseSet(Set[str]):
+    """An unchangeable set of releases, which iterates from the oldest to the newest.
+
+    It has the usual operators of a set. As a field of a model it is a list of versions in JSON.
+
+    >>> failing = ReleaseSet(["2.12.1", "2.6.5", "2.7.4"])
+    >>> failing.describe(among=["2.6.5", "2.7.4", "2.8.4", "2.12.1"])
+    '2.6–2.7, 2.12'
+    """
+
+    def __init__(self, releases: Iterable[str] = ()) -> None:
+        self._releases = frozenset(releases)
+
+    def __contains__(self, release: object) -> bool:
+        return release in self._releases
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._releases, key=order))
+
+    def __len__(self) -> int:
+        return len(self._releases)
+
+    def __hash__(self) -> int:
+        return hash(self._releases)
+
+    def __repr__(self) -> str:
+        return f"ReleaseSet({list(self)})"
+
+    def __and__(self, other: Set[Any]) -> "ReleaseSet":
+        return ReleaseSet(self._releases.intersection(other))
+
+    def __or__(self, other: Set[Any]) -> "ReleaseSet":
+        return ReleaseSet(self._releases.union(other))
+
+    def __sub__(self, other: Set[Any]) -> "ReleaseSet":
+        return ReleaseSet(self._releases.difference(other))
+
+    def runs(self, among: Sequence[str]) -> list[list[str]]:
+        """Split the set into runs of releases that are neighbours in `among`.
+
+        A release that `among` lacks is a run by itself, since nothing is known of its neighbours.
+        """
+        previous = dict(zip(among[1:], among, strict=False))
+        runs: list[list[str]] = []
+        for release in self:
+            if runs and previous.get(release) == runs[-1][-1]:
+                runs[-1].append(release)
+            else:
+                runs.append([release])
+        return runs
+
+    def describe(self, among: Sequence[str]) -> str:
+        """Write the set for people, as in `2.6–2.9, 2.12`. `among` is all measured releases."""
+        spans = []
+        for run in self.runs(among):
+            first, last = label(run[0], among), label(run[-1], among)
+            spans.append(first if first == last else f"{first}–{last}")
+        return ", ".join(spans)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from pydantic_core import core_schema  # Slow to import, and loaded by now.
+
+        as_list = core_schema.list_schema(core_schema.str_schema())
+        as_json = core_schema.plain_serializer_function_ser_schema(list, return_schema=as_list)
+        return core_schema.no_info_after_validator_function(cls, as_list, serialization=as_json)

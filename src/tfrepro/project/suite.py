@@ -1,15 +1,19 @@
 """A suite: the repros, matrix, locks and results that a command works on."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tfrepro.errors import InputError
-from tfrepro.project.catalogue.loader import Catalogue, load_catalogue
-from tfrepro.project.catalogue.repro import Repro
-from tfrepro.project.matrix.model import Matrix
+
+if TYPE_CHECKING:
+    from tfrepro.project.catalogue.loader import Catalogue
+    from tfrepro.project.catalogue.repro import Repro
+    from tfrepro.project.matrix.model import Matrix
 
 
+@cache
 def bundled_root() -> Path:
     """Find the suite that ships with tfrepro: inside the wheel, or around a source checkout."""
     package = Path(__file__).resolve().parents[1]
@@ -43,6 +47,11 @@ class Suite:
         return suite
 
     @property
+    def is_bundled(self) -> bool:
+        """Whether this is the suite that ships with tfrepro."""
+        return self.root == bundled_root()
+
+    @property
     def hides_bundled(self) -> bool:
         """Whether this is a user's own suite, with none of the bundled repros."""
         if self.root == bundled_root():
@@ -66,7 +75,7 @@ class Suite:
         return own if own.is_dir() else bundled_root() / "surveys" / name
 
     @cached_property
-    def matrix(self) -> Matrix:
+    def matrix(self) -> "Matrix":
         """The suite's own matrix, or else the bundled one."""
         from tfrepro.project.matrix.loader import load_matrix  # Slow to import.
 
@@ -74,11 +83,13 @@ class Suite:
         return load_matrix(own if own.exists() else bundled_root() / "matrix.yaml")
 
     @cached_property
-    def catalogue(self) -> Catalogue:
+    def catalogue(self) -> "Catalogue":
         """What `repros/` holds, files that cannot be read included."""
+        from tfrepro.project.catalogue.loader import load_catalogue  # Slow to import.
+
         return load_catalogue(self.root / "repros")
 
     @property
-    def repros(self) -> list[Repro]:
+    def repros(self) -> list["Repro"]:
         """Every repro. Raises `InputError` if one cannot be read."""
         return self.catalogue.select([])

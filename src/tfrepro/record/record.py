@@ -2,55 +2,102 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tfrepro.formats import Device
-from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
-from tfrepro.record import tables
-from tfrepro.record.status import Status
-from tfrepro.record.surveys.api.names import Names
-from tfrepro.record.surveys.models.crossings import ModelRecord
-from tfrepro.record.surveys.packages.pairs import PackageRecord
-from tfrepro.record.surveys.packages.wheels import WheelsRecord, read_wheels
-from tfrepro.record.table import Table
+from tfrepro.record import layers
+from tfrepro.record.index import Index
+
+# Each part is imported when it is first asked for, since most questions need few of them.
+if TYPE_CHECKING:
+    from tfrepro.project.catalogue.repro import Repro
+    from tfrepro.record.status import Status
+    from tfrepro.record.surveys.api.names import Names
+    from tfrepro.record.surveys.models.crossings import ModelRecord
+    from tfrepro.record.surveys.packages.pairs import PackageRecord
+    from tfrepro.record.surveys.packages.wheels import WheelsRecord
+    from tfrepro.record.table import Table
 
 
 class Record:
-    """The one way to read a suite's results. Each part is read when it is first needed."""
+    """The one way to read a suite's results. Each part is read when it is first needed.
+
+    The surveys are laid over the bundled ones by the rule in `layers.py`. A repro's verdicts are
+    kept beside its script, so `table` is of this suite alone, and `holding` finds a repro's suite.
+    """
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
 
     @cached_property
-    def names(self) -> Names:
+    def index(self) -> Index:
+        """Where a feature keeps what it derives from this suite's files."""
+        return Index(self.suite)
+
+    @cached_property
+    def layers(self) -> list["Record"]:
+        """The bundled suite's record, and then this one if it is a user's."""
+        return [self if each is self.suite else Record(each) for each in layers.of(self.suite)]
+
+    @cached_property
+    def repro_ids(self) -> list[str]:
+        """The ids of this suite's own repros, with those whose files cannot be read."""
+        return self.index.get("repro ids", _repro_ids)
+
+    def holding(self, repro_id: str) -> "Record":
+        """Find the layer whose repro of this id counts. If none has it, that is this one."""
+        holders = layers.overlay(dict.fromkeys(each.repro_ids, each) for each in self.layers)
+        return holders.get(repro_id, self)
+
+    @cached_property
+    def names(self) -> "Names":
         """The API survey."""
+        from tfrepro.record.surveys.api.names import Names
+
         return Names.of(self.suite)
 
     @cached_property
-    def packages(self) -> PackageRecord:
+    def packages(self) -> "PackageRecord":
         """The package survey."""
+        from tfrepro.record.surveys.packages.pairs import PackageRecord
+
         return PackageRecord(self.suite)
 
     @cached_property
-    def models(self) -> ModelRecord:
+    def models(self) -> "ModelRecord":
         """The models survey."""
+        from tfrepro.record.surveys.models.crossings import ModelRecord
+
         return ModelRecord.of(self.suite)
 
     @cached_property
-    def wheels(self) -> WheelsRecord | None:
+    def wheels(self) -> "WheelsRecord | None":
         """The Pythons and machines that each release has wheels for."""
+        from tfrepro.record.surveys.packages.wheels import read_wheels
+
         return read_wheels(self.suite)
 
     def table(
         self,
-        repros: Sequence[Repro] | None = None,
+        repros: Sequence["Repro"] | None = None,
         *,
         device: Device = "cpu",
         columns: Sequence[str] | None = None,
-    ) -> Table:
+    ) -> "Table":
         """Arrange the verdicts of some repros, or of all, by release."""
-        return tables.recorded_table(self.suite, repros, device=device, columns=columns)
+        from tfrepro.record.tables import recorded_table
 
-    def statuses(self, repros: Sequence[Repro]) -> dict[str, Status]:
+        return recorded_table(self.suite, repros, device=device, columns=columns)
+
+    def statuses(self, repros: Sequence["Repro"]) -> dict[str, "Status"]:
         """Give the status of each repro by its id, from the verdicts on both devices."""
-        return tables.recorded_statuses(self.suite, repros)
+        from tfrepro.record.tables import recorded_statuses
+
+        return recorded_statuses(self.suite, repros)
+
+
+def _repro_ids(suite: Suite) -> list[str]:
+    from tfrepro.project.catalogue.repro import id_of
+
+    return [*suite.catalogue.repros, *map(id_of, suite.catalogue.broken)]

@@ -93,15 +93,7 @@ class TableRow:
 
     def span(self, releases: Sequence[str]) -> str:
         """Some releases in short, such as `2.6–2.9, 2.12`."""
-        position = {tf: index for index, tf in enumerate(self.matrix_columns)}
-        runs: list[list[str]] = []
-        for tf in sorted(releases, key=versions.order):
-            if runs and position.get(tf, -1) == position.get(runs[-1][-1], -3) + 1:
-                runs[-1].append(tf)
-            else:
-                runs.append([tf])
-        ends = ([ranges.label(tf, self.matrix_columns) for tf in (r[0], r[-1])] for r in runs)
-        return ", ".join("–".join(dict.fromkeys(pair)) for pair in ends)
+        return versions.ReleaseSet(releases).describe(among=self.matrix_columns)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """What the files of every survey share, and reading and writing them."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, TypeVar
 
@@ -11,6 +12,8 @@ from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import InputError
 from tfrepro.formats import Model
 from tfrepro.project.matrix.model import ExactRelease
+from tfrepro.project.suite import Suite
+from tfrepro.record import layers
 from tfrepro.record.store import read_file, render
 
 
@@ -37,6 +40,10 @@ class Sheet(Model):
     def verdicts(self) -> dict[str, str]:
         """Give the verdict on each thing that was tried, by its name. `--check` compares these."""
         raise NotImplementedError
+
+    def errors(self) -> dict[str, str]:
+        """Give the error of each thing that failed, by its name. `diagnose` looks for these."""
+        return {}
 
     def changes_from(self, old: "Sheet") -> dict[str, tuple[str, str]]:
         """Give the old verdict and the new one, for each thing on which two sheets disagree."""
@@ -107,3 +114,29 @@ class Sheets(Generic[SheetT]):
             ordered = tuple(held[name] for name in sorted(held))
             record = self.record_type(format=1, release=path.stem, sheets=ordered)
             files.write_text(path, render(record))
+
+
+class LayeredSheets(Generic[SheetT]):
+    """Reads one survey from several `results` folders, by the rule in `layers.py`."""
+
+    def __init__(self, stores: Iterable[Sheets[SheetT]]) -> None:
+        self._stores = list(stores)
+        self._read: dict[str, dict[str, SheetT]] = {}
+
+    @classmethod
+    def of(
+        cls, suite: Suite, open_files: Callable[[Path], Sheets[SheetT]]
+    ) -> "LayeredSheets[SheetT]":
+        """Lay a suite's sheets over the bundled ones."""
+        return cls(open_files(layer.results) for layer in layers.of(suite))
+
+    @cached_property
+    def releases(self) -> list[str]:
+        """The releases that have a sheet in any layer, oldest first."""
+        return list(versions.ReleaseSet(tf for store in self._stores for tf in store.releases()))
+
+    def read(self, tf: str) -> dict[str, SheetT]:
+        """Read a release's sheets, by probe."""
+        if tf not in self._read:
+            self._read[tf] = layers.overlay(store.read(tf) for store in self._stores)
+        return self._read[tf]

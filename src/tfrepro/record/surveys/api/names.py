@@ -1,7 +1,8 @@
 """What the API survey says of a name, on all releases at once.
 
 The survey is a graph. Its nodes are modules, classes (`module:Class`) and functions, and a name is
-a walk through it. A set of releases is an integer, with one bit for each.
+a walk through it. A scan takes millions of steps, so inside the graph a set of releases is encoded
+as a bit mask. `Names.release_set` decodes it into a `ReleaseSet`.
 """
 
 from collections import defaultdict
@@ -11,8 +12,9 @@ from functools import cache, cached_property, reduce
 from operator import or_
 
 from tfrepro import versions
-from tfrepro.project.suite import Suite, bundled_root
-from tfrepro.record.surveys.api.sheet import ApiHeader, ApiSheet, ApiSheets, ProbeRecord, read_spans
+from tfrepro.project.suite import Suite
+from tfrepro.record.surveys.api import indexed
+from tfrepro.record.surveys.api.sheet import ApiHeader, ProbeRecord, read_spans
 
 ROOTS = ("tensorflow", "keras", "tf_keras")
 Releases = int
@@ -71,9 +73,8 @@ class Names:
 
     @classmethod
     def of(cls, suite: Suite) -> "Names":
-        """Read a suite's survey, or the bundled one if it has none."""
-        stores = (ApiSheets(Suite(root).results, ApiSheet) for root in (suite.root, bundled_root()))
-        return cls(next((store.record().probes for store in stores if store.path().exists()), {}))
+        """Open a suite's survey, laid over the bundled one."""
+        return cls(indexed.probes_of(suite))
 
     def bits(self, releases: Iterable[str]) -> Releases:
         """Make a set of the surveyed ones among some releases."""
@@ -86,6 +87,10 @@ class Names:
     def listed(self, releases: Releases) -> list[str]:
         """List a set of releases, oldest first."""
         return [tf for index, tf in enumerate(self.releases) if releases >> index & 1]
+
+    def release_set(self, releases: Releases) -> versions.ReleaseSet:
+        """Decode a bit mask, for an answer that leaves the survey."""
+        return versions.ReleaseSet(self.listed(releases))
 
     def standing_for(self, tf: str) -> str | None:
         """Find the surveyed release that is this one, or else one of the same minor."""

@@ -6,7 +6,7 @@ Releases share most of their names, so one file holds them all, and says each th
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from functools import cache
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -19,7 +19,7 @@ from tfrepro.record.surveys.sheets import Sheet, Sheets, newer
 # Its rows hold whole messages, and those of other tables hold words.
 MESSAGES = "errors"
 # By subject, and then by the releases that share some words.
-Table = dict[str, dict[str, str]]
+Table = Mapping[str, dict[str, str]]
 
 
 class ApiHeader(Sheet):
@@ -116,7 +116,7 @@ class ApiSheets(Sheets[ApiSheet]):
             for new in sheets:
                 probe = probes.get(new.probe, ProbeRecord())
                 if column not in probe.columns or newer(_sheet(probe, column), new) is new:
-                    probes[new.probe] = _with_sheet(probe, new)
+                    probes[new.probe] = overlaid(probe, _as_probe_record(new))
             files.write_text(self.path(), _render(probes))
 
 
@@ -130,9 +130,9 @@ def read_spans(text: str, columns: Sequence[str]) -> list[str]:
     return [tf for span in ends for tf in columns[span[0] : span[-1] + 1]]
 
 
-def _write_spans(chosen: frozenset[str], columns: Sequence[str]) -> str:
-    runs = (list(run) for is_chosen, run in groupby(columns, chosen.__contains__) if is_chosen)
-    return " ".join("-".join(dict.fromkeys((run[0], run[-1]))) for run in runs)
+def _write_spans(chosen: versions.ReleaseSet, columns: Sequence[str]) -> str:
+    runs = chosen.runs(among=columns)
+    return " ".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
 
 
 def _split(table: str, text: str) -> list[str]:
@@ -158,31 +158,50 @@ def _sheet(probe: ProbeRecord, column: str) -> ApiSheet:
     return ApiSheet(**dict(header), tables={name: rows for name, rows in tables.items() if rows})
 
 
-def _with_sheet(probe: ProbeRecord, sheet: ApiSheet) -> ProbeRecord:
-    """Put a sheet in place of its release's old one."""
+def _as_probe_record(sheet: ApiSheet) -> ProbeRecord:
+    """Turn one release's sheet into the stored form."""
     column = versions.column(sheet.tf)
-    headers = dict(zip(probe.columns, probe.sheets, strict=True))
-    headers[column] = ApiHeader(**sheet.model_dump(exclude={"tables"}))
+    tables: dict[str, Table] = {}
+    for name, rows in sheet.tables.items():
+        if table := {key: {column: " ".join(sorted(row))} for key, row in rows.items() if row}:
+            tables[name] = table
+    header = ApiHeader(**sheet.model_dump(exclude={"tables"}))
+    return ProbeRecord(sheets=(header,), tables=tables)
+
+
+def overlaid(below: ProbeRecord, above: ProbeRecord) -> ProbeRecord:
+    """Join two records of one probe. Where both have a release, that of `above` counts."""
+    headers = dict(zip(below.columns, below.sheets, strict=True))
+    headers.update(zip(above.columns, above.sheets, strict=True))
+    if len(headers) == len(above.sheets):
+        return above
     columns = sorted(headers, key=versions.order)
-    others = {key: releases - {column} for key, releases in _spans_in(probe).items()}
-    others[""] = frozenset()
-    keys = {
-        (key, is_seen): _write_spans(releases | {column} if is_seen else releases, columns)
-        for key, releases in others.items()
-        for is_seen in (False, True)
-    }
-    tables: dict[str, Table] = defaultdict(dict)
-    for name in probe.tables.keys() | sheet.tables.keys():
-        old, new = probe.tables.get(name, {}), sheet.tables.get(name, {})
-        for subject in old.keys() | new.keys():
-            seen = set(new.get(subject, ()))
-            had = {w: key for key, text in old.get(subject, {}).items() for w in _split(name, text)}
+
+    @cache
+    def joined_key(key_below: str, key_above: str) -> str:
+        kept = versions.ReleaseSet(read_spans(key_below, below.columns)) - set(above.columns)
+        return _write_spans(kept | set(read_spans(key_above, above.columns)), columns)
+
+    tables: dict[str, Table] = {}
+    for name in sorted({*below.tables, *above.tables}):
+        table_below, table_above = below.tables.get(name, {}), above.tables.get(name, {})
+        table = {}
+        for subject in sorted({*table_below, *table_above}):
+            keys_below = _keys_by_word(name, table_below.get(subject, {}))
+            keys_above = _keys_by_word(name, table_above.get(subject, {}))
             row = defaultdict(list)
-            for word in sorted(had.keys() | seen):
-                row[keys[had.get(word, ""), word in seen]].append(word)
-            if kept := {key: " ".join(words) for key, words in row.items() if key}:
-                tables[name][subject] = kept
+            for word in sorted(keys_below.keys() | keys_above.keys()):
+                if key := joined_key(keys_below.get(word, ""), keys_above.get(word, "")):
+                    row[key].append(word)
+            if row:
+                table[subject] = {key: " ".join(row[key]) for key in sorted(row)}
+        if table:
+            tables[name] = table
     return ProbeRecord(sheets=tuple(headers[tf] for tf in columns), tables=tables)
+
+
+def _keys_by_word(table: str, row: Mapping[str, str]) -> dict[str, str]:
+    return {word: key for key, text in row.items() for word in _split(table, text)}
 
 
 def _render(probes: Mapping[str, ProbeRecord]) -> str:

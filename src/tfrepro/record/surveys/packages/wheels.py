@@ -6,7 +6,8 @@ from typing import Literal
 
 from tfrepro import files
 from tfrepro.formats import Model
-from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.project.suite import Suite
+from tfrepro.record import layers
 from tfrepro.record.store import read_file, render
 
 FILE = "wheels.json"
@@ -23,9 +24,13 @@ class WheelsRecord(Model):
 
 
 def read_wheels(suite: Suite) -> WheelsRecord | None:
-    """Read the suite's listing, or else the bundled one."""
-    paths = (Suite(root).results / FILE for root in (suite.root, bundled_root()))
-    return next((read_file(path, WheelsRecord) for path in paths if path.exists()), None)
+    """Read the suite's listing, laid over the bundled one. It has the date of the top layer."""
+    paths = (layer.results / FILE for layer in layers.of(suite))
+    listings = [read_file(path, WheelsRecord) for path in paths if path.exists()]
+    if not listings:
+        return None
+    packages = layers.overlay(listing.packages for listing in listings)
+    return listings[-1].model_copy(update={"packages": packages})
 
 
 def write_wheels(results: Path, new: WheelsRecord) -> bool:

@@ -1,0 +1,52 @@
+"""The API survey in the index, from which a question reads only the rows that it needs."""
+
+from tfrepro.project.suite import Suite
+from tfrepro.record import layers
+from tfrepro.record.index import Index, Tables
+from tfrepro.record.surveys.api.sheet import ApiHeader, ApiSheet, ApiSheets, ProbeRecord, overlaid
+
+# The table that has each probe's headers. The others are named `PROBE TABLE`.
+_HEADERS = "headers"
+
+
+def index_for(suite: Suite) -> Index:
+    """Choose the index for what derives from this survey alone.
+
+    A suite with no API sheet of its own shares the bundled index, which the wheel comes with.
+    """
+    has_own = ApiSheets(suite.results, ApiSheet).path().exists()
+    return Index(suite if has_own else layers.of(suite)[0])
+
+
+def probes_of(suite: Suite) -> dict[str, ProbeRecord]:
+    """Open each probe's record, with the suite's releases laid over the bundled ones."""
+    stored = index_for(suite).tables("api survey", _build)
+    probes = {}
+    for probe, headers in stored[_HEADERS].items():
+        prefix = f"{probe} "
+        tables = {
+            name.removeprefix(prefix): table
+            for name, table in stored.items()
+            if name.startswith(prefix)
+        }
+        sheets = tuple(map(ApiHeader.model_validate, headers))
+        # The rows were checked when the index was built, and checking them would read them all.
+        probes[probe] = ProbeRecord.model_construct(sheets=sheets, tables=tables)
+    return probes
+
+
+def _build(suite: Suite) -> Tables:
+    probes: dict[str, ProbeRecord] = {}
+    for layer in layers.of(suite):
+        for name, probe in ApiSheets(layer.results, ApiSheet).record().probes.items():
+            probes[name] = overlaid(probes.get(name, ProbeRecord()), probe)
+    headers = {
+        name: [header.model_dump(mode="json") for header in probe.sheets]
+        for name, probe in probes.items()
+    }
+    tables = {
+        f"{name} {table}": rows
+        for name, probe in probes.items()
+        for table, rows in probe.tables.items()
+    }
+    return {_HEADERS: headers, **tables}
