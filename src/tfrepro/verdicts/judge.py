@@ -7,6 +7,7 @@ from enum import Enum
 
 from tfrepro.project.catalogue.metadata import Signature
 from tfrepro.verdicts import breakage, evidence, setup
+from tfrepro.verdicts.problems import ProblemCode, SetUpProblem, advice_for
 from tfrepro.worker.protocol import Ending, Observation, Raised
 
 
@@ -47,12 +48,26 @@ class Judgement:
     """A verdict with its evidence, and how many of the trials failed."""
 
     verdict: Verdict
-    detail: str = ""
+    # What happened, in one line and without advice.
+    symptom: str = ""
     excerpt: str = ""
     failed: int = 0
     trials: int = 0
     notices: tuple[str, ...] = ()
     log: str | None = None
+    # Set if the script's set-up, and not the release, is the cause.
+    problem: SetUpProblem | None = None
+
+    @property
+    def detail(self) -> str:
+        """The symptom and any advice, as `run` shows and stores them."""
+        return self.describe(can_run_in_place=True)
+
+    def describe(self, *, can_run_in_place: bool) -> str:
+        """Write the symptom, and then advice that suits the command which shows it."""
+        if self.problem is None:
+            return self.symptom
+        return f"{self.symptom}; {advice_for(self.problem, can_run_in_place=can_run_in_place)}"
 
 
 def judge(
@@ -66,56 +81,65 @@ def judge(
     incomplete: Sequence[str] = (),
     find_own: setup.FindOwn = lambda _: None,
 ) -> Judgement:
-    """Judge one trial. With no signatures, whatever breaks after a sound set-up is the failure.
+    """Judge one trial.
 
-    `idle` and `incomplete` are a `Repro`'s reasons why reaching the end would prove nothing.
+    With signatures, only a match is `fail`, and any other error is `other`. Without signatures, any
+    error is `fail` unless it is a set-up problem.
+
+    `idle` and `incomplete` come from the `Repro`. They say why reaching the end of the script would
+    prove nothing: it calls nothing, or a part of it could not be run.
     """
 
-    def judged(verdict: Verdict, shown: tuple[str, str] = ("", "")) -> Judgement:
-        failed, notices = int(verdict is Verdict.FAIL), tuple(breakage.notices(seen))
-        return Judgement(verdict, *shown, failed, 1, notices, seen.log)
+    def judged(
+        verdict: Verdict, shown: tuple[str, str] = ("", ""), problem: SetUpProblem | None = None
+    ) -> Judgement:
+        failed = 1 if verdict is Verdict.FAIL else 0
+        notices = tuple(breakage.notices(seen))
+        return Judgement(verdict, *shown, failed, 1, notices, seen.log, problem)
 
     if seen.slow_pattern:
         slow = f"the pattern {seen.slow_pattern!r} was still searching when the time was up"
         return judged(Verdict.OTHER, (f"{slow}; simplify it", ""))
-    for signature in () if _never_started(seen, plain) else signatures:
-        if occurrence := _occurrence(signature, seen, clues):
-            return judged(Verdict.FAIL, occurrence)
+    if not _never_started(seen, plain):
+        for signature in signatures:
+            if occurrence := _occurrence(signature, seen, clues):
+                return judged(Verdict.FAIL, occurrence)
     if seen.listed_hollow:
-        problem = f"it lists the folder '{seen.listed_hollow}', which is too full to copy unasked"
-        return judged(Verdict.OTHER, (f"{problem}; run it with --in-place", ""))
+        symptom = f"it lists the folder '{seen.listed_hollow}', which is too large to be copied"
+        return judged(Verdict.OTHER, (symptom, ""), SetUpProblem(ProblemCode.FOLDER_NOT_COPIED))
     if broke := breakage.find(seen, under_pytest, find_own):
-        is_the_failure = broke.is_failure and not signatures
-        return judged(Verdict.FAIL if is_the_failure else Verdict.OTHER, broke.evidence)
+        verdict = Verdict.FAIL if broke.is_failure and not signatures else Verdict.OTHER
+        return judged(verdict, broke.evidence, broke.problem)
     if idle and not seen.tests:
         return judged(Verdict.OTHER, (f"no check ran: {idle}", ""))
     if incomplete:
         return judged(Verdict.OTHER, (f"it ended well, but {incomplete[0]}", ""))
     if seen.in_threads:
         detail, excerpt = evidence.of_exception(seen.in_threads[0])
-        # Python exits with 0 all the same, but the work that a signature waits for was cut short.
+        # Python still exits with 0. But the thread may have died before it reached the code that
+        # shows a signature's failure, so with signatures this is not a pass.
         verdict = Verdict.OTHER if signatures else Verdict.PASS
         return judged(verdict, (f"a thread died of {detail}", excerpt))
     return judged(Verdict.PASS)
 
 
 def combine(trials: Sequence[Judgement]) -> Judgement:
-    """One verdict for several trials, or for several earlier combinations of them."""
+    """Make one verdict of several trials, or of several earlier combinations of trials."""
     verdicts = {trial.verdict for trial in trials}
     failed, total = sum(t.failed for t in trials), sum(t.trials for t in trials)
     if failed:
         verdict = Verdict.FLAKY if verdicts & {Verdict.PASS, Verdict.FLAKY} else Verdict.FAIL
-        witness = next(trial for trial in trials if trial.failed)
+        example = next(trial for trial in trials if trial.failed)
     else:
         verdict = Verdict.OTHER if Verdict.OTHER in verdicts else Verdict.PASS
-        witness = next(trial for trial in trials if trial.verdict is verdict)
-    return replace(witness, verdict=verdict, failed=failed, trials=total)
+        example = next(trial for trial in trials if trial.verdict is verdict)
+    return replace(example, verdict=verdict, failed=failed, trials=total)
 
 
 def _occurrence(
     signature: Signature, seen: Observation, clues: Sequence[str]
 ) -> evidence.Evidence | None:
-    """The detail and the excerpt, if the signature occurred."""
+    """Return the evidence that the signature occurred, or None if it did not."""
     if signature.kind == "exception":
         for raised in seen.all_raised:
             if _is_match(signature, raised):
@@ -126,14 +150,15 @@ def _occurrence(
         return None
     if signature.output:
         return evidence.of_line(line)
-    if signature.signal == seen.signal if signature.signal else seen.ending is Ending.TIMED_OUT:
-        return evidence.of_ending(seen, line)
-    return None
+    if signature.signal:
+        return evidence.of_ending(seen, line) if seen.signal == signature.signal else None
+    return evidence.of_ending(seen, line) if seen.ending is Ending.TIMED_OUT else None
 
 
 def _is_match(signature: Signature, raised: Raised) -> bool:
     if signature.raises:
-        # By the class's own name, since TensorFlow's are defined far from where they are exported.
+        # Compare without the module: TensorFlow defines its errors in one module and exports them
+        # from another.
         wanted = signature.raises.rpartition(".")[2]
         if not any(name.rpartition(".")[2] == wanted for name in raised.types):
             return False
@@ -141,7 +166,10 @@ def _is_match(signature: Signature, raised: Raised) -> bool:
 
 
 def _never_started(seen: Observation, plain: bool) -> bool:
-    """Then the output holds the script's own words, which a signature might match."""
+    """Say whether a syntax error or a missing module stopped the script before its work began.
+
+    The traceback then quotes the script's source, which a signature could match by accident.
+    """
     if not seen.exceptions:
         return False
     lacks_a_module = seen.exceptions[0].in_script and setup.missing_module(seen.exceptions)

@@ -1,16 +1,22 @@
-"""Telling trouble with a script's set-up from a failure of the release, and what to supply."""
+"""Telling a problem with a script's set-up from a failure of the release.
+
+A script that cannot find its data fails on every release, which says nothing about TensorFlow. The
+functions here recognise such errors, and return a `SetUpProblem`. A `chain` is an exception
+followed by its causes.
+"""
 
 import re
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 
+from tfrepro.verdicts.problems import ProblemCode, SetUpProblem, advice_for
 from tfrepro.worker.output import as_shown
 from tfrepro.worker.protocol import Raised
 
-# Given a module's name: the folder of the user's own tree that holds it, if one does.
+# Takes a module's name, and returns the folder in the user's project that holds it, or None.
 FindOwn = Callable[[str], str | None]
 
+# The package to install, for modules whose package has another name.
 _DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
     "skimage": "scikit-image",
@@ -25,10 +31,14 @@ _DISTRIBUTIONS = {
     "sonnet": "dm-sonnet",
     "official": "tf-models-official",
     "tensorflow_models": "tf-models-official",
-    "pkg_resources": "'setuptools<82'",
+    "pkg_resources": "setuptools<82",
 }
-_PYTHON_S_OWN = {*sys.stdlib_module_names, "tomllib", "zoneinfo", "imp", "distutils", "cgi"}
-_HOSTED = {"google.colab": "Colab", "kaggle_secrets": "Kaggle", "kaggle_datasets": "Kaggle"}
+_STANDARD_LIBRARY = {*sys.stdlib_module_names, "tomllib", "zoneinfo", "imp", "distutils", "cgi"}
+_HOSTED_MODULES = {
+    "google.colab": ProblemCode.NEEDS_COLAB,
+    "kaggle_secrets": ProblemCode.NEEDS_KAGGLE,
+    "kaggle_datasets": ProblemCode.NEEDS_KAGGLE,
+}
 _NO_NETWORK = re.compile(
     r"URL fetch failure|urlopen error|HTTP Error \d|Network is unreachable|Max retries exceeded"
     r"|failure in name resolution|Name or service not known|nodename nor servname"
@@ -46,75 +56,86 @@ _READS_A_VARIABLE = re.compile(r"""(?:getenv|environ\.get)\(["'](\w+)["']\)""")
 _USAGE = re.compile(r"^(ERROR: )?usage:|^FATAL Flags parsing error", re.IGNORECASE | re.MULTILINE)
 _ERROR_LINE = re.compile(r"^(?:E +)?([\w.]*(?:Error|Exception|gaierror)): (.*)", re.MULTILINE)
 _ASKS_TO_INSTALL = re.compile(r"\b(pip|please|must) install", re.IGNORECASE)
-_NEEDS_A_PACKAGE = "add what it asks for with --with"
-NEEDS_ARGUMENTS = "give the script its arguments after --"
 
 
-def advice_for(chain: Sequence[Raised], created: Sequence[str], find_own: FindOwn) -> str | None:
-    """Say what to supply, if an exception and its causes are trouble with the set-up."""
+def problem_in(
+    chain: Sequence[Raised], created: Sequence[str], find_own: FindOwn
+) -> SetUpProblem | None:
+    """Find the set-up problem behind an exception. `created` lists the files the script wrote."""
     raised = chain[0]
+    last_frame = raised.frames[-1] if raised.frames else ""
     if module := missing_module(chain):
-        return _how_to_get(module, find_own)
+        return _problem_with_module(module, find_own)
     if is_syntax_error(raised):
-        return "this Python cannot read it; choose another with --python"
+        return SetUpProblem(ProblemCode.SYNTAX_ERROR)
     if _is_a(raised, "ImportError") and _ASKS_TO_INSTALL.search(raised.message):
-        return _NEEDS_A_PACKAGE
+        return SetUpProblem(ProblemCode.ASKS_FOR_A_PACKAGE)
     if raised.in_script and "relative import with no known parent" in raised.message:
-        return "it is a module of a package; run a script that imports it"
-    if any(_NO_NETWORK.search(each.message) for each in chain):
-        return "it needs the network; download what it fetches, and put that beside it"
-    is_short = re.match(r"list index out of range|not enough values", raised.message)
-    if _is_a(raised, "FlagValueError", "IllegalFlagValueError", "UnrecognizedFlagError") or (
-        is_short and raised.in_script and "argv" in raised.line
-    ):
-        return NEEDS_ARGUMENTS
-    last = raised.frames[-1] if raised.frames else ""
-    if _is_a(raised, "KeyError") and re.search(r'(/os\.py|<frozen os>)".*__getitem__', last):
-        return f"set it with --env {raised.message.strip(chr(39))}=VALUE"
-    if "NoneType" in raised.message and (name := _READS_A_VARIABLE.search(raised.line)):
-        return f"set it with --env {name[1]}=VALUE"
-    if _is_a(raised, "KeyError", "NoSectionError") and "/configparser.py" in last:
-        return "put its settings beside the script"
-    if _is_a(raised, "FileNotFoundError") and "_execute_child" in last:
-        return "it starts a program that a trial does not have"
+        return SetUpProblem(ProblemCode.RELATIVE_IMPORT)
+    if _needs_network(chain):
+        return SetUpProblem(ProblemCode.NEEDS_NETWORK)
+    if _lacks_arguments(raised):
+        return SetUpProblem(ProblemCode.NEEDS_ARGUMENTS)
+    if _is_a(raised, "KeyError") and re.search(r'(/os\.py|<frozen os>)".*__getitem__', last_frame):
+        return SetUpProblem(ProblemCode.NEEDS_VARIABLE, raised.message.strip("'"))
+    if "NoneType" in raised.message and (variable := _READS_A_VARIABLE.search(raised.line)):
+        return SetUpProblem(ProblemCode.NEEDS_VARIABLE, variable[1])
+    if _is_a(raised, "KeyError", "NoSectionError") and "/configparser.py" in last_frame:
+        return SetUpProblem(ProblemCode.MISSING_SETTINGS)
+    if _is_a(raised, "FileNotFoundError") and "_execute_child" in last_frame:
+        return SetUpProblem(ProblemCode.MISSING_PROGRAM)
     if _is_a(raised, "CalledProcessError") and re.match(r"Command '(\[')?git\b", raised.message):
-        return "the copy that it runs in is no git repository; try --in-place"
-    if _is_a(raised, "EOFError") and ("reading a line" in raised.message or "getpass" in last):
-        return "it waits for someone to type, and a trial has no input; take the prompt out"
+        return SetUpProblem(ProblemCode.NEEDS_GIT_REPOSITORY)
+    if _is_a(raised, "EOFError") and (
+        "reading a line" in raised.message or "getpass" in last_frame
+    ):
+        return SetUpProblem(ProblemCode.NEEDS_KEYBOARD)
     if _is_a(raised, "FixtureLookupError"):
-        return "add the plugin that has this fixture with --with"
+        return SetUpProblem(ProblemCode.MISSING_FIXTURE)
     if "IPython.core.error.UsageError" in raised.types:
-        return "IPython cannot run this line; take it out"
+        return SetUpProblem(ProblemCode.BAD_MAGIC)
     if _lacks_a_file(raised, created):
-        return "put it beside the script; if it is there already, try --in-place"
+        return SetUpProblem(ProblemCode.MISSING_FILE)
+    return None
+
+
+def problem_in_a_test(chain: Sequence[Raised], find_own: FindOwn) -> SetUpProblem | None:
+    """Find out whether a project's test lacks a package, a plugin or the network."""
+    if module := missing_module(chain):
+        return _problem_with_module(module, find_own)
+    if is_syntax_error(chain[0]):
+        return SetUpProblem(ProblemCode.SYNTAX_ERROR_IN_A_TEST)
+    if _is_a(chain[0], "FixtureLookupError") or _needs_network(chain):
+        return problem_in(chain, (), find_own)
     return None
 
 
 def advice_for_a_test(chain: Sequence[Raised], find_own: FindOwn) -> str | None:
-    """Say what to supply, if a project's test lacks a package, a plugin or the network."""
-    if module := missing_module(chain):
-        return _how_to_get(module, find_own)
-    if is_syntax_error(chain[0]):
-        return "if that is the syntax of a newer Python, choose one with --python"
-    if _is_a(chain[0], "FixtureLookupError") or any(
-        _NO_NETWORK.search(each.message) for each in chain
-    ):
-        return advice_for(chain, (), find_own)
-    return None
+    """Say what to do about a test's set-up problem, if it has one."""
+    problem = problem_in_a_test(chain, find_own)
+    return advice_for(problem) if problem else None
 
 
 def missing_module(chain: Sequence[Raised]) -> str | None:
-    """Name the package that is not installed. A part that has left a package may be the bug."""
+    """Name the top-level module that is not installed, if that is what the exception says.
+
+    A missing submodule does not count. `No module named 'keras.engine'` means that Keras is
+    installed and has dropped that part, which may be the very failure that the user is after.
+    """
     outer = chain[0]
     if "cannot import name 'colab' from 'google'" in outer.message:
         return "google.colab"
-    explains = _is_a(outer, "ImportError") and "install" in outer.message
-    for raised in chain if explains else chain[:1]:
+    # Libraries catch the error and raise their own "please install X", so look at its causes too.
+    asks_to_install = _is_a(outer, "ImportError") and "install" in outer.message
+    for raised in chain if asks_to_install else [outer]:
         found = re.match(r"No module named '([\w.]+)'", raised.message)
-        if found and _is_a(raised, "ModuleNotFoundError"):
-            is_whole = re.fullmatch(r"\w+|google\.(?!protobuf)\w+", found[1])
-            is_colab = found[1] == "google" and "colab" in raised.line
-            return "google.colab" if is_colab else found[1] if is_whole else None
+        if not (found and _is_a(raised, "ModuleNotFoundError")):
+            continue
+        module = found[1]
+        if module == "google" and "colab" in raised.line:
+            return "google.colab"
+        is_a_whole_package = re.fullmatch(r"\w+|google\.(?!protobuf)\w+", module)
+        return module if is_a_whole_package else None
     return None
 
 
@@ -123,37 +144,55 @@ def is_syntax_error(raised: Raised) -> bool:
     return raised.in_script and _is_a(raised, "SyntaxError")
 
 
-def advice_for_exit(output: str) -> str | None:
-    """Say what to supply, if a program has ended by asking for arguments or a package."""
+def problem_at_exit(output: str) -> SetUpProblem | None:
+    """Find out whether a program's last output asks for arguments or for a package."""
     shown = as_shown(output[-8000:]).strip()
     if _USAGE.search(shown):
-        return NEEDS_ARGUMENTS
-    return _NEEDS_A_PACKAGE if _ASKS_TO_INSTALL.search(shown.rpartition("\n")[2]) else None
+        return SetUpProblem(ProblemCode.NEEDS_ARGUMENTS)
+    last_line = shown.rpartition("\n")[2]
+    if _ASKS_TO_INSTALL.search(last_line):
+        return SetUpProblem(ProblemCode.ASKS_FOR_A_PACKAGE)
+    return None
 
 
 def raised_in(output: str) -> list[Raised]:
-    """Read the exception that some output ends with, as when another process has printed it."""
+    """Read the traceback at the end of some output, as a chain of one exception or of none."""
     lines = as_shown(output[-20_000:]).strip().split("\n")
-    *_, found = None, *_ERROR_LINE.finditer("\n".join(lines[-12:]))
-    if not found:
+    errors = _ERROR_LINE.findall("\n".join(lines[-12:]))
+    if not errors:
         return []
+    type_name, message = errors[-1]
+    types = [type_name]
+    if type_name == "ModuleNotFoundError":
+        types.append("ImportError")
     frames = [line.strip() for line in lines if line.lstrip().startswith('File "')]
-    bases = ["ImportError"] * (found[1] == "ModuleNotFoundError")
-    quoted = next((line for line in reversed(lines) if re.match(r" {4}.*\w", line)), "")
-    is_own = bool(frames) and "site-packages" not in frames[-1]
-    return [Raised([found[1], *bases], found[2], frames, is_own, quoted.strip())]
+    source_lines = [line.strip() for line in lines if re.match(r" {4}.*\w", line)]
+    in_script = bool(frames) and "site-packages" not in frames[-1]
+    return [Raised(types, message, frames, in_script, source_lines[-1] if source_lines else "")]
 
 
-def _how_to_get(module: str, find_own: FindOwn) -> str:
-    if module in _HOSTED:
-        return f"it needs {_HOSTED[module]}; take out the lines that use {module}"
+def _problem_with_module(module: str, find_own: FindOwn) -> SetUpProblem:
+    if module in _HOSTED_MODULES:
+        return SetUpProblem(_HOSTED_MODULES[module], module)
     if folder := find_own(module):
-        return f"that is your own module; add --env {shlex.quote(f'PYTHONPATH={folder}')}"
-    if module in _PYTHON_S_OWN:
-        return "that is part of other Pythons; choose one with --python"
+        return SetUpProblem(ProblemCode.OWN_MODULE_NOT_ON_PATH, folder)
+    if module in _STANDARD_LIBRARY:
+        return SetUpProblem(ProblemCode.MODULE_OF_ANOTHER_PYTHON)
     if module.startswith("google."):
-        return "add its package with --with"
-    return f"add --with {_DISTRIBUTIONS.get(module, module.replace('_', '-'))}"
+        return SetUpProblem(ProblemCode.MISSING_UNKNOWN_PACKAGE)
+    package = _DISTRIBUTIONS.get(module, module.replace("_", "-"))
+    return SetUpProblem(ProblemCode.MISSING_PACKAGE, package)
+
+
+def _needs_network(chain: Sequence[Raised]) -> bool:
+    return any(_NO_NETWORK.search(raised.message) for raised in chain)
+
+
+def _lacks_arguments(raised: Raised) -> bool:
+    if _is_a(raised, "FlagValueError", "IllegalFlagValueError", "UnrecognizedFlagError"):
+        return True
+    is_too_short = re.match(r"list index out of range|not enough values", raised.message)
+    return bool(is_too_short) and raised.in_script and "argv" in raised.line
 
 
 def _lacks_a_file(raised: Raised, created: Sequence[str]) -> bool:
@@ -162,7 +201,8 @@ def _lacks_a_file(raised: Raised, created: Sequence[str]) -> bool:
         return False
     if any(re.search(r", in \w*(save|write|export)(?!d)", frame) for frame in raised.frames):
         return False
-    # The script has saved something by this name, and the release has named it otherwise.
+    # If the script saved a file with this stem, then the release chose another name for it, as in
+    # `model.weights.h5` for `model`. That is the release's doing, and not a missing input.
     stems = {re.escape(name.rpartition("/")[2].partition(".")[0]) for name in created} - {""}
     return not any(re.search(rf"(?<![\w-]){stem}\b", raised.message) for stem in stems)
 

@@ -2,9 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tfrepro.features.reduce import job
-from tfrepro.planning.options import Options
-from tfrepro.running.request import Request
+from tfrepro.features.reduce import function
 
 # The stand-in TensorFlow has no bug of its own. This is one, in a library, from 2.9 on.
 PRELUDE = """\
@@ -37,6 +35,6 @@ def reduce_here(tfrepro, suite):
 
     def run(source):
         tfrepro.write("train.py", source)
-        return job.reduce(suite, Request(["train.py"], "2.9", Options()), job.Goal(good="2.8"))
+        return function.reduce("train.py", bad="2.9", good="2.8")
 
     return run

@@ -158,7 +158,6 @@ def test_a_failure_that_comes_only_sometimes(reduce):
         ("print(1)", BOTH, "train.py on 2.9.4 does not fail"),
         ("1 / 0", BOTH, "fails on --good 2.8.1 too: ZeroDivisionError"),
         ("import pandas", ("--bad", "2.9"), "add --with pandas"),
-        ("open('absent.csv')", ("--bad", "2.9"), "put it beside the script"),
         ("1 / 0", ("--bad", "2.9", "--match", "other"), "does not show --match: ZeroDivision"),
         ("1 / 0", ("--good", "2.8"), "--bad is missing"),
         ("1 / 0", ("--bad", "2.9", "--good", "2.9.4"), "both 2.9.4"),
@@ -273,4 +272,30 @@ def test_cutting_nothing_is_no_success_if_no_candidate_could_run(reduce_here, mo
 
     monkeypatch.setattr(questions, "with_source", unreadable)
     result = reduce_here(f"{PRELUDE}print(1)\njson.loads(text)\n")
-    assert (result.stop, result.has_succeeded) == ("broken", False)
+    assert (result.stop, result.exit_status) == ("broken", 1)
+
+
+def test_the_function_prints_nothing_and_its_result_holds_the_report(reduce_here, capfd):
+    result = reduce_here(f"{PRELUDE}print(1)\njson.loads(text)\n")
+
+    assert capfd.readouterr().out == ""
+    assert (result.confirmed, result.exit_status) == (True, 0)
+    assert result.source == result.out.read_text() and "print" not in result.source
+    assert "failed 2 of 2 times on 2.9.4, and passed 2 of 2 on 2.8.1" in result.summary
+
+
+def test_a_missing_file_is_not_answered_with_a_flag_that_reduce_refuses(reduce):
+    result = reduce("open('absent.csv')", *ALONE)
+
+    assert result.status == 2 and "name it in the script" in result.stderr
+    assert "--in-place" not in result.stderr
+
+
+def test_too_much_to_copy_is_not_answered_with_that_flag_either(tfrepro, reduce):
+    with tfrepro.write("huge.bin", "").open("wb") as file:
+        file.truncate(600_000_000)
+
+    result = reduce("open('huge.bin')", *ALONE)
+
+    assert result.status == 2 and "smaller sample" in result.stderr
+    assert "--in-place" not in result.stderr

@@ -1,6 +1,6 @@
-"""Run inside an environment, like a repro: saves what its TensorFlow can use of CUDA.
+"""A script that runs inside an environment, and reports which CUDA libraries and tools work.
 
-It needs no GPU. The standard library only, and Python 3.7 and later.
+It needs no GPU. It uses only the standard library, and runs on Python 3.7 and later.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import sys
 from pathlib import Path
 
 DRIVER = "libcuda.so.1"
-# By the names of their versions in cuda_config.h.
+# The keys are as in cuda_config.h, which has a `TF_<KEY>_VERSION` for each.
 LIBRARIES = {
     "CUDART": ["cudart"],
     "CUBLAS": ["cublas", "cublasLt"],
@@ -26,8 +26,9 @@ LIBRARIES = {
     "CUSPARSE": ["cusparse"],
     "CUDNN": ["cudnn"],
 }
-# Each sets its library up. Without a card it returns an error, which is no fault; a crash is.
-STARTS = {
+# The function that initializes each library. Without a GPU it returns an error, which is expected.
+# Only a crash is a fault.
+INITIALIZERS = {
     "cudart": "cudaGetDeviceCount",
     "cublas": "cublasCreate_v2",
     "cublasLt": "cublasLtCreate",
@@ -52,11 +53,11 @@ def wanted_libraries(tensorflow: Path) -> list[str]:
     text = "".join(header.read_text() for header in headers)
     versions = dict(re.findall(r'#define TF_(\w+)_VERSION "([\d.]+)"', text))
     versions.setdefault("CUDART", versions.get("CUDA", ""))
-    return [
-        f"lib{name}.so.{versions.get(key, '')}".rstrip(".")
-        for key, names in LIBRARIES.items()
-        for name in names
-    ]
+    filenames = []
+    for key, names in LIBRARIES.items():
+        suffix = f".so.{versions[key]}" if versions.get(key) else ".so"
+        filenames += [f"lib{name}{suffix}" for name in names]
+    return filenames
 
 
 def call_into(filename: str) -> None:
@@ -66,7 +67,7 @@ def call_into(filename: str) -> None:
     except OSError as error:
         sys.exit(str(error))
     name = filename[len("lib") :].partition(".")[0]
-    if name not in STARTS:
+    if name not in INITIALIZERS:
         return
 
     def call(function: str, *arguments: object) -> None:
@@ -84,7 +85,11 @@ def call_into(filename: str) -> None:
             call(f"cudnnCreate{kind}Descriptor", handle)
         for part in CUDNN_PARTS.get(major.value, ()):
             call(f"cudnn{part}VersionCheck")
-    getattr(library, STARTS[name])(handle, *[CURAND_RNG_PSEUDO_DEFAULT] * (name == "curand"))
+    initialize = getattr(library, INITIALIZERS[name])
+    if name == "curand":
+        initialize(handle, CURAND_RNG_PSEUDO_DEFAULT)
+    else:
+        initialize(handle)
 
 
 def error_of(filename: str) -> str | None:
@@ -105,8 +110,8 @@ def ptxas_version() -> str | None:
     """Get the version of the `ptxas` on PATH, or None if it is missing or gives none."""
     if not shutil.which("ptxas"):
         return None
-    told = subprocess.run(["ptxas", "--version"], capture_output=True, text=True).stdout
-    version = re.search(r"\bV(\d[\d.]*)", told)
+    printed = subprocess.run(["ptxas", "--version"], capture_output=True, text=True).stdout
+    version = re.search(r"\bV(\d[\d.]*)", printed)
     return version[1] if version else None
 
 

@@ -8,7 +8,8 @@ from tfrepro.execution import health
 from tfrepro.execution.environment import Environment
 from tfrepro.execution.session import Session
 from tfrepro.features.doctor import cuda_survey
-from tfrepro.features.doctor.finding import Finding, attempt
+from tfrepro.features.doctor.attempting import attempt
+from tfrepro.features.doctor.result import Finding
 from tfrepro.formats import Model
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.verdicts.evidence import of_observation
@@ -22,7 +23,7 @@ class CudaSurvey(Model):
     """Which CUDA libraries and tools an environment can use, as `cuda_survey.py` reports it."""
 
     is_cuda_build: bool
-    # Each with what went wrong in loading or calling it, if anything did.
+    # Each library's error when it was loaded or called, or None if it works.
     libraries: dict[str, str | None]
     has_libdevice: bool
     ptxas: str | None
@@ -52,27 +53,33 @@ def cuda_findings(label: str, survey: CudaSurvey) -> Iterator[Finding]:
         yield Finding(label, "problem", "is not the CUDA build; check `cuda` in matrix.yaml")
         return
     failed = {name: error for name, error in survey.libraries.items() if error}
-    broken = {name: e for name, e in failed.items() if not e.startswith(cuda_survey.DRIVER)}
+    need_driver = [name for name, error in failed.items() if error.startswith(cuda_survey.DRIVER)]
     loaded = [name for name in survey.libraries if name not in failed]
-    parts = [name for name in loaded if name.startswith("libcudnn_")]
-    called = [name for name in loaded if name not in parts]
+    cudnn_parts = [name for name in loaded if name.startswith("libcudnn_")]
+    called = [name for name in loaded if name not in cudnn_parts]
     remedy = "add or change its wheel under `cuda` in matrix.yaml"
-    problems = [f"cannot use {name} ({error}); {remedy}" for name, error in broken.items()]
-    problems += [] if survey.has_libdevice else [f"has no libdevice for XLA; {remedy}"]
-    problems += [] if survey.ptxas else [f"has no ptxas that runs; {remedy}"]
+    problems = []
+    for name, error in failed.items():
+        if name not in need_driver:
+            problems.append(f"cannot use {name} ({error}); {remedy}")
+    if not survey.has_libdevice:
+        problems.append(f"has no libdevice for XLA; {remedy}")
+    if not survey.ptxas:
+        problems.append(f"has no ptxas that runs; {remedy}")
 
     yield Finding(label, "ok", "is the CUDA build")
     if called:
         yield Finding(label, "ok", f"loads and calls {', '.join(called)}")
-    if parts:
-        yield Finding(label, "ok", f"loads {', '.join(parts)}")
+    if cudnn_parts:
+        yield Finding(label, "ok", f"loads {', '.join(cudnn_parts)}")
     if survey.has_libdevice and survey.ptxas:
         yield Finding(label, "ok", f"has libdevice and ptxas {survey.ptxas} for XLA")
     yield from (Finding(label, "problem", problem) for problem in problems)
     if survey.driver_error:
-        waiting = ", ".join(name for name in failed if name not in broken)
         text = f"{'also' if problems else 'only'} the driver, {cuda_survey.DRIVER}, is missing"
-        yield Finding(label, "note", text + (f"; {waiting} cannot load without it" * bool(waiting)))
+        if need_driver:
+            text += f"; {', '.join(need_driver)} cannot load without it"
+        yield Finding(label, "note", text)
 
 
 def _survey(environment: Environment) -> CudaSurvey:

@@ -1,38 +1,72 @@
-"""`tfrepro doctor` as a whole: the machine, and then the environments asked for."""
+"""The steps of `doctor`: check the machine, and then each requested release."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
+from itertools import chain
 
 from tfrepro.environments.releases import find_releases
-from tfrepro.errors import Unavailable
+from tfrepro.errors import Exit, Unavailable
 from tfrepro.execution.session import Session
 from tfrepro.features.doctor import environment, machine
-from tfrepro.features.doctor.finding import Finding, attempt
+from tfrepro.features.doctor.attempting import attempt
+from tfrepro.features.doctor.result import DoctorResult, Finding
 from tfrepro.formats import BackendName, Device
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.selection import expand
 from tfrepro.project.suite import Suite
 
+_watcher: ContextVar[Callable[[Finding], None] | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watched_by(watcher: Callable[[Finding], None]) -> Iterator[None]:
+    """Call `watcher` with each finding that is made during the block."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
 
 def examine(
     suite: Suite, tf: str | None, backend: BackendName, device: Device, drop_envs: bool
-) -> Iterator[Finding]:
-    """Yield each finding as it is made."""
-
-    def releases() -> Iterator[Finding]:
-        opened = partial(
-            Session, suite, backend, memory_mb=environment.MEMORY_MB, drop_envs=drop_envs
-        )
-        session = opened(device=device)
-        try:
-            _ = device == "gpu" and session.gpus
-        except Unavailable:
-            session = opened(device="cpu")
-        with session:
-            for release in find_releases(suite, tf, session.platform):
-                yield from environment.examine(EnvironmentSpec.plain(release, device), session)
-
-    expand(suite.matrix, tf)  # A mistyped release is refused before any check.
-    yield from machine.examine(suite.matrix, backend, device, needs_gpu=device == "gpu" and not tf)
+) -> DoctorResult:
+    """Run every check. Raises `InputError` before the first one if `tf` is mistyped."""
+    expand(suite.matrix, tf)
+    checks = machine.examine(suite.matrix, backend, device, needs_gpu=device == "gpu" and not tf)
     if tf:
-        yield from attempt("releases", releases)
+        check_releases = partial(_examine_releases, suite, tf, backend, device, drop_envs)
+        checks = chain(checks, attempt("releases", check_releases))
+    findings = []
+    for finding in checks:
+        findings.append(finding)
+        if watcher := _watcher.get():
+            watcher(finding)
+    has_problem = any(finding.status == "problem" for finding in findings)
+    return DoctorResult(
+        findings=tuple(findings), exit_status=Exit.ERROR if has_problem else Exit.OK
+    )
+
+
+def _examine_releases(
+    suite: Suite, tf: str, backend: BackendName, device: Device, drop_envs: bool
+) -> Iterator[Finding]:
+    open_session = partial(
+        Session, suite, backend, memory_mb=environment.MEMORY_MB, drop_envs=drop_envs
+    )
+    session = open_session(device=device)
+    if device == "gpu" and not _has_gpu(session):
+        # Most of a CUDA build can be checked without a GPU.
+        session = open_session(device="cpu")
+    with session:
+        for release in find_releases(suite, tf, session.platform):
+            yield from environment.examine(EnvironmentSpec.plain(release, device), session)
+
+
+def _has_gpu(session: Session) -> bool:
+    try:
+        return bool(session.gpus)
+    except Unavailable:
+        return False

@@ -18,11 +18,12 @@ from tfrepro.environments import (
     uv,
 )
 from tfrepro.execution.backends.docker import builder, engine, gpus, images
-from tfrepro.features.doctor.finding import Finding, attempt
+from tfrepro.features.doctor.attempting import attempt
+from tfrepro.features.doctor.result import Finding
 from tfrepro.formats import Device
 from tfrepro.project.matrix.model import Matrix
 
-# About what the default releases take.
+# Roughly the disk space that the default releases take.
 COMFORTABLE_GB = 15
 
 
@@ -38,7 +39,7 @@ def examine(matrix: Matrix, backend: str, device: Device, *, needs_gpu: bool) ->
     ask_for_gpu = in_docker and device == "gpu"
     yield from attempt("Docker", lambda: _docker(ask_for_gpu, needs_gpu), needed=in_docker)
     if not ask_for_gpu:
-        yield from attempt("GPU", lambda: [_found(cuda.local_gpus())], needed=needs_gpu)
+        yield from attempt("GPU", lambda: [_gpu_finding(cuda.local_gpus())], needed=needs_gpu)
 
 
 def _platform(in_docker: bool) -> Finding:
@@ -77,16 +78,14 @@ def _index() -> Iterator[Finding]:
 
 
 def _interpreters(matrix: Matrix) -> Finding:
-    used = (matrix.exact_python(release.python) for release in matrix.releases)
-    states = (
-        f"{python} ({'installed' if _has_python(python) else 'fetched when first needed'})"
-        for python in dict.fromkeys((*matrix.pythons, *used))
-    )
+    used = [matrix.exact_python(release.python) for release in matrix.releases]
+    states = []
+    for python in dict.fromkeys([*matrix.pythons, *used]):
+        if folders.exists(interpreters.folder_for(python)):
+            states.append(f"{python} (installed)")
+        else:
+            states.append(f"{python} (fetched when first needed)")
     return Finding("Python", "ok", ", ".join(states))
-
-
-def _has_python(python: str) -> bool:
-    return folders.exists(interpreters.folder_for(python))
 
 
 def _docker(ask_for_gpu: bool, needs_gpu: bool) -> Iterator[Finding]:
@@ -104,10 +103,12 @@ def _docker(ask_for_gpu: bool, needs_gpu: bool) -> Iterator[Finding]:
             yield Finding("Docker", "note", f"it cannot limit {limit}; enable that cgroup")
     yield Finding("base image", "ok", f"{name} ({'present' if base else 'pulled when needed'})")
     if ask_for_gpu and base:
-        yield from attempt("GPU", lambda: [_found(gpus.available(client, base))], needed=needs_gpu)
+        yield from attempt(
+            "GPU", lambda: [_gpu_finding(gpus.available(client, base))], needed=needs_gpu
+        )
     elif ask_for_gpu:
-        yield Finding("GPU", "note", "it takes the base image to ask for one; add --tf to pull it")
+        yield Finding("GPU", "note", "looking for a GPU needs the base image; add --tf to pull it")
 
 
-def _found(found: list[cuda.Gpu]) -> Finding:
+def _gpu_finding(found: list[cuda.Gpu]) -> Finding:
     return Finding("GPU", "ok", "; ".join(map(str, found)))

@@ -1,4 +1,4 @@
-"""Laying code out as a person would."""
+"""Formatting scripts, and counting their lines."""
 
 import subprocess
 import sys
@@ -20,7 +20,7 @@ def formatted(source: str) -> str:
 
 
 def published(source: str, privacy: Privacy) -> str:
-    """Write a script as others are to see it: formatted, and without its secrets."""
+    """Give a script in the form that others will see: formatted, and without its secrets."""
     return formatted(privacy.redacted(source))
 
 

@@ -28,7 +28,7 @@ _FEWEST_PASSES = 2
 
 @dataclass(frozen=True)
 class Search:
-    """What came of looking for a good release."""
+    """The outcome of the search for a good release."""
 
     good: Side | None
     # The releases on which the script ran and did not pass, and those on which it could not run.
@@ -69,11 +69,16 @@ def candidates(
     """Order the releases to try: all that are installed, the nearest first, and up to four more."""
     older = [release for release in reversed(releases) if Version(release.tf) < Version(bad)]
     newer = [release for release in releases if Version(release.tf) > Version(bad)]
-    at_hand = [release for release in (*older, *newer) if release in installed]
-    landmarks = [r for r in older if versions.minor(r.tf) in _BEFORE_LARGE_CHANGES]
+    already_installed = [release for release in (*older, *newer) if release in installed]
+    before_large_changes = [r for r in older if versions.minor(r.tf) in _BEFORE_LARGE_CHANGES]
     # The release before may lack a regression, and the newest may have a fix.
-    worth_installing = [*landmarks[:1], *older[:1], *newer[-1:], *landmarks[1:]]
-    return list(dict.fromkeys([*at_hand, *worth_installing]))
+    worth_installing = [
+        *before_large_changes[:1],
+        *older[:1],
+        *newer[-1:],
+        *before_large_changes[1:],
+    ]
+    return list(dict.fromkeys([*already_installed, *worth_installing]))
 
 
 def _passes(side: Side) -> bool:

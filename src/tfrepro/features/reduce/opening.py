@@ -1,4 +1,4 @@
-"""From a request to open environments, for a script that it is safe to cut."""
+"""Reading the script, checking that it is safe to cut, and opening its environments."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,6 +15,7 @@ from tfrepro.features.reduce.sides import Side
 from tfrepro.planning.cells import Cell, plan_cell
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.code import try_parse
+from tfrepro.project.catalogue.copying import TooMuchToCopy
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
@@ -23,25 +24,37 @@ from tfrepro.running.request import Request
 from tfrepro.running.trials import trial_of, workspace_of
 
 
-def read(suite: Suite, asked: Request) -> Repro:
-    """Read the one script that is asked for, to be run as `python` would run it."""
-    if asked.options.in_place:
+def refuse_in_place(in_place: bool) -> None:
+    """Raise `InputError` if `--in-place` was given."""
+    if in_place:
         raise InputError(
             "--in-place: a script that is cut may harm your files, so it runs in a copy",
             "name what it reads in the script or in its arguments, so that this is copied",
         )
-    repro, *others = asked.repros(suite)
-    if others:
-        raise InputError(f"{asked.targets[0]} holds several scripts; name one of them")
-    return replace(repro.without_tools() or repro, entry=None, library=None, workarounds={})
+
+
+def read(suite: Suite, asked: Request) -> Repro:
+    """Read the one requested script, to be run as `python` would run it."""
+    try:
+        repro, *others = asked.repros(suite)
+        if others:
+            raise InputError(f"{asked.targets[0]} holds several scripts; name one of them")
+        repro = replace(repro.without_tools() or repro, entry=None, library=None, workarounds={})
+        workspace_of(repro, asked.options)
+    except TooMuchToCopy as error:
+        # The usual remedy is `--in-place`, which is refused here.
+        raise InputError(error.problem, "point the script at a smaller sample") from None
+    return repro
 
 
 def refuse_hazards(repro: Repro, asked: Request, session: Session) -> None:
-    """Raise `InputError` if a cut could turn the script on files that nothing protects."""
+    """Raise `InputError` if a cut could make the script damage files that nothing protects."""
     if session.backend.name == "docker":
         return
-    parsed = ((name, try_parse(source)) for name, source in repro.helpers.items())
-    scripts = {repro.path.name: repro.tree} | {name: tree for name, tree in parsed if tree}
+    scripts = {repro.path.name: repro.tree}
+    for name, source in repro.helpers.items():
+        if tree := try_parse(source):
+            scripts[name] = tree
     typed = [*asked.options.arguments, *(value for _, value in asked.options.env)]
     if hazard := hazards.find(scripts, typed, confined=session.can_confine):
         limit = "a file's mode and times" if session.can_confine else "your files on this machine"
@@ -71,11 +84,11 @@ def sides(session: Session, cells: Sequence[Cell]) -> Iterator[list[Side]]:
     with ExitStack() as stack:
         outside = workspace_of(cells[0].repro, cells[0].options).outside
         key = stack.enter_context(trial_cache.watching(outside))
-        opened = [stack.enter_context(session.environment(cell.spec)) for cell in cells]
         privacy = _privacy_of(cells[0])
-        found = [
-            Side(session, c, each, key, privacy) for c, each in zip(cells, opened, strict=True)
-        ]
+        found = []
+        for cell in cells:
+            environment = stack.enter_context(session.environment(cell.spec))
+            found.append(Side(session, cell, environment, key, privacy))
         checked = [side.environment for side in found if side.cell.needs_health]
         session.map(lambda environment: environment.check_health(environment, True), checked)
         yield found

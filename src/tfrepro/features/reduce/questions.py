@@ -1,4 +1,8 @@
-"""What is asked of each candidate: does it fail as the script did, and does it still pass?"""
+"""The two questions about each candidate, which is a smaller version of the script.
+
+Does it fail on the bad release in the same way as the original? Does it still pass on the good
+release? A candidate *holds* if both answers are yes.
+"""
 
 import ast
 from collections.abc import Collection
@@ -22,10 +26,11 @@ class Candidate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """The failure to keep."""
+class TargetFailure:
+    """The failure that every candidate must still show."""
 
     failure: Failure
+    # Words from the script that an error may quote, and that must then stay the same.
     subjects: Collection[str]
     # The statement that must be the one to fail, if the script finds the failure itself.
     check: Origin | None = None
@@ -42,15 +47,16 @@ class Wanted:
 
 @dataclass(frozen=True)
 class Questions:
-    """How candidates are tried. What is learnt about the failure makes this more careful."""
+    """How candidates are tried. `Reduction` makes these settings stricter after a false result."""
 
     bad: Side
     good: Side | None
-    wanted: Wanted
+    wanted: TargetFailure
     timeout: float
     fork: bool
-    # A candidate has `chances` runs to fail, and must do so, and pass, `repeats` times in a row.
+    # For an intermittent failure: how many runs a candidate gets in which to fail once.
     chances: int = 1
+    # Otherwise: how many runs in a row must end as required.
     repeats: int = 1
 
     @property
@@ -61,12 +67,15 @@ class Questions:
     def holds(self, side: Side, candidate: Candidate) -> bool:
         """Say whether a candidate fails as wanted on the bad side, or passes on the good one."""
         trial = self._trial(side, candidate)
-        has_chances = side is self.bad and self.chances > 1
-        runs = range(self.chances if has_chances else self.repeats)
-        held = (self.is_right(side, side.observe(trial, n), candidate) for n in runs)
-        return any(held) if has_chances else all(held)
 
-    def is_right(self, side: Side, seen: Observation, candidate: Candidate) -> bool:
+        def run(number: int) -> bool:
+            return self.ended_as_required(side, side.observe(trial, number), candidate)
+
+        if side is self.bad and self.chances > 1:
+            return any(run(number) for number in range(self.chances))
+        return all(run(number) for number in range(self.repeats))
+
+    def ended_as_required(self, side: Side, seen: Observation, candidate: Candidate) -> bool:
         """Say whether one run has ended as it should on its side."""
         if seen.refused_write:
             # Whoever ran that script unconfined would get another result, and might lose files.
@@ -75,9 +84,9 @@ class Questions:
             return self.wanted.is_shown(seen, candidate)
         return side.has_passed(seen)
 
-    def was_asked(self, side: Side, candidate: Candidate) -> bool:
+    def is_cached(self, side: Side, candidate: Candidate) -> bool:
         """Say whether the trial cache has a run of this candidate."""
-        return side.kept_at(self._trial(side, candidate)).exists()
+        return side.cache_path(self._trial(side, candidate)).exists()
 
     def _trial(self, side: Side, candidate: Candidate) -> Trial:
         return replace(with_source(side, candidate.source), fork=self.fork, timeout=self.timeout)

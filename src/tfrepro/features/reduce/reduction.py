@@ -9,105 +9,117 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from tfrepro.errors import InputError
 from tfrepro.features.reduce import running_ahead, start
-from tfrepro.features.reduce.confirming import Confirmation, confirm
+from tfrepro.features.reduce.confirming import confirm
 from tfrepro.features.reduce.edits import checks, facts, naming, search, tidying, writing
 from tfrepro.features.reduce.edits.facts import Facts
 from tfrepro.features.reduce.edits.neutral import StandIns
 from tfrepro.features.reduce.edits.rules import Rules
 from tfrepro.features.reduce.edits.trees import origin
-from tfrepro.features.reduce.questions import Candidate, Questions, Wanted
+from tfrepro.features.reduce.questions import Candidate, Questions, TargetFailure
+from tfrepro.features.reduce.result import Confirmation, Stop
 from tfrepro.features.reduce.sides import Side
-from tfrepro.features.reduce.start import Sighting
+from tfrepro.features.reduce.start import ObservedFailure
 
 log = logging.getLogger(__name__)
 
-# A candidate that takes this much longer than the whole script did has lost its way.
-PATIENCE, SPARE_SECONDS = 2, 3
-# How often an intermittent failure should be expected in the runs that a candidate gets.
+# A candidate is stopped after this multiple of the whole script's time, plus the spare seconds.
+TIMEOUT_FACTOR, SPARE_SECONDS = 2, 3
+# For an intermittent failure, a candidate gets enough runs to expect this many failures.
 EXPECTED_FAILURES = 3
 MAX_CHANCES = 30
 REPEATS_AFTER_LUCK = 4
 
-Stop = Literal["finished", "budget", "unsteady", "broken", "interrupted"]
-
 
 class Reduction:
-    """Making it runs the script as it was given. Raises `InputError` if that shows no failure."""
+    """The state of one reduction.
+
+    `history` holds every candidate that was accepted, from the whole script to the smallest. The
+    search uses quick, forked trials, which can be wrong. So its result is confirmed in fresh
+    processes. If that fails, the reduction goes back in the history to the last script that is
+    confirmed, and searches again with stricter settings.
+    """
 
     def __init__(self, bad: Side, good: Side | None) -> None:
+        """Run the script as it was given. Raises `InputError` if there is nothing to reduce."""
         self.confirmation: Confirmation | None = None
+        self.first, seconds_to_pass = _first_runs(bad, good)
         sources = start.single_scripts(bad.cell.repro)
-
-        def look(side: Side) -> Sighting | float:
-            if side is bad:
-                return first_failure(bad, has_good=bool(good))
-            return start.require_pass(side).seconds
-
-        found, *passing = bad.session.map(look, [bad, good] if good else [bad])
-        assert isinstance(found, Sighting)
-        self.first = found
-        source, traced = (
-            (sources[0], found) if _is_plain(bad) else _as_one_script(bad, sources, found)
-        )
+        if _is_one_script(bad):
+            source, traced = sources[0], self.first
+        else:
+            source, traced = _as_one_script(bad, sources, self.first)
         tree = ast.parse(source)
         self.history = [Candidate(tree, writing.script_of(tree))]
         bad.privacy = bad.privacy.with_trace(traced.seen.trace)
         known = _facts(tree, source, traced, bad)
         self.rules = Rules(known, bool(good), frozenset(tidying.undefined(source) or ()))
 
-        is_hang = found.failure.kind == "hang"
-        # A script that hangs has done its work by the time that it starts its last new line.
-        worked = (
-            max((each.seconds for each in traced.seen.trace), default=0)
-            if is_hang
-            else traced.seen.seconds
-        )
-        self._seconds = max([worked, *(each for each in passing if isinstance(each, float))])
-        timeout = min(bad.cell.timeout, math.ceil(PATIENCE * self._seconds + SPARE_SECONDS))
-        is_raised = known.check and found.failure.kind == "exception"
-        # An error may quote the stand-in in the place of a secret.
+        seconds_to_fail = traced.seen.seconds
+        if self.first.failure.kind == "hang":
+            # A script that hangs has done its work by the time that it starts its last new line.
+            seconds_to_fail = max((each.seconds for each in traced.seen.trace), default=0)
+        self._seconds = max(seconds_to_fail, seconds_to_pass)
+        timeout = min(bad.cell.timeout, math.ceil(TIMEOUT_FACTOR * self._seconds + SPARE_SECONDS))
+
+        check = None
+        if known.check and self.first.failure.kind == "exception":
+            check = known.check[0]
+        # A secret is replaced in the result, so an error cannot be required to quote it.
         subjects = {word for word in facts.subjects(tree) if word not in bad.privacy.secrets}
-        wanted = Wanted(traced.failure, subjects, known.check[0] if is_raised else None)
-        chances = min(MAX_CHANCES, EXPECTED_FAILURES * found.runs) if found.runs > 1 else 1
+        wanted = TargetFailure(traced.failure, subjects, check)
+        chances = 1
+        if self.first.runs > 1:
+            chances = min(MAX_CHANCES, EXPECTED_FAILURES * self.first.runs)
         fork = bad.cell.options.isolation == "auto" and bad.cell.spec.build != "cuda"
         self.questions = Questions(bad, good, wanted, timeout, fork, chances)
 
     def run(self, deadline: float, on_better: Callable[[str], None]) -> Stop:
         """Cut the script until nothing more can go, leaving time to confirm it by `deadline`."""
-        reserve = self.first.seen.seconds + self._seconds * bool(self.questions.good)
+        seconds_to_confirm = self.first.seen.seconds
+        if self.questions.good:
+            seconds_to_confirm += self._seconds
         on_better(self.history[-1].source)
         while True:
-            stop = self._search(deadline - reserve, on_better)
+            stop = self._search(deadline - seconds_to_confirm, on_better)
             log.info("confirming it in fresh processes")
             found = self._confirm(self.history[-1])
             if self._holds(found):
                 self.confirmation = found
-                if stop != "finished" or len(self.history) > 1 or self._cuts_had_a_chance():
+                if stop != "finished" or len(self.history) > 1 or self._uncut_script_holds():
                     return stop
+                # Nothing was cut because nothing holds as it is tried, perhaps for lack of time.
                 if not self._allow_more_time():
                     return "broken"
                 continue
-            more_careful = self._learn_from(found)
-            # The first script was seen to fail, and whatever a cut has lost stays lost.
-            lost = bisect_left(
-                self.history, True, 1, key=lambda c: not self._holds(self._confirm(c))
-            )
-            del self.history[lost:]
+            became_stricter = self._become_stricter(found)
+            self._go_back_to_last_confirmed()
             on_better(self.history[-1].source)
-            if not more_careful:
+            if not became_stricter:
                 self.confirmation = self._confirm(self.history[-1])
                 return "unsteady"
+
+    def _go_back_to_last_confirmed(self) -> None:
+        """Drop the end of the history, from the first script that fresh processes do not confirm.
+
+        A binary search will do: the first script was seen to fail, and once a cut has removed the
+        failure, later cuts do not bring it back.
+        """
+
+        def is_lost(candidate: Candidate) -> bool:
+            return not self._holds(self._confirm(candidate))
+
+        first_lost = bisect_left(self.history, True, lo=1, key=is_lost)
+        del self.history[first_lost:]
 
     def _search(self, deadline: float, on_better: Callable[[str], None]) -> Stop:
         if time.monotonic() > deadline:
             return "budget"
         jobs = self.questions.bad.session.jobs
         step = search.first_step(self.history[-1].tree, self.rules)
-        if step and self.questions.fork and not self._forks_are_sound(step):
+        if step and self.questions.fork and not self._forks_show_the_failure(step):
             log.info("a forked process behaves differently, so every trial is a fresh one")
             self.questions = replace(self.questions, fork=False)
         with closing(running_ahead.search(step, self.questions, jobs, deadline)) as better:
@@ -118,20 +130,19 @@ class Reduction:
                 on_better(candidate.source)
         return "finished"
 
-    def _forks_are_sound(self, step: search.Step) -> bool:
-        """Say whether forks show the failure: of the first candidate, or else of the script."""
+    def _forks_show_the_failure(self, step: search.Step) -> bool:
+        """Say whether the first candidate, or else the whole script, holds in forked trials."""
         questions = self.questions
 
         def holds(candidate: Candidate) -> bool:
             ask = partial(questions.holds, candidate=candidate)
             return all(questions.bad.session.map(ask, questions.sides))
 
-        return holds(Candidate(step.candidate.tree, step.candidate.source)) or holds(
-            self.history[-1]
-        )
+        first_candidate = Candidate(step.candidate.tree, step.candidate.source)
+        return holds(first_candidate) or holds(self.history[-1])
 
-    def _cuts_had_a_chance(self) -> bool:
-        """Say whether the script holds when it is tried as each cut was, with nothing cut."""
+    def _uncut_script_holds(self) -> bool:
+        """Say whether the whole script holds when it is tried in the same way as the candidates."""
         return all(self.questions.holds(side, self.history[0]) for side in self.questions.sides)
 
     def _allow_more_time(self) -> bool:
@@ -148,8 +159,8 @@ class Reduction:
     def _holds(self, found: Confirmation) -> bool:
         return found.always_holds if self.questions.chances == 1 else found.ever_holds
 
-    def _learn_from(self, found: Confirmation) -> bool:
-        """Become more careful after a result that did not hold. Say whether there was a way to."""
+    def _become_stricter(self, found: Confirmation) -> bool:
+        """Tighten the settings after a failed confirmation. Say whether any could be tightened."""
         questions = self.questions
         if questions.chances == 1 and found.ever_holds:
             first = self._confirm(self.history[0])
@@ -169,24 +180,41 @@ class Reduction:
         return self.questions is not questions
 
 
-def first_failure(bad: Side, *, has_good: bool) -> Sighting:
-    """See the script fail as it was given. Raises `InputError` if there is nothing to reduce."""
+def _first_runs(bad: Side, good: Side | None) -> tuple[ObservedFailure, float]:
+    """Run the script on both releases at once. Return its failure, and its seconds to pass."""
+    if good is None:
+        return first_failure(bad, has_good=False), 0
+
+    def run_on(side: Side) -> ObservedFailure | float:
+        if side is bad:
+            return first_failure(bad, has_good=True)
+        return start.require_pass(side).seconds
+
+    failure, seconds = bad.session.map(run_on, [bad, good])
+    assert isinstance(failure, ObservedFailure) and not isinstance(seconds, ObservedFailure)
+    return failure, seconds
+
+
+def first_failure(bad: Side, *, has_good: bool) -> ObservedFailure:
+    """Run the script as it was given. Raises `InputError` if there is nothing to reduce."""
     cell = bad.cell
     may_hang = bool(has_good or cell.options.timeout or cell.repro.settings.timeout)
-    trial = replace(bad.original, traced=_is_plain(bad))
+    trial = replace(bad.original, traced=_is_one_script(bad))
     return start.require_failure(bad, trial, cell.trials, may_hang=may_hang)
 
 
-def _is_plain(bad: Side) -> bool:
+def _is_one_script(bad: Side) -> bool:
     """Say whether the user's code is one script already, so that its first run can be traced."""
     return start.single_scripts(bad.cell.repro) == [bad.script.source] and not bad.script.cells
 
 
-def _as_one_script(bad: Side, sources: list[str], found: Sighting) -> tuple[str, Sighting]:
+def _as_one_script(
+    bad: Side, sources: list[str], found: ObservedFailure
+) -> tuple[str, ObservedFailure]:
     """Trace the first way of writing the code as one script that fails as the original did."""
     for source in sources:
         trial = replace(start.with_source(bad, source), traced=True)
-        traced = start.watch(bad, trial, bad.cell.trials)
+        traced = start.run_until_failure(bad, trial, bad.cell.trials)
         if traced and found.failure.is_like(traced.failure):
             return source, traced
         log.warning("it fails differently with its modules inside it, so those are left whole")
@@ -196,7 +224,8 @@ def _as_one_script(bad: Side, sources: list[str], found: Sighting) -> tuple[str,
     )
 
 
-def _facts(tree: ast.Module, source: str, traced: Sighting, bad: Side) -> Facts:
+def _facts(tree: ast.Module, source: str, traced: ObservedFailure, bad: Side) -> Facts:
+    """Collect what the traced run showed: the lines that ran, their values, and what failed."""
     name = bad.script.name
     trace, failure = traced.seen.trace, traced.failure
     executed, names = frozenset(each.line for each in trace), frozenset(naming.all_names(tree))

@@ -1,6 +1,8 @@
-"""Running a search on several cores, by guessing the answers that are not in yet.
+"""Running the search on several cores, by guessing the answers that have not arrived yet.
 
-The guesses only choose what runs early, so the result is that of a search on one core.
+The search is sequential: which cut comes next depends on whether the last cut held. While one core
+tries a candidate, the others try the candidates that would follow if the likely answer came true. A
+wrong guess only wastes a trial, so the result is the same as on one core.
 """
 
 import math
@@ -43,6 +45,8 @@ def _candidate(step: Step) -> Candidate:
 
 
 class _Answers:
+    """The trials that have been started, by release and source."""
+
     def __init__(self, questions: Questions, pool: ThreadPoolExecutor, jobs: int) -> None:
         self._questions, self._pool, self._jobs = questions, pool, jobs
         self._asked: dict[tuple[Side, str], Future[bool]] = {}
@@ -52,28 +56,33 @@ class _Answers:
 
     def verdict(self, step: Step) -> bool | None:
         """Say whether the step's candidate holds; None if that is not known yet."""
-        answers = (self._answer(side, step) for side in self._questions.sides)
-        return next((answer for answer in answers if not answer), True)
+        for side in self._questions.sides:
+            answer = self._answer(side, step)
+            if answer is not True:
+                return answer
+        return True
 
     def run_ahead(self, step: Step | None) -> None:
-        """Start the first trials on the likeliest way on from a step, until all cores are busy."""
+        """Start trials along the most likely path from a step, until all cores are busy."""
         while step and len(self.running()) < self._jobs:
             holds = all(self._guess(side, step) for side in self._questions.sides)
             step = step.if_kept if holds else step.if_lost
 
     def _answer(self, side: Side, step: Step) -> bool | None:
         key, candidate = (side, step.candidate.source), _candidate(step)
-        if key not in self._asked and self._questions.was_asked(side, candidate):
+        if key not in self._asked and self._questions.is_cached(side, candidate):
             self._asked[key] = Future()
             self._asked[key].set_result(self._questions.holds(side, candidate))
         future = self._asked.get(key)
         return future.result() if future and future.done() else None
 
     def _guess(self, side: Side, step: Step) -> bool:
+        """Give the known answer, or else start the trial and give the likely answer."""
         if (known := self._answer(side, step)) is not None:
             return known
         key = (side, step.candidate.source)
         if key not in self._asked and len(self.running()) < self._jobs:
             self._asked[key] = self._pool.submit(self._questions.holds, side, _candidate(step))
-        # Most cuts lose the failure, and few that keep it lose the pass.
+        # Most cuts remove the failure. Those that keep it nearly always still pass on the good
+        # release.
         return step.is_likely or side is self._questions.good

@@ -17,12 +17,15 @@ from tfrepro.worker.protocol import Observation, Script, Trial
 
 @dataclass(eq=False)
 class Side:
-    """One release, open for trials. Each is kept, so that the same command runs none twice."""
+    """The bad or the good release, ready to run versions of the script.
+
+    Every observation goes into the trial cache, so repeating a command runs no trial twice.
+    """
 
     session: Session
     cell: Cell
     environment: Environment
-    # From `trial_cache.watching`.
+    # The part of the cache key that covers the files which the script names by absolute paths.
     outside: str
     privacy: Privacy
     ran: int = 0
@@ -41,7 +44,7 @@ class Side:
         return self.original.program
 
     def leave_out(self, path: Path) -> None:
-        """Keep a file out of the trials' copy, so that changing it does not make them new ones."""
+        """Keep an output file out of the trials, so that rewriting it does not change their key."""
         beside = os.path.relpath(path.resolve(), self.cell.repro.path.resolve().parent)
         name = os.path.normpath(Path(self.script.name).parent / beside)
         files = {key: content for key, content in self.original.files.items() if key != name}
@@ -51,25 +54,28 @@ class Side:
 
     def observe(self, trial: Trial, number: int = 0) -> Observation:
         """Get the observation of a trial; a higher `number` asks for another run of it."""
-        path = self.kept_at(trial, number)
-        if kept := trial_cache.read(path):
-            seen = kept[0]
+        path = self.cache_path(trial, number)
+        if cached := trial_cache.read(path):
+            seen = cached[0]
         else:
             # Not `run`, which would try each crash and hang again in a fresh process.
             seen = self.environment.observe(trial, self.cell.repro.id)
             trial_cache.add(path, seen)
         with self._counting:
-            self.ran, self.reused = self.ran + (not kept), self.reused + bool(kept)
+            if cached:
+                self.reused += 1
+            else:
+                self.ran += 1
         return seen
 
-    def kept_at(self, trial: Trial, number: int = 0) -> Path:
+    def cache_path(self, trial: Trial, number: int = 0) -> Path:
         """Name the file in the trial cache for one run of a trial."""
         return self.session.cached_trials(self.environment.lock, trial, f"{self.outside} {number}")
 
     def forget(self, trial: Trial, runs: int = 1) -> None:
-        """Have a trial run again next time, when the user may have mended what went wrong."""
+        """Drop a trial from the cache, since the user may fix what went wrong and try again."""
         for number in range(runs):
-            self.kept_at(trial, number).unlink(missing_ok=True)
+            self.cache_path(trial, number).unlink(missing_ok=True)
 
     def judge(self, seen: Observation) -> Judgement:
         """Judge an observation as `tfrepro run` would."""
@@ -81,4 +87,5 @@ class Side:
 
     def detail(self, seen: Observation) -> str:
         """Say in one line how a run has ended, without the private texts that its error quotes."""
-        return self.privacy.with_trace(seen.trace).mask_detail(self.judge(seen).detail)
+        detail = self.judge(seen).describe(can_run_in_place=False)
+        return self.privacy.with_trace(seen.trace).mask_detail(detail)

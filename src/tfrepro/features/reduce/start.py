@@ -1,4 +1,4 @@
-"""Seeing a script fail as it was given, or saying why there is nothing to reduce."""
+"""Running the script as it was given, to see it fail or to say why there is nothing to reduce."""
 
 import ast
 import re
@@ -18,7 +18,7 @@ _DENIED = re.compile(r"(?im)^.*(permission denied|errno = 13|invalid cross-devic
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ObservedFailure:
     """A failure, with the run that showed it and the number of runs that it took."""
 
     failure: Failure
@@ -26,18 +26,18 @@ class Sighting:
     runs: int
 
 
-def watch(side: Side, trial: Trial, runs: int) -> Sighting | None:
+def run_until_failure(side: Side, trial: Trial, runs: int) -> ObservedFailure | None:
     """Run a trial until it fails, at most `runs` times."""
     for number in range(runs):
         seen = side.observe(trial, number)
         if failure := sameness.failure_of(seen, by_match=_is_by_match(side)):
-            return Sighting(failure, seen, number + 1)
+            return ObservedFailure(failure, seen, number + 1)
     return None
 
 
-def require_failure(side: Side, trial: Trial, runs: int, *, may_hang: bool) -> Sighting:
-    """See the user's script fail. Raises `InputError` if it does not, or not by its own doing."""
-    found = watch(side, trial, runs)
+def require_failure(side: Side, trial: Trial, runs: int, *, may_hang: bool) -> ObservedFailure:
+    """Run the user's script until it fails. Raises `InputError` if there is nothing to reduce."""
+    found = run_until_failure(side, trial, runs)
     if refusal := _refusal(side, found.seen if found else side.observe(trial), found, may_hang):
         side.forget(trial, runs)
         raise InputError(f"{side.cell.repro.path.name} {refusal}")
@@ -46,12 +46,12 @@ def require_failure(side: Side, trial: Trial, runs: int, *, may_hang: bool) -> S
 
 
 def require_pass(side: Side) -> Observation:
-    """See the user's script pass. Raises `InputError` if it does not."""
+    """Run the user's script on the good release. Raises `InputError` if it does not pass."""
     seen = side.observe(side.original)
     if side.has_passed(seen):
         return seen
     side.forget(side.original)
-    refusal = _denial(side, seen) or (
+    refusal = _refused_write(side, seen) or (
         f"fails on --good {side.cell.tf} too: {side.detail(seen)};"
         " choose another release, or leave --good out"
     )
@@ -81,23 +81,23 @@ def _is_by_match(side: Side) -> bool:
     return any(signature.output for signature in side.cell.signatures)
 
 
-def _refusal(side: Side, seen: Observation, found: Sighting | None, may_hang: bool) -> str | None:
-    """Say why what was seen is no failure to reduce, and what to do; None if it is one."""
-    cell, kind, judgement = side.cell, found and found.failure.kind, side.judge(seen)
-    if (kind != "log" or seen.refused_write) and (denial := _denial(side, seen)):
-        return denial
+def _refusal(
+    side: Side, seen: Observation, found: ObservedFailure | None, may_hang: bool
+) -> str | None:
+    """Say why this run cannot be reduced, and what to do about it. Return None if it can."""
+    cell, judgement = side.cell, side.judge(seen)
+    kind = found.failure.kind if found else None
+    # A line that `--match` asks for may itself say "permission denied".
+    if (kind != "log" or seen.refused_write) and (refusal := _refused_write(side, seen)):
+        return refusal
     if kind == "hang":
         advice = "if it hangs, give --timeout or --good, and if it is slow, a longer --timeout"
         return None if may_hang else f"on {cell.tf} still ran after {cell.timeout:g} s; {advice}"
     if found and judgement.verdict is Verdict.FAIL:
         return None
-    if seen.listed_hollow:
-        return (
-            f"lists the folder '{seen.listed_hollow}', which is too full to copy unasked;"
-            " name the folder in the script or in its arguments, so that it is copied"
-        )
     if judgement.verdict is Verdict.OTHER:
-        problem = "does not show --match" if cell.options.match else "cannot be reduced"
+        is_a_mismatch = cell.options.match and not seen.listed_hollow
+        problem = "does not show --match" if is_a_mismatch else "cannot be reduced"
         return f"on {cell.tf} {problem}: {side.detail(seen)}"
     if cell.options.match:
         return f"on {cell.tf} does not fail, and does not show --match; see its output: {seen.log}"
@@ -107,13 +107,17 @@ def _refusal(side: Side, seen: Observation, found: Sighting | None, may_hang: bo
     )
 
 
-def _denial(side: Side, seen: Observation) -> str | None:
-    """A write that the confinement has refused is no failure of the script's."""
-    said = "\n".join(raised.message for raised in sameness.raised_by(seen)) or seen.output[-2000:]
-    denied = side.original.confined and seen.ending is not Ending.FINISHED and _DENIED.search(said)
-    if not (what := seen.refused_write or (denied and denied[0].strip()[:300])):
+def _refused_write(side: Side, seen: Observation) -> str | None:
+    """Explain a write that the confinement blocked. That error is not the script's own failure."""
+    refused = seen.refused_write
+    if not refused and side.original.confined and seen.ending is not Ending.FINISHED:
+        # The worker sees only the writes of Python code, so read the error for the others.
+        messages = "\n".join(raised.message for raised in sameness.raised_by(seen))
+        if denied := _DENIED.search(messages or seen.output[-2000:]):
+            refused = denied[0].strip()[:300]
+    if not refused:
         return None
     return (
-        f"writes outside its own folder, which a trial may not do ({side.privacy.mask(what)});"
+        f"writes outside its own folder, which a trial may not do ({side.privacy.mask(refused)});"
         " make the path relative, or use --backend docker"
     )

@@ -1,18 +1,18 @@
-"""The report of `tfrepro reduce`, as text and for `--json`."""
+"""The report of `tfrepro reduce`, written from its result."""
 
 from collections.abc import Iterator
 from os.path import relpath
+from pathlib import Path
 
 from tfrepro.console import Terminal, count
-from tfrepro.features.reduce.confirming import Confirmation
 from tfrepro.features.reduce.edits.redacting import REDACTED
-from tfrepro.features.reduce.job import Reduced
+from tfrepro.features.reduce.result import ReduceResult
 from tfrepro.project.catalogue.repro import id_of
 
 _STOPS = {
     "budget": "The budget ran out; the same command with a larger one carries on from here.",
     "interrupted": "Interrupted; the same command carries on from here.",
-    "unsteady": "Smaller scripts did not hold in fresh processes, so this is the last that did.",
+    "unsteady": "Smaller scripts were not confirmed in fresh processes, so this is an earlier one.",
     "broken": (
         "No cut could be tried: even with nothing cut, the script behaves differently once"
         " tfrepro has rewritten it. Please report this as a fault of tfrepro."
@@ -26,45 +26,26 @@ _NEEDS = {
 }
 
 
-def show(out: Terminal, result: Reduced) -> None:
+def show(out: Terminal, result: ReduceResult) -> None:
     """Print the script, and then what is known of it."""
     out.say(result.source)
-    for sentence in _sentences(result):
-        out.say(sentence)
+    out.say(result.summary)
 
 
-def as_object(result: Reduced) -> dict[str, object]:
-    """Describe the result."""
-    found = result.confirmation
-    return {
-        "out": str(result.out.absolute()),
-        "lines_before": result.lines_before,
-        "lines_after": result.lines_after,
-        "trials": result.trials,
-        "reused": result.reused,
-        "seconds": result.seconds,
-        "bad": result.bad,
-        "good": result.good,
-        "also_failing": list(result.also_failing),
-        "unusable": list(result.unusable),
-        "detail": result.detail,
-        "stop": result.stop,
-        "confirmed": bool(found and found.ever_holds),
-        "fresh": found,
-        "draft": result.draft and str(result.draft.absolute()),
-        "summary": "\n".join(_sentences(result)),
-    }
+def summary(result: ReduceResult) -> str:
+    """Say what was cut and how sure the result is, with one sentence or two on each line."""
+    return "\n".join(_sentences(result))
 
 
-def _sentences(result: Reduced) -> Iterator[str]:
+def _sentences(result: ReduceResult) -> Iterator[str]:
     reused = f" and {result.reused} from the cache" if result.reused else ""
     left = count(result.lines_after, "line")
     effort = f"{result.seconds:.0f} s, with {count(result.trials, 'trial')}{reused}"
     if result.lines_after < result.lines_before:
-        yield f"Cut from {result.lines_before} to {left} in {effort}: {result.out}"
+        yield f"Cut from {result.lines_before} to {left} in {effort}: {_shortened(result.out)}"
     else:
-        yield f"Still {left} after {effort}: {result.out}"
-    yield from _confirmed(result, result.confirmation)
+        yield f"Still {left} after {effort}: {_shortened(result.out)}"
+    yield from _confirmed(result)
     if not result.good:
         yield from _without_a_good_release(result)
     if result.kept_computation:
@@ -79,7 +60,7 @@ def _sentences(result: Reduced) -> Iterator[str]:
         yield f"Wrote {relpath(result.draft)}. Fill in its TODOs, then try `{command}`."
 
 
-def _without_a_good_release(result: Reduced) -> Iterator[str]:
+def _without_a_good_release(result: ReduceResult) -> Iterator[str]:
     if result.also_failing:
         tried = ", ".join(result.also_failing)
         yield f"No good release was found: the original does not pass on {tried} either."
@@ -91,7 +72,8 @@ def _without_a_good_release(result: Reduced) -> Iterator[str]:
     )
 
 
-def _confirmed(result: Reduced, found: Confirmation | None) -> Iterator[str]:
+def _confirmed(result: ReduceResult) -> Iterator[str]:
+    found = result.fresh
     if found is None:
         yield "It has not been confirmed in a fresh process."
         return
@@ -101,7 +83,11 @@ def _confirmed(result: Reduced, found: Confirmation | None) -> Iterator[str]:
     else:
         passed = f"passed {found.passed} of {found.runs} on {result.good}"
         yield f"In fresh processes it {failed}, and {passed}."
-    if not found.ever_holds:
+    if not result.confirmed:
         yield "So it is not confirmed; if it fails only sometimes, give --trials."
     elif found.needs:
         yield f"It still needs {' and '.join(_NEEDS[need] for need in found.needs)}."
+
+
+def _shortened(path: Path) -> str:
+    return relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

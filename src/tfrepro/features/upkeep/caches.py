@@ -5,26 +5,24 @@ from dataclasses import dataclass
 
 from tfrepro import cache, versions
 from tfrepro.environments import cuda, folders, inventory, platforms, uv
-from tfrepro.environments.locks.format import Pin
 from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.releases import find_release
 from tfrepro.environments.sources import wheelhouse
 from tfrepro.execution import logs, trial_cache
 from tfrepro.features.upkeep.locking import used_locks
-from tfrepro.formats import package_name
+from tfrepro.formats import Device, package_name
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.selection import expand
 from tfrepro.project.suite import Suite
 
-# Earlier versions kept the last two.
-_BESIDE_ENVIRONMENTS = (
+# The other folders of the cache that `prune --all` removes.
+_SUPPORTING_FOLDERS = (
     "fits",
     "projects",
     "pythons",
     "uv-pythons",
     cuda.CACHE_FOLDER,
     logs.FOLDER,
-    "shared",
-    "probes",
 )
 
 
@@ -51,35 +49,48 @@ class Pruned:
 def cached(suite: Suite) -> list[Cached]:
     """List the environments, each under the name that the suite has for it."""
     labels = {lock.digest: spec.label for lock, spec in used_locks(suite, platforms.current())}
-    return [
-        Cached(label, env.tf, str(env.folder), inventory.disk_bytes([env.folder]))
-        for env in inventory.installed()
-        for label in [labels.get(env.digest, f"{env.tf} (on demand)")]
-    ]
+    found = []
+    for env in inventory.installed():
+        label = labels.get(env.digest, f"{env.tf} (on demand)")
+        found.append(Cached(label, env.tf, str(env.folder), inventory.disk_bytes([env.folder])))
+    return found
 
 
 def prune(suite: Suite, tf: str | None, everything: bool) -> Pruned:
     """Remove downloads, and the environments chosen: by default, those the suite does not use."""
-    doomed = installed = inventory.installed()
-    trials = list(cache.root().glob(f"{trial_cache.FOLDER}/*"))
-    if tf and not everything:
+    installed = inventory.installed()
+    trial_folders = list(cache.root().glob(f"{trial_cache.FOLDER}/*"))
+    if everything:
+        unwanted = installed
+    elif tf:
         chosen = expand(suite.matrix, tf)
-        doomed = [env for env in installed if versions.is_among(env.tf, chosen)]
-        trials = [folder for folder in trials if versions.is_among(folder.name, chosen)]
-    elif not everything:
+        unwanted = [env for env in installed if versions.is_among(env.tf, chosen)]
+        trial_folders = [each for each in trial_folders if versions.is_among(each.name, chosen)]
+    else:
         used = {lock.digest for lock, _ in used_locks(suite, platforms.current())}
-        doomed, trials = [env for env in installed if env.digest not in used], []
-    before = inventory.disk_bytes([cache.folder()])
-    removed = sum(folders.remove(env.folder) for env in doomed)
-    busy = len(doomed) - removed + sum(not folders.remove(f) for f in inventory.abandoned_builds())
-    # An environment's files are only freed once their links in the download cache go too.
+        unwanted = [env for env in installed if env.digest not in used]
+        trial_folders = []
+
+    bytes_before = inventory.disk_bytes([cache.folder()])
+    removed = busy = 0
+    for env in unwanted:
+        if folders.remove(env.folder):
+            removed += 1
+        else:
+            busy += 1
+    for folder in inventory.abandoned_builds():
+        if not folders.remove(folder):
+            busy += 1
+    # An environment's files are hard links into the download cache, which must go to free them.
     uv.run("cache", "clean", doing="removing downloads")
-    beside = _BESIDE_ENVIRONMENTS if everything and not busy else ()
-    for folder in (*trials, *(cache.root() / name for name in beside)):
+    for folder in trial_folders:
         shutil.rmtree(folder, ignore_errors=True)
+    if everything and not busy:
+        for name in _SUPPORTING_FOLDERS:
+            shutil.rmtree(cache.root() / name, ignore_errors=True)
     if (everything or not tf) and not busy and not _is_any_environment_in_use():
         folders.remove(cache.root() / wheelhouse.FOLDER)
-    freed = max(0, before - inventory.disk_bytes([cache.root()]))
+    freed = max(0, bytes_before - inventory.disk_bytes([cache.root()]))
     return Pruned(removed, len(installed), busy, freed)
 
 
@@ -87,9 +98,21 @@ def _is_any_environment_in_use() -> bool:
     return any(folders.is_in_use(env.folder) for env in inventory.installed())
 
 
-def exported_pins(suite: Suite, spec: EnvironmentSpec, companions: bool) -> list[Pin]:
-    """List the pins that install an environment on this machine."""
-    # Some companions ask for `tensorflow`, which pip would unpack over `tensorflow-cpu`.
-    left_out = set(map(package_name, (*suite.matrix.companions, *spec.release.pins)))
-    lock = Locks(suite, platforms.current()).get(spec)
-    return [pin for pin in lock.pins if companions or pin.name not in left_out]
+def exported_requirements(suite: Suite, tf: str, device: Device, companions: bool) -> str:
+    """Write a requirements file that installs a release's environment on this machine."""
+    platform = platforms.current()
+    spec = EnvironmentSpec.plain(find_release(suite, tf, platform), device)
+    pins = list(Locks(suite, platform).get(spec).pins)
+    # Some companions require `tensorflow`, which pip would unpack over `tensorflow-cpu`. So they
+    # are either left out, or installed without their dependencies.
+    if companions:
+        install = "pip install --no-deps"
+    else:
+        install = "pip install"
+        left_out = set(map(package_name, (*suite.matrix.companions, *spec.release.pins)))
+        pins = [pin for pin in pins if pin.name not in left_out]
+    header = [
+        f"# TensorFlow {spec.release.tf} for Python {spec.python} on {platform}.",
+        f"# Install with: python{spec.python} -m {install} -r requirements.txt",
+    ]
+    return "\n".join([*header, *map(str, pins)])

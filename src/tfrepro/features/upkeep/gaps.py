@@ -1,4 +1,4 @@
-"""What the record lacks, for a catalogue that claims to be measured on every release."""
+"""What is missing from a repro's recorded results, in a catalogue that covers every release."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from tfrepro.verdicts.judge import Verdict
 
 
 def gaps(entry: Entry) -> Iterator[str]:
-    """Yield what a repro's record lacks, or would have to hold to bear out its headline."""
+    """Yield a message for each result that a repro lacks, or that contradicts its claims."""
     repro = entry.repro
     # The CUDA build is gigabytes a release, so such a row may be measured on only some.
     may_be_partial = repro.needs_gpu or repro.settings.build == "cuda"
@@ -36,9 +36,10 @@ def gaps(entry: Entry) -> Iterator[str]:
     has_tf_keras = any(variant.is_on_tf_keras for variant in repro.settings.variants)
     if "keras" in repro.source and _ends_with_keras_2(default) and not has_tf_keras:
         yield "Keras 3 may only hide it; add a variant that sets TF_USE_LEGACY_KERAS"
-    for row in variants if repro.kind == "conflict" else ():
-        if untried := _untried(default, row):
-            yield f"{row.name} leaves out {row.span(untried)}, where it may fail; widen `tf`"
+    if repro.kind == "conflict":
+        for row in variants:
+            if untried := _untried(default, row):
+                yield f"{row.name} leaves out {row.span(untried)}, where it may fail; widen `tf`"
 
 
 def _version(row: TableRow, tf: str, package: str) -> Version | None:
@@ -60,13 +61,16 @@ def _ends_with_keras_2(row: TableRow) -> bool:
 def _untried(default: TableRow, row: TableRow) -> list[str]:
     """The releases that a variant leaves out, though they come with older packages than its own."""
     assert row.variant
-    forced = {
-        package: min(used)
-        for package in map(package_name, row.variant.forced)
-        if (used := [version for tf in row.verdicts if (version := _version(row, tf, package))])
-    }
-    return [
-        tf
-        for tf in filter(row.is_left_out, row.verdicts)
-        if any((own := _version(default, tf, p)) and own < forced[p] for p in forced)
-    ]
+    oldest_forced: dict[str, Version] = {}
+    for package in map(package_name, row.variant.forced):
+        used = [_version(row, tf, package) for tf in row.verdicts]
+        if any(used):
+            oldest_forced[package] = min(filter(None, used))
+    untried = []
+    for tf in filter(row.is_left_out, row.verdicts):
+        for package, forced in oldest_forced.items():
+            contemporary = _version(default, tf, package)
+            if contemporary and contemporary < forced:
+                untried.append(tf)
+                break
+    return untried

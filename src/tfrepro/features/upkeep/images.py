@@ -35,7 +35,7 @@ def write_context(suite: Suite, tf: str, folder: Path, device: Device) -> list[s
         raise InputError(f"{folder}: is not an empty folder; name a new one")
     lock, base = Locks(suite).get(spec), builder.base_name()
     contents = layers.whole_context(lock, base)
-    # It may hold passwords.
+    # The index settings may hold passwords, so only the user may read this folder.
     (folder / "settings").mkdir(mode=0o700, parents=True)
     for name, data in contents.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -55,12 +55,14 @@ def prune(suite: Suite, tf: str | None, everything: bool) -> Pruned:
     """Remove the images chosen: by default, those the suite does not use on the present base."""
     chosen = expand(suite.matrix, tf) if tf else []
     client = engine.connect()
-    doomed = found = images.installed(client)
-    if tf and not everything:
-        doomed = [image for image in found if image.tf and versions.is_among(image.tf, chosen)]
-    elif not everything:
+    found = images.installed(client)
+    if everything:
+        unwanted = found
+    elif tf:
+        unwanted = [image for image in found if image.tf and versions.is_among(image.tf, chosen)]
+    else:
         current = images.current_tags(client, (lock for lock, _ in used_locks(suite)))
-        doomed = [image for image in found if image.tag not in current]
+        unwanted = [image for image in found if image.tag not in current]
     images.remove_abandoned_builds(client)
-    removed, busy = images.remove(client, (image.tag for image in doomed))
+    removed, busy = images.remove(client, (image.tag for image in unwanted))
     return Pruned(removed, len(found), busy)

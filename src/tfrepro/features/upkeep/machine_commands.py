@@ -9,11 +9,9 @@ from tfrepro.command_line import options, output
 from tfrepro.command_line.commands import MACHINE, Commands
 from tfrepro.command_line.declaring import Flag, Positional
 from tfrepro.command_line.output import OUT
-from tfrepro.environments import inventory, platforms
-from tfrepro.environments.releases import find_release
+from tfrepro.environments import inventory
 from tfrepro.features.upkeep import caches, images
 from tfrepro.features.upkeep.caches import Pruned
-from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.suite import Suite
 
 commands = Commands()
@@ -33,7 +31,8 @@ def list_environments(json: options.Json = False) -> None:
     if json:
         output.print_json({"environments": found, "bytes": total})
     else:
-        OUT.table([""] * 3, ([_size(env.bytes), Path(env.path).name, env.label] for env in found))
+        rows = [[_size(env.bytes), Path(env.path).name, env.label] for env in found]
+        OUT.table(["", "", ""], rows)
         OUT.say(f"{_size(total)}  in {cache.root()}, with downloads; shared files count once")
 
 
@@ -53,14 +52,8 @@ def export(
         bool, Flag("Include keras-tuner, Hub and tf-keras.", names=("--companions",))
     ] = False,
 ) -> None:
-    """Print requirements that install a release as it stood in its day."""
-
-    suite, platform = Suite.find(), platforms.current()
-    spec = EnvironmentSpec.plain(find_release(suite, tf, platform), device)
-    pins, flags = caches.exported_pins(suite, spec, companions), "--no-deps " * companions
-    print(f"# TensorFlow {spec.release.tf} for Python {spec.python} on {platform}.")
-    print(f"# Install with: python{spec.python} -m pip install {flags}-r requirements.txt")
-    print(*pins, sep="\n")
+    """Print requirements that install a release with its contemporary packages."""
+    print(caches.exported_requirements(Suite.find(), tf, device, companions))
 
 
 @image.add()
@@ -90,8 +83,9 @@ def list_images(json: options.Json = False) -> None:
     if json:
         output.print_json({"images": found})
     else:
-        total = [_size(sum(each.bytes for each in found)), "in all"]
-        OUT.table([""] * 2, [*([_size(each.bytes), each.tag] for each in found), total])
+        rows = [[_size(each.bytes), each.tag] for each in found]
+        rows.append([_size(sum(each.bytes for each in found)), "in all"])
+        OUT.table(["", ""], rows)
 
 
 @image.add(name="prune")

@@ -1,4 +1,4 @@
-"""The commands for those who keep a suite: `lock`, `table`, `lint` and `site`."""
+"""The commands for those who keep a suite: `lock`, `table` and `lint`."""
 
 import sys
 from os.path import relpath
@@ -9,13 +9,9 @@ from tfrepro.command_line import options
 from tfrepro.command_line.commands import KEEP, Commands
 from tfrepro.command_line.declaring import Flag
 from tfrepro.errors import Exit
-from tfrepro.features.upkeep import locking
-from tfrepro.features.upkeep.gaps import gaps
+from tfrepro.features.upkeep import linting, locking
 from tfrepro.planning.cells import row_name
-from tfrepro.project.catalogue.lint import problems
-from tfrepro.project.probes import load_probes
 from tfrepro.project.suite import Suite
-from tfrepro.record.record import Record
 from tfrepro.record.tables import forget_deleted
 from tfrepro.record.text import generated
 
@@ -30,7 +26,7 @@ def lock(tf: options.Releases = None, check: Check = False) -> None:
     suite = Suite.own()
     if check:
         stale = locking.outdated(suite, tf)
-        _report([f"{relpath(path)}: out of date; run `tfrepro lock`" for path in stale])
+        _exit_if_any([f"{relpath(path)}: out of date; run `tfrepro lock`" for path in stale])
         return
     for done in locking.update(suite, tf):
         print(f"removed {relpath(done)}" if isinstance(done, Path) else f"locked {done.label}")
@@ -47,7 +43,7 @@ def table(
     suite = Suite.own()
     outdated = list(map(relpath, generated.outdated(suite)))
     if check:
-        _report([f"{path}: out of date; run `tfrepro table`" for path in outdated])
+        _exit_if_any([f"{path}: out of date; run `tfrepro table`" for path in outdated])
         return
     if prune:
         print(f"Forgot {', '.join(sorted(map(row_name, forget_deleted(suite)))) or 'nothing'}.")
@@ -58,15 +54,16 @@ def table(
 @commands.add(KEEP)
 def lint() -> None:
     """Check that every repro is fit to publish, and fully recorded."""
+    suite = Suite.find()
+    by_repro = linting.lint(suite)
+    lines = []
+    for path, problems in by_repro.items():
+        lines += [f"{relpath(path)}: {problem}" for problem in problems]
+    _exit_if_any(lines)
+    print(f"All {len(by_repro)} {'' if suite.writable else 'bundled '}repros are in order.")
 
-    load_probes((suite := Suite.find()).surveys("packages"))
-    entries = Record(suite).table().entries
-    found = ((e.repro.path, text) for e in entries for text in (*problems(e.repro), *gaps(e)))
-    _report([f"{relpath(path)}: {text}" for path, text in found])
-    print(f"All {len(entries)} {'' if suite.writable else 'bundled '}repros are in order.")
 
-
-def _report(found: list[str]) -> None:
+def _exit_if_any(found: list[str]) -> None:
     if found:
         print("\n".join(found))
         sys.exit(Exit.CHANGED)

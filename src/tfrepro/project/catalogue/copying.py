@@ -18,6 +18,10 @@ NEARBY_FILES, NEARBY_MB = 2_000, 50
 _MAX_LOOKED_AT = 50_000
 
 
+class TooMuchToCopy(InputError):
+    """The files that a script names are over the limits."""
+
+
 def whole(named: Iterable[Path], script: Path) -> set[Path]:
     """List the named paths, and all that is below them. Raises `InputError` past the limits."""
     found: set[Path] = set()
@@ -41,7 +45,7 @@ def whole(named: Iterable[Path], script: Path) -> set[Path]:
             elif os.path.islink(path):
                 found.add(path)
             if len(found) + len(waiting) > NAMED_FILES or size > NAMED_MB * files.MEGABYTE:
-                raise InputError(
+                raise TooMuchToCopy(
                     f"{script}: with {os.path.relpath(top)}, the files that it names are over"
                     f" {NAMED_MB} MB or {NAMED_FILES:,} in number, too much to copy for each trial",
                     "add --in-place to run it in your own folder",

@@ -1,5 +1,6 @@
 """The script that `tfrepro new` starts a repro from."""
 
+import os
 import re
 from pathlib import Path
 from textwrap import indent
@@ -53,13 +54,20 @@ def filled(
     return _TEMPLATE.format(dependencies=dependencies, signature=commented, code=code, work=work)
 
 
-def free_path(folder: Path, library: str, repro_id: str) -> Path:
-    """Name the file for a new repro in `folder`. Raises `InputError` if it cannot have the id."""
+def path_for(folder: Path, library: str, repro_id: str) -> Path:
+    """Name the file for a repro in `folder`. Raises `InputError` if a name is invalid."""
     for name in (repro_id, library):
         if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or len(name) > 100:
             example = "-".join(re.findall(r"[a-z][a-z0-9]*", name.lower()))[:60] or "lost-weights"
             raise InputError(f"{name!r} cannot be a name; use lower case, like '{example}'")
-    path = folder / library / f"{repro_id.replace('-', '_')}.py"
-    if taken := [other for other in script_paths(folder) if id_of(other) == id_of(path)]:
-        raise InputError(f"{taken[0]}: already has the id '{id_of(path)}'; choose another")
-    return path
+    return folder / library / f"{repro_id.replace('-', '_')}.py"
+
+
+def refuse_taken_id(folder: Path, path: Path) -> None:
+    """Raise `InputError` if `path` exists, or if a repro in `folder` has the id it would get."""
+    for other in script_paths(folder):
+        if id_of(other) == id_of(path):
+            raise InputError(f"{other}: already has the id '{id_of(path)}'; choose another")
+    # The search above does not enter a folder that is a symbolic link.
+    if os.path.lexists(path):
+        raise InputError(f"{path}: already exists", "choose another id")
