@@ -1,4 +1,8 @@
-"""What it means when a model was loaded, or was not."""
+"""Judging an attempt to load a saved model.
+
+A problem is a code with fields. `record/surveys/models/words.py` turns it into a sentence, and
+nothing here depends on that wording. The only text that is searched is Keras's own error.
+"""
 
 import math
 import re
@@ -9,13 +13,16 @@ from typing import Any, Literal
 from tfrepro.verdicts import evidence
 
 LoadVerdict = Literal["same", "differs", "refused", "other"]
+# The most characters that are kept of an error, and of its cause.
 WIDTH = 330
-LOST_STEPS = "the optimizer's state is not restored"
 CALLING = "it loads, but calling it fails: "
-# Keras wraps an error in others, and puts it after these words.
+# Keras wraps an error in other errors, and puts the inner one after these words.
 CAUSE = re.compile(r" ?(?:Exception encountered|Example error message[^:]*):\s")
+# What Python says of bytecode that another version of Python wrote.
 OTHER_PYTHON = "bad marshal data"
-_NOT_COMPARED = "it loads, but there is nothing to compare it with"
+# What Keras says of a class or function that it was not given.
+_UNKNOWN_OBJECT = re.compile("custom_object|register_keras_serializable|Could not locate|Unknown ")
+# The parts of an error that vary from one run or machine to the next, each with its replacement.
 PARTICULARS = (
     (r"(?:Full object config: |config=|Received: config=)\{.*", "{...}"),
     # Keras numbers each layer that a process makes.
@@ -27,53 +34,145 @@ PARTICULARS = (
 )
 
 
+@dataclass(frozen=True, slots=True)
+class LoadProblem:
+    """What was wrong with a load. docs/models.md lists the codes."""
+
+    code: Literal[
+        "load-error",
+        "call-error",
+        "outputs-differ",
+        "optimizer-not-restored",
+        "no-reference",
+        "crashed",
+        "timed-out",
+        # The model loads, and cannot give outputs that would serve as a reference.
+        "unknown-inputs",
+        "wrong-inputs",
+        "no-finite-output",
+        "unrepeatable-outputs",
+        "release-not-run",
+    ]
+    # How the error begins, and the innermost error that it wraps, if there is one.
+    error: str = ""
+    cause: str = ""
+    # Each of the user's modules that could not be imported, with its error.
+    import_errors: tuple[tuple[str, str], ...] = ()
+    # The largest difference to two digits. None if the outputs cannot be subtracted.
+    difference: float | None = None
+    seconds: float | None = None
+    # The names of the model's inputs, and of the arrays that the user gave.
+    model_inputs: tuple[str, ...] = ()
+    given_inputs: tuple[str, ...] = ()
+
+    @property
+    def innermost_error(self) -> str:
+        """The error that started it all."""
+        return self.cause or self.error
+
+    @property
+    def needs_unsafe_mode(self) -> bool:
+        """Whether Keras refused to run code that is in the file."""
+        return "safe_mode" in self.error or "safe_mode" in self.cause
+
+    @property
+    def is_from_other_python(self) -> bool:
+        """Whether the file holds the bytecode of another version of Python."""
+        return OTHER_PYTHON in self.error or OTHER_PYTHON in self.cause
+
+    @property
+    def lacks_custom_object(self) -> bool:
+        """Whether the file names a class or function that Keras was not given."""
+        return bool(_UNKNOWN_OBJECT.search(self.error) or _UNKNOWN_OBJECT.search(self.cause))
+
+    @property
+    def lacks_package(self) -> bool:
+        """Whether one of the user's modules imports a package that is not installed."""
+        return any(error.startswith("ModuleNotFoundError") for _, error in self.import_errors)
+
+
 @dataclass(frozen=True)
 class Load:
-    """What came of one loader on one file."""
+    """The outcome of one loader on one file."""
 
     verdict: LoadVerdict
-    detail: str = ""
+    problem: LoadProblem | None = None
     # The largest difference from the reference, where there was one to compare with.
-    gap: float | None = None
-    # The full names of the classes and functions that it was given.
+    difference: float | None = None
+    # The full names of the classes and functions that the loader was given.
     objects: tuple[str, ...] = ()
     not_imported: tuple[str, ...] = ()
 
     @property
-    def is_sound(self) -> bool:
-        """Whether nothing was seen to be wrong."""
-        return self.verdict == "same" or self.detail == _NOT_COMPARED
+    def failure(self) -> LoadProblem | None:
+        """The problem, if it is a reason to try another loader."""
+        if self.verdict == "same" or self.problem is None or self.problem.code == "no-reference":
+            return None
+        return self.problem
 
 
 def judge(result: Mapping[str, Any], *, is_reference: bool = False) -> Load:
-    """Judge what the loading program wrote of one job."""
-    if reason := result.get("ended") or result.get("unfit"):
-        return Load("other", reason)
-    if "error" in result and not result.get("is_loaded"):
-        imports = (f"importing {m}: {e}" for m, e in result.get("import_errors", {}).items())
-        return Load("refused", "; ".join(map(gist, (*imports, result["error"]))))
+    """Judge what `surveys/models/programs/load.py` wrote of one job."""
+    if "timed_out_after" in result:
+        return Load("other", LoadProblem("timed-out", seconds=result["timed_out_after"]))
+    if "crash" in result:
+        return Load("other", LoadProblem("crashed", result["crash"]))
+    if "unfit" in result:
+        problem = LoadProblem(
+            result["unfit"],
+            model_inputs=tuple(result.get("model_inputs", ())),
+            given_inputs=tuple(result.get("given_inputs", ())),
+        )
+        return Load("other", problem)
     if "error" in result:
-        # A made-up input may be at fault, unless the model has taken it before.
-        verdict: LoadVerdict = "other" if is_reference else "refused"
-        return Load(verdict, CALLING + gist(result["error"]))
-    code = tuple(result["objects"]), tuple(result["import_errors"])
+        return _judge_error(result, is_reference)
+
+    objects, not_imported = tuple(result["objects"]), tuple(result["import_errors"])
     if "gap" not in result:
-        return Load("other", _NOT_COMPARED, None, *code)
-    gap = result["gap"]
-    if result["is_same"]:
-        return Load("same", LOST_STEPS * result["lost_steps"], gap, *code)
-    amount = f"by up to {gap:.2g}" if math.isfinite(gap) else "in shape, in kind or by being NaN"
-    return Load("differs", f"its outputs differ {amount}", gap)
+        return Load("other", LoadProblem("no-reference"), None, objects, not_imported)
+    difference = result["gap"]
+    if not result["is_same"]:
+        if not math.isfinite(difference):
+            return Load("differs", LoadProblem("outputs-differ"))
+        rounded = float(f"{difference:.2g}")
+        return Load("differs", LoadProblem("outputs-differ", difference=rounded), difference)
+    lost_state = LoadProblem("optimizer-not-restored") if result["lost_steps"] else None
+    return Load("same", lost_state, difference, objects, not_imported)
 
 
-def gist(error: str) -> str:
-    """Shorten an error to how it begins and what caused it, without the model's config."""
+def _judge_error(result: Mapping[str, Any], is_reference: bool) -> Load:
+    error, cause = shorten(result["error"])
+    if result.get("is_loaded"):
+        # A made-up input may be at fault, unless the model has accepted it before.
+        verdict: LoadVerdict = "other" if is_reference else "refused"
+        return Load(verdict, LoadProblem("call-error", error, cause))
+    import_errors = result.get("import_errors", {})
+    shortened = tuple((module, gist(text)) for module, text in import_errors.items())
+    return Load("refused", LoadProblem("load-error", error, cause, shortened))
+
+
+def shorten(error: str) -> tuple[str, str]:
+    """Give how an error begins, and its innermost cause or "", without the model's config."""
     text = evidence.scrub(error)
     for pattern, replacement in PARTICULARS:
         text = re.sub(pattern, replacement, text)
-    first, *causes = CAUSE.split(text)
-    return " ... ".join(_cut(part.strip()) for part in (first, *causes[-1:]))
+    start, *causes = CAUSE.split(text)
+    return _cut(start), _cut(causes[-1]) if causes else ""
+
+
+def gist(error: str) -> str:
+    """Shorten an error to one line."""
+    return on_one_line(*shorten(error))
+
+
+def on_one_line(error: str, cause: str) -> str:
+    """Write an error with its cause."""
+    return f"{error} ... {cause}" if cause else error
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= WIDTH else text[:WIDTH].rpartition(" ")[0] or text[:WIDTH]
+    """Cut a text to `WIDTH`, between two words if possible."""
+    text = text.strip()
+    if len(text) <= WIDTH:
+        return text
+    return text[:WIDTH].rpartition(" ")[0] or text[:WIDTH]

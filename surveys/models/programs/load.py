@@ -77,11 +77,17 @@ def compare(expected, actual, is_ordered):
 
 
 class Unfit(Exception):
-    """The model loads, and cannot give outputs to compare with."""
+    """The model loads, and cannot give outputs to compare with. The code says why."""
+
+    def __init__(self, code, **fields):
+        super().__init__(code)
+        self.result = {"unfit": code, **fields}
 
 
 def noticeable_inputs(model):
     """Make up inputs. If it can hardly tell them from zeros, make them as large as pixels."""
+    if not shared.open_model(model)[0]:
+        raise Unfit("unknown-inputs")
     small = shared.made_up_inputs(model)
 
     def times(factor):
@@ -103,7 +109,7 @@ def noticeable_inputs(model):
 def given_inputs(model, path):
     inputs, names = dict(np.load(path)), [name for name, _, _ in shared.open_model(model)[0]]
     if len(inputs) != len(names) and not set(names) <= set(inputs):
-        raise Unfit(f"it takes {', '.join(names)}, and --inputs has {', '.join(inputs)}")
+        raise Unfit("wrong-inputs", model_inputs=names, given_inputs=list(inputs))
     return inputs
 
 
@@ -113,9 +119,9 @@ def make_reference(model, again, path, given):
     if not any(
         each.size and (each.dtype.kind != "f" or np.isfinite(each).any()) for each in outputs
     ):
-        raise Unfit("it gives no finite output for these inputs; give others with --inputs")
+        raise Unfit("no-finite-output")
     if not compare(outputs, shared.outputs_of(again, inputs), True)[1]:
-        raise Unfit("each load gives other outputs: it is random, or some weights are not restored")
+        raise Unfit("unrepeatable-outputs")
     shared.write_reference(path, inputs, outputs, model)
 
 
@@ -138,7 +144,7 @@ def check(code, modules, reference, is_ordered, inputs=None):
         given = {key[6:]: saved[key] for key in saved.files if key.startswith("input ")}
         actual = shared.outputs_of(model, given)
     except Unfit as error:
-        return {**loaded, "unfit": str(error)}
+        return {**loaded, **error.result}
     except Exception as error:
         return {**loaded, "error": shared.explain(error)}
     expected = [saved[key] for key in saved.files if key.startswith("output ")]

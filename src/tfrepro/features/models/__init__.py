@@ -1,1 +1,1 @@
-"""Loading saved models in other releases, for `tfrepro models` and for the survey."""
+"""`tfrepro models`: loading saved models in other releases."""

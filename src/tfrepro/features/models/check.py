@@ -1,7 +1,11 @@
-"""`tfrepro models PATH` as a whole: take each model's reference, then load it in each release."""
+"""Checking a user's models.
+
+Each model is first run in the release that saved it. Those inputs and outputs are its *reference*.
+It is then loaded in each release that was asked for, and must give the same outputs there.
+"""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,19 +17,21 @@ from tfrepro.errors import Exit, HarnessError, InputError, explain
 from tfrepro.execution.environment import Environment
 from tfrepro.execution.session import Session
 from tfrepro.features.models.origins import Saver, saver_of
+from tfrepro.features.models.reading import OwnCode, SavedFile, find_models, read_code, read_inputs
+from tfrepro.features.models.result import CheckedModel, ModelsResult, OwnLoad
 from tfrepro.planning import add_ons
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.models.formats import WEIGHTS_ALONE
-from tfrepro.project.models.reading import OwnCode, SavedFile, find_models, read_code, read_inputs
 from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.models.jobs import trial_of
-from tfrepro.record.surveys.models.loaders import DEFAULT
+from tfrepro.record.surveys.models.loaders import DEFAULT, LOADERS
 from tfrepro.record.surveys.models.loading import Subject, load_all, make_reference, with_keras
+from tfrepro.record.surveys.models.words import describe
 from tfrepro.record.surveys.packages.pairs import PackageRecord
 from tfrepro.running.request import Request
-from tfrepro.verdicts.loads import Load
+from tfrepro.verdicts.loads import Load, LoadProblem
 from tfrepro.worker.protocol import Trial
 
 log = logging.getLogger(__name__)
@@ -35,39 +41,21 @@ _REFERENCE, _INPUTS = "reference.npz", "inputs.npz"
 
 
 @dataclass
-class Checked:
-    """One model, with what came of each loader on each release."""
+class _Checked:
+    """One model, with the outcome of each loader on each release."""
 
     model: SavedFile
     saver: Saver
     # The file of inputs and outputs, or else why there is none.
     reference: bytes | None = None
-    problem: str | None = None
+    problem: LoadProblem | None = None
     is_by_keyword: bool = False
     loads: dict[str, dict[str, Load]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class ModelsReport:
-    """What `models` found, and for each release that could not be run, why not."""
-
-    models: Sequence[Checked]
-    code: OwnCode
-    has_own_inputs: bool
-    faults: dict[str, str]
-
-    @property
-    def status(self) -> Exit:
-        """The exit status: a fault outranks a model that is not the same."""
-        ordinary = (tried[DEFAULT] for each in self.models for tried in each.loads.values())
-        if self.faults:
-            return Exit.ERROR
-        return Exit.OK if all(load.verdict == "same" for load in ordinary) else Exit.CHANGED
-
-
 def check_models(
     suite: Suite, asked: Request, saved_in: str | None, imports: Sequence[str], inputs: Path | None
-) -> ModelsReport:
+) -> ModelsResult:
     """Load the models at `asked.targets` in each release. Raises `InputError`."""
     found = find_models(list(map(Path, asked.targets)))
     code = read_code(imports, may_be_installed=bool(asked.options.forced))
@@ -80,9 +68,56 @@ def check_models(
         savers = dict.fromkeys(each.saver for each in models)
         session.map(lambda saver: job.take_references(saver, models), savers)
         session.map(lambda release: job.load(release, models), releases)
-    for each in models:
-        each.loads = {tf: each.loads[tf] for tf in sorted(each.loads, key=versions.order)}
-    return ModelsReport(models, code, bool(inputs), job.faults)
+    loads = [load for each in models for load in _describe_loads(each, code)]
+    problems = {str(each.model.path): describe(each.problem) for each in models if each.problem}
+    if job.faults:
+        status = Exit.ERROR
+    elif all(load.verdict == "same" for load in loads if load.loader == DEFAULT):
+        status = Exit.OK
+    else:
+        status = Exit.CHANGED
+    return ModelsResult(
+        results=tuple(loads),
+        problems=problems | job.faults,
+        models=tuple(map(_describe_model, models)),
+        not_run=job.faults,
+        has_own_inputs=bool(inputs),
+        has_build_model=code.can_build,
+        exit_status=status,
+    )
+
+
+def _describe_model(checked: _Checked) -> CheckedModel:
+    path, origin = str(checked.model.path), checked.model.origin
+    return CheckedModel(
+        path, origin.format, origin.tensorflow, origin.keras, checked.saver, checked.problem
+    )
+
+
+def _describe_loads(checked: _Checked, code: OwnCode) -> Iterator[OwnLoad]:
+    """Yield a model's loads by release, and within a release with the default loader first."""
+    path, format = str(checked.model.path), checked.model.origin.format
+    for tf in sorted(checked.loads, key=versions.order):
+        for loader in LOADERS[format]:
+            load = checked.loads[tf].get(loader.name)
+            if load is None:
+                continue
+            if checked.is_by_keyword:
+                loader = loader.by_keyword()
+            modules = [module for module in code.modules if module not in load.not_imported]
+            yield OwnLoad(
+                model=path,
+                format=format,
+                saved=checked.saver.tf,
+                tf=tf,
+                loader=loader.name,
+                verdict=load.verdict,
+                problem=load.problem,
+                detail=describe(load.problem),
+                difference=load.difference,
+                code=loader.to_paste(path, modules, load.objects, code.folders),
+                needs_tf_keras=loader.on_keras_2,
+            )
 
 
 @dataclass
@@ -91,18 +126,17 @@ class _Job:
     session: Session
     code: OwnCode
     inputs: bytes | None
-    record: PackageRecord
+    packages: PackageRecord
     faults: dict[str, str] = field(default_factory=dict)
 
-    def prepare(self, found: Sequence[SavedFile], named: Saver | None) -> list[Checked]:
+    def prepare(self, found: Sequence[SavedFile], named: Saver | None) -> list[_Checked]:
         """Find what saved each model, and refuse those that cannot be checked."""
-        specs = map(EnvironmentSpec.plain, self.session.suite.matrix.releases)
-        locks = {spec.release.tf: self.session.locks.find(spec) for spec in specs}
-        keras = {tf: lock.versions.get("keras", "2") if lock else "2" for tf, lock in locks.items()}
-        models, problem = [], ""
+        keras_of = self._keras_of_each_release()
+        models = []
         for model in found:
-            read = saver_of(model.origin, keras)
-            saver = replace(named, on_keras_2=bool(read and read.on_keras_2)) if named else read
+            saver = saver_of(model.origin, keras_of)
+            if named:
+                saver = replace(named, on_keras_2=saver is not None and saver.on_keras_2)
             if model.origin.format in WEIGHTS_ALONE and not self.code.can_build:
                 problem = (
                     "holds weights alone; --import a module whose build_model() makes the model"
@@ -110,30 +144,38 @@ class _Job:
             elif not saver:
                 problem = "does not say what saved it; add --from, with a release that it works in"
             else:
-                models.append(Checked(model, saver))
+                models.append(_Checked(model, saver))
                 continue
             if model.is_named or (model is found[-1] and not models):
                 raise InputError(f"{model.path}: {problem}")
             log.warning("left out: %s: %s", model.path, problem)
         return models
 
-    def take_references(self, saver: Saver, models: Sequence[Checked]) -> None:
+    def _keras_of_each_release(self) -> dict[str, str]:
+        found = {}
+        for release in self.session.suite.matrix.releases:
+            lock = self.session.locks.find(EnvironmentSpec.plain(release))
+            found[release.tf] = lock.versions.get("keras", "2") if lock else "2"
+        return found
+
+    def take_references(self, saver: Saver, models: Sequence[_Checked]) -> None:
         """Note the outputs of the models that one release saved."""
-        its_own = [each for each in models if each.saver == saver]
+        saved_there = [each for each in models if each.saver == saver]
         try:
             release = find_release(self.session.suite, saver.tf, self.session.platform)
-            spec = self._spec(release, [f"keras=={saver.keras}"] * bool(saver.keras))
+            spec = self._spec(release, [f"keras=={saver.keras}"] if saver.keras else [])
             with self.session.environment(spec) as environment:
-                for each in its_own:
+                for each in saved_there:
                     log.info("running %s on %s, for reference", each.model.path, spec.label)
                     self._take_reference(each, environment)
         except (HarnessError, InputError) as error:
             self._note_fault(saver.tf, error)
-            for each in (each for each in its_own if not each.reference):
-                each.problem = "that release could not be run"
+            for each in saved_there:
+                if not each.reference:
+                    each.problem = LoadProblem("release-not-run")
 
-    def load(self, release: Release, models: Sequence[Checked]) -> None:
-        """Load every model in one release. A fault there costs the other releases nothing."""
+    def load(self, release: Release, models: Sequence[_Checked]) -> None:
+        """Load every model in one release. If it cannot be run, the other releases go on."""
         try:
             with self.session.environment(self._spec(release)) as environment:
                 for each in models:
@@ -144,7 +186,7 @@ class _Job:
         except HarnessError as error:
             self._note_fault(release.tf, error)
 
-    def _take_reference(self, each: Checked, environment: Environment) -> None:
+    def _take_reference(self, each: _Checked, environment: Environment) -> None:
         trial = with_keras(self._trial(each), each.saver.on_keras_2)
         subject = self._subject(each, _REFERENCE)
         each.reference, tried = make_reference(environment, trial, subject, "reference")
@@ -152,8 +194,10 @@ class _Job:
             subject = replace(subject, is_by_keyword=True)
             each.reference = make_reference(environment, trial, subject, "reference")[0]
             each.is_by_keyword = bool(each.reference)
-        loaded = (load for load in tried.values() if load.verdict == "other")
-        each.problem = None if each.reference else next(loaded, tried[DEFAULT]).detail
+        if not each.reference:
+            # A loader that got as far as calling the model has the more useful problem.
+            loaded = [load for load in tried.values() if load.verdict == "other"]
+            each.problem = loaded[0].problem if loaded else tried[DEFAULT].problem
 
     def _note_fault(self, tf: str, error: Exception) -> None:
         if self.session.cancellation.is_cancelled:
@@ -166,10 +210,10 @@ class _Job:
         extras = tuple(sorted({*self.code.add_ons, *forced}))
         spec = replace(EnvironmentSpec.plain(release), extras=extras)
         spec = spec.forcing(tuple(pins)).forcing(tuple(versioned))
-        choices = add_ons.choose(spec, (*spec.extras, *spec.forced), self.record.fits)
+        choices = add_ons.choose(spec, (*spec.extras, *spec.forced), self.packages.fits)
         return add_ons.apply(spec, choices)
 
-    def _subject(self, each: Checked, reference: str | None) -> Subject:
+    def _subject(self, each: _Checked, reference: str | None) -> Subject:
         return Subject(
             f"models/own/{each.model.name}",
             each.model.origin.format,
@@ -181,7 +225,7 @@ class _Job:
             each.is_by_keyword,
         )
 
-    def _trial(self, each: Checked) -> Trial:
+    def _trial(self, each: _Checked) -> Trial:
         options, arrays = self.asked.options, {_REFERENCE: each.reference, _INPUTS: self.inputs}
         files = {f"models/own/{path}": data for path, data in each.model.read().items()}
         files |= {f"code/{path}": data for path, data in self.code.files.items()}

@@ -1,4 +1,4 @@
-"""Which release stands for the one that saved a model."""
+"""Choosing the release in which to run a model, to find the outputs that it should give."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,14 +8,15 @@ from packaging.version import InvalidVersion, Version
 from tfrepro import versions
 from tfrepro.project.models.formats import Origin
 
-# Until 2.6, TensorFlow had a Keras inside it with numbers of its own. The last release with each.
-_INSIDE = {"2.2.4-tf": "2.1.4", "2.3.0-tf": "2.2.3", "2.4.0": "2.4.4", "2.5.0": "2.5.3"}
-_FIRST_APART, _FIRST_TF_KERAS = Version("2.6"), Version("2.16")
+# Until 2.6, TensorFlow bundled a Keras with version numbers of its own. Each maps to the last
+# release that had it.
+_BUNDLED_KERAS = {"2.2.4-tf": "2.1.4", "2.3.0-tf": "2.2.3", "2.4.0": "2.4.4", "2.5.0": "2.5.3"}
+_FIRST_SEPARATE_KERAS, _FIRST_TF_KERAS = Version("2.6"), Version("2.16")
 
 
 @dataclass(frozen=True)
 class Saver:
-    """An environment that reads a file as its writer did."""
+    """The environment that saved a model, or the nearest one that can be run."""
 
     tf: str
     # A Keras 3 other than the release's own.
@@ -27,18 +28,28 @@ class Saver:
 
 def saver_of(origin: Origin, keras_of: Mapping[str, str]) -> Saver | None:
     """Choose among releases, given oldest first with their Keras. None if the file does not say."""
-    if origin.keras in _INSIDE:
-        return Saver(_INSIDE[origin.keras])
+    if origin.keras in _BUNDLED_KERAS:
+        return Saver(_BUNDLED_KERAS[origin.keras])
     try:
-        wrote = Version(origin.tensorflow or origin.keras or "")
+        version = Version(origin.tensorflow or origin.keras or "")
     except InvalidVersion:
         return None
-    if wrote.major >= 3 and origin.keras:
-        on_3 = {tf: Version(keras) for tf, keras in keras_of.items() if Version(keras).major >= 3}
-        tf = next((t for t in reversed(on_3) if on_3[t] <= wrote), next(iter(on_3), "2.16.2"))
-        return Saver(tf, None if on_3.get(tf) == wrote else wrote.base_version)
+    if version.major >= 3 and origin.keras:
+        return _for_keras_3(version, keras_of)
     by_minor = {versions.minor(tf): tf for tf in keras_of}
-    is_tf_keras = bool(origin.keras) and wrote >= _FIRST_TF_KERAS
-    if wrote.major < 2 or (origin.keras and wrote < _FIRST_APART):
+    is_tf_keras = bool(origin.keras) and version >= _FIRST_TF_KERAS
+    if version.major < 2 or (origin.keras and version < _FIRST_SEPARATE_KERAS):
         return Saver(next(iter(keras_of)), is_stand_in=True)
-    return Saver(by_minor.get(versions.minor(str(wrote)), wrote.base_version), None, is_tf_keras)
+    return Saver(
+        by_minor.get(versions.minor(str(version)), version.base_version), None, is_tf_keras
+    )
+
+
+def _for_keras_3(keras: Version, keras_of: Mapping[str, str]) -> Saver:
+    """Take the latest release whose own Keras is no newer, and give it this very Keras."""
+    on_keras_3 = {tf: Version(own) for tf, own in keras_of.items() if Version(own).major >= 3}
+    no_newer = [tf for tf, own in on_keras_3.items() if own <= keras]
+    tf = no_newer[-1] if no_newer else next(iter(on_keras_3), "2.16.2")
+    if on_keras_3.get(tf) == keras:
+        return Saver(tf)
+    return Saver(tf, keras.base_version)

@@ -1,19 +1,17 @@
 """What `tfrepro models` prints."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tfrepro import versions
-from tfrepro.console import Terminal
-from tfrepro.features.models.check import Checked, ModelsReport
+from tfrepro.console import Part, Terminal
 from tfrepro.features.models.origins import Saver
-from tfrepro.formats import Model
+from tfrepro.features.models.result import CheckedModel, ModelsResult, OwnLoad, SurveyPart
 from tfrepro.project.models.formats import Format
 from tfrepro.record import installing
 from tfrepro.record.surveys.models import words
-from tfrepro.record.surveys.models.crossings import ModelRecord
-from tfrepro.record.surveys.models.loaders import DEFAULT, LOADERS, Loader
-from tfrepro.verdicts.loads import OTHER_PYTHON, Load, LoadVerdict
+from tfrepro.record.surveys.models.crossings import ROUTES, LoadCompatibility
+from tfrepro.verdicts.loads import LoadProblem
 
 _FORMATS: dict[Format, str] = {
     "savedmodel": "SavedModel",
@@ -25,171 +23,170 @@ _FORMATS: dict[Format, str] = {
     "tflite": "TFLite",
 }
 _STYLES = {"same": "green", "differs": "bold reverse red", "refused": "bold red", "other": "yellow"}
+_GRID_STYLES = {**_STYLES, "refused": "yellow", "none": "dim"}
+# The verdict `other` has several causes, and the problem that follows it says which.
+_VERDICT_WORDS = {"other": "no verdict"}
 
 
-class LoadResult(Model):
-    """What one loader made of one model in one release."""
-
-    model: str
-    format: Format
-    # The release that gave the reference.
-    saved: str
-    tf: str
-    loader: str
-    verdict: LoadVerdict
-    detail: str
-
-
-class OwnLoadResult(LoadResult):
-    """A load of the user's model, with its largest difference and the lines that were run."""
-
-    difference: float | None
-    code: str
-
-
-class RecordedLoadResult(LoadResult):
-    """A load in the survey, with the name that the model was saved under."""
-
-    file: str
-
-
-class ModelsResult(Model):
-    """The result of `models`."""
-
-    results: tuple[OwnLoadResult | RecordedLoadResult, ...]
-    # For each model that has no reference, and each release that could not be run, why.
-    problems: dict[str, str] = {}
-
-
-def as_object(report: ModelsReport) -> ModelsResult:
-    """Give the check of a user's models for `--json`."""
-    results = (
-        OwnLoadResult(
-            model=str(each.model.path),
-            format=each.model.origin.format,
-            saved=each.saver.tf,
-            tf=tf,
-            loader=loader.name,
-            verdict=load.verdict,
-            detail=load.detail,
-            difference=load.gap if load.gap != float("inf") else None,
-            code=_code(report, each, loader, load),
-        )
-        for each in report.models
-        for tf in each.loads
-        for loader, load in _tried(each, tf)
-    )
-    problems = {str(each.model.path): each.problem for each in report.models if each.problem}
-    return ModelsResult(results=tuple(results), problems=problems | report.faults)
-
-
-def record_as_object(record: ModelRecord, saved: list[str], loaded: list[str]) -> ModelsResult:
-    """Give a part of the survey for `--json`."""
-    results = (
-        RecordedLoadResult(**vars(loads) | {"model": sheet.probe, "saved": old, "tf": tf})
-        for tf in loaded
-        for sheet in record.sheets(tf).values()
-        for loads in sheet.loads
-        for old in loads.saved.split()
-        if old in saved
-    )
-    return ModelsResult(results=tuple(results))
-
-
-def show_record(out: Terminal, record: ModelRecord, saved: list[str], loaded: list[str]) -> None:
-    """Print the errors between two releases, or grids for more."""
-    if len(saved) == len(loaded) == 1:
-        out.say((f"Small models saved in {saved[0]} and loaded in {loaded[0]}", "bold"))
-        words.show_crossings(out, record.between(saved[0], loaded[0]))
-        out.say("\n`tfrepro models FILE` checks a model of your own.")
-    else:
-        words.show_grids(out, record, saved, loaded)
-        out.say("For the errors and ways out, name one release in each of --from and --tf.")
-
-
-def show(out: Terminal, report: ModelsReport) -> None:
-    """Print each model's verdicts, with lines to paste where the ordinary load fails."""
-    for each in report.models:
-        out.say((str(each.model.path), "bold"), f": {_origin(each)}")
-        if each.problem:
-            advice = _advice(each.problem, report)
-            problem = f"In {each.saver.tf}: {each.problem.rstrip('.')}"
-            out.paragraph(f"There are no outputs to compare with. {problem}.{advice}")
-        alike = defaultdict(list)
-        for tf in each.loads:
-            alike[tuple((by.name, x.verdict, x.detail) for by, x in _tried(each, tf))].append(tf)
-        for releases in alike.values():
-            _show_loads(out, report, each, releases)
-        if each.reference and [Saver(tf) for tf in each.loads] == [each.saver]:
-            out.paragraph("It was compared with itself, which shows only that it loads.")
-        out.say()
-    for tf, fault in report.faults.items():
-        out.say((f"{tf} could not be run", "bold red"), f": {fault}")
-    if any(each.reference for each in report.models) and not report.has_own_inputs:
+def show(out: Terminal, result: ModelsResult) -> None:
+    """Print each model's verdicts, or a part of the survey."""
+    if result.survey:
+        _show_survey(out, result.survey)
+        return
+    for model in result.models:
+        _show_model(out, result, model)
+    for tf, reason in result.not_run.items():
+        out.say((f"{tf} could not be run", "bold red"), f": {reason}")
+    if not result.has_own_inputs and any(model.problem is None for model in result.models):
         out.say("Outputs were compared on made-up inputs; --inputs takes real ones.")
 
 
-def _show_loads(
-    out: Terminal, report: ModelsReport, each: Checked, releases: Sequence[str]
-) -> None:
-    (_, ordinary), *others = tried = list(_tried(each, releases[0]))
-    is_same = ordinary.verdict == "same"
-    gap = max(each.loads[tf][DEFAULT].gap or 0 for tf in releases)
-    within = f"outputs within {gap:.1g}" if gap else "identical outputs"
-    detail = ", but ".join(filter(None, (within * is_same, ordinary.detail)))
-    verdict = (ordinary.verdict, _STYLES[ordinary.verdict])
-    out.say(f"  {', '.join(map(versions.minor, releases))}: ", verdict, f": {detail}")
-    if OTHER_PYTHON in ordinary.detail:
-        advice = "" if report.code.can_build else " To load its weights, --import a build_model()."
+def _show_model(out: Terminal, result: ModelsResult, model: CheckedModel) -> None:
+    out.say((model.model, "bold"), f": {_origin(model)}")
+    if model.problem:
+        reason = _as_sentence(f"In {model.reference.tf}: {words.describe(model.problem)}")
+        remedy = _remedy(model.problem, result)
+        out.paragraph(f"There are no outputs to compare with. {reason} {remedy}")
+
+    by_release: dict[str, list[OwnLoad]] = defaultdict(list)
+    for load in result.results:
+        if isinstance(load, OwnLoad) and load.model == model.model:
+            by_release[load.tf].append(load)
+    by_outcome = defaultdict(list)
+    for loads in by_release.values():
+        outcome = tuple((load.loader, load.verdict, load.problem) for load in loads)
+        by_outcome[outcome].append(loads)
+    for alike in by_outcome.values():
+        _show_loads(out, result, alike)
+        _show_workaround(out, model, alike)
+
+    if not model.problem and [Saver(tf) for tf in by_release] == [model.reference]:
+        out.paragraph("It was compared with itself, which shows only that it loads.")
+    out.say()
+
+
+def _show_loads(out: Terminal, result: ModelsResult, alike: Sequence[list[OwnLoad]]) -> None:
+    """Print the loads of some releases with the same outcomes. Each list starts at the default."""
+    default, *others = alike[0]
+    detail = words.describe(default.problem)
+    if default.verdict == "same":
+        difference = max(loads[0].difference or 0 for loads in alike)
+        agreement = f"outputs within {difference:.1g}" if difference else "identical outputs"
+        detail = f"{agreement}, but {detail}" if default.problem else agreement
+    releases = ", ".join(versions.minor(loads[0].tf) for loads in alike)
+    out.say(f"  {releases}: ", _verdict(default), f": {detail}")
+
+    if default.problem and default.problem.is_from_other_python:
+        advice = "" if result.has_build_model else " To load its weights, --import a build_model()."
         out.paragraph(words.FROM_PYTHON + advice, indent="    ")
-    format = each.model.origin.format
-    for loader, load in others:
-        is_news = load.detail not in ("", ordinary.detail)
-        name = words.way_out(format, loader.name)
-        said = f": {load.detail}" * is_news
-        out.say(f"    {name}: ", (load.verdict, _STYLES[load.verdict]), said)
-    if all(load.is_sound for _, load in tried) or (is_same and format != "savedmodel"):
+    for load in others:
+        line: list[Part] = [f"    {words.way_out(load.format, load.loader)}: ", _verdict(load)]
+        if load.problem and load.problem != default.problem:
+            line.append(f": {words.describe(load.problem)}")
+        out.say(*line)
+
+
+def _show_workaround(out: Terminal, model: CheckedModel, alike: Sequence[list[OwnLoad]]) -> None:
+    """Print the lines of the first loader that worked, where the user needs another loader."""
+    default, *others = alike[0]
+    # `tf.saved_model.load` gives no Keras model, so a way back into Keras may still be wanted.
+    keras_fails = model.format == "savedmodel" and any(load.verdict != "same" for load in others)
+    if default.verdict == "same" and not keras_fails:
         return
-    # Of a SavedModel that loads, the way back into Keras is what is still wanted.
-    working = [pair for pair in (others if is_same else tried) if pair[1].verdict == "same"]
-    for loader, load in working[:1]:
-        out.say("    This gave the same outputs:\n")
-        if loader.on_keras_2:
-            for tf in releases:
-                command = installing.tf_keras_command(tf)
-                out.say(f"      # Beside TensorFlow {versions.minor(tf)}: {command}")
-        for line in _code(report, each, loader, load).splitlines():
-            out.say((f"      {line}", "cyan"))
+    working = next((load for load in others if load.verdict == "same"), None)
+    if working is None:
+        if default.verdict != "same" and not model.problem:
+            out.say("    No workaround that was tried gives the same outputs.")
+        return
+    out.say("    This gave the same outputs:\n")
+    if working.needs_tf_keras:
+        for tf in (loads[0].tf for loads in alike):
+            command = installing.tf_keras_command(tf)
+            out.say(f"      # Beside TensorFlow {versions.minor(tf)}: {command}")
+    for line in working.code.splitlines():
+        out.say((f"      {line}", "cyan"))
+    out.say()
+
+
+def _verdict(load: OwnLoad) -> Part:
+    return _VERDICT_WORDS.get(load.verdict, load.verdict), _STYLES[load.verdict]
+
+
+def _origin(model: CheckedModel) -> str:
+    text = _FORMATS[model.format]
+    if model.tensorflow:
+        text += f", saved by TensorFlow {model.tensorflow}"
+    elif model.keras:
+        text += f", saved by Keras {model.keras}"
+    reference = model.reference
+    text += f"; compared with {reference.tf}"
+    if reference.keras:
+        text += f" with Keras {reference.keras}"
+    elif reference.on_keras_2:
+        text += " with tf-keras"
+    if reference.is_stand_in:
+        text += ", the oldest that can be run here"
+    return text
+
+
+def _remedy(problem: LoadProblem, result: ModelsResult) -> str:
+    """Suggest the flag that may give a model its reference."""
+    if problem.lacks_package:
+        return "Install what it imports with --with."
+    if problem.lacks_custom_object:
+        return "Name the module that defines it with --import."
+    if problem.code == "call-error" and not result.has_own_inputs:
+        return "Try --inputs."
+    return ""
+
+
+def _as_sentence(text: str) -> str:
+    """Add a full stop, which an error that Keras raised may already have."""
+    return text if text.endswith(".") else f"{text}."
+
+
+def _show_survey(out: Terminal, survey: SurveyPart) -> None:
+    """Print the errors between two releases, or grids for more releases."""
+    if len(survey.saved) == len(survey.tf) == 1:
+        out.say((f"Small models saved in {survey.saved[0]} and loaded in {survey.tf[0]}", "bold"))
+        _show_errors(out, survey.routes)
+        out.say("\n`tfrepro models FILE` checks a model of your own.")
+    else:
+        _show_grids(out, survey)
+        out.say("For the errors and workarounds, name one release in each of --from and --tf.")
+
+
+def _show_errors(out: Terminal, routes: Sequence[LoadCompatibility]) -> None:
+    for route in routes:
+        out.say("\n", (words.title(route), "bold"), f": {words.tally(route)}")
+        for obstacle in route.obstacles:
+            if obstacle.verdict == "differs":
+                style, symptom = "bold red", "It loads, and computes something else."
+            else:
+                style, symptom = "yellow", _as_sentence(obstacle.detail)
+            out.say("  ", (obstacle.verdict, style), f"  {words.some(obstacle.models)}")
+            out.paragraph(f"{symptom} {words.advice(route, obstacle)}", indent="    ")
+    if line := words.install_line(routes):
         out.say()
-    if not (working or is_same or each.problem):
-        out.say("    No way out that was tried gives the same outputs.")
+        out.paragraph(line, indent="")
 
 
-def _tried(each: Checked, tf: str) -> Iterator[tuple[Loader, Load]]:
-    loads = each.loads[tf]
-    return ((by, loads[by.name]) for by in LOADERS[each.model.origin.format] if by.name in loads)
+def _show_grids(out: Terminal, survey: SurveyPart) -> None:
+    """Print a grid for each route: a row for each saving release, a column for each loading one."""
+    out.paragraph(words.LEGEND, indent="")
+    for route in ROUTES:
+        measured = {(each.saved, each.tf): each for each in survey.routes if each.route == route}
+        rows = []
+        for saved in survey.saved:
+            row = [measured.get((saved, tf)) for tf in survey.tf]
+            if any(row):
+                rows.append([versions.minor(saved), *map(_square, row)])
+        if rows:
+            out.heading(route.title)
+            out.table(["saved \\ loaded", *map(versions.minor, survey.tf)], rows)
+    out.say()
 
 
-def _code(report: ModelsReport, each: Checked, loader: Loader, load: Load) -> str:
-    modules = [module for module in report.code.modules if module not in load.not_imported]
-    loader = loader.by_keyword() if each.is_by_keyword else loader
-    return loader.to_paste(str(each.model.path), modules, load.objects, report.code.folders)
-
-
-def _origin(each: Checked) -> str:
-    origin, saver = each.model.origin, each.saver
-    writer = f"TensorFlow {origin.tensorflow}" if origin.tensorflow else f"Keras {origin.keras}"
-    saved = f", saved by {writer}" * bool(origin.tensorflow or origin.keras)
-    keras = f" with Keras {saver.keras}" if saver.keras else " with tf-keras" * saver.on_keras_2
-    stand_in = ", the oldest that can be run here" * saver.is_stand_in
-    return f"{_FORMATS[origin.format]}{saved}; compared with {saver.tf}{keras}{stand_in}"
-
-
-def _advice(problem: str, report: ModelsReport) -> str:
-    if problem.startswith("importing ") and "No module named" in problem:
-        return " Install what it imports with --with."
-    is_custom = "custom_object" in problem or "register_keras_serializable" in problem
-    if is_custom or "Could not locate" in problem or "Unknown " in problem:
-        return " Name the module that defines it with --import."
-    is_about_inputs = "calling it fails" in problem and "--inputs" not in problem
-    return " Try --inputs." * (is_about_inputs and not report.has_own_inputs)
+def _square(compatibility: LoadCompatibility | None) -> Part:
+    text, verdict = words.mark(compatibility)
+    return text, _GRID_STYLES[verdict]

@@ -1,1 +1,1 @@
-"""Saved models: the files of users, and the probes that make those of the survey."""
+"""Saved models: their formats, and the probes that make the models of the survey."""

@@ -21,7 +21,12 @@ _VERSION = rb"(\d{1,2}\.\d{1,2}\.\d{1,2})"
 
 
 class NotAModel(Exception):
-    """The bytes are damaged, or are something else. The message says which."""
+    """The bytes are damaged, or are something else. `problem` follows the file's name."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(f"{problem}; {remedy}")
+        self.problem = problem
+        self.remedy = remedy
 
 
 class Damaged(NotAModel):
@@ -56,16 +61,16 @@ def identify(name: str, content: Mapping[str, bytes]) -> Origin:
     if data[4:8] == b"TFL3":
         return _tflite(data)
     if data.startswith(b"version https://git-lfs"):
-        raise Damaged("is a Git LFS pointer, and not the model; run `git lfs pull`")
+        raise Damaged("is a Git LFS pointer, and not the model", "run `git lfs pull`")
     if not data:
-        raise Damaged("is empty; copy or download it again")
+        raise Damaged("is empty", "copy or download it again")
     raise NotAModel(
-        "is not a model; name an H5, .keras or TFLite file, a SavedModel or a checkpoint"
+        "is not a model", "name an H5, .keras or TFLite file, a SavedModel or a checkpoint"
     )
 
 
 def _damaged(what: str) -> Damaged:
-    return Damaged(f"is {what} that is cut short or damaged; copy or download it again")
+    return Damaged(f"is {what} that is cut short or damaged", "copy or download it again")
 
 
 def _h5(data: bytes) -> Origin:
@@ -84,14 +89,14 @@ def _h5(data: bytes) -> Origin:
         return Origin("h5-weights", keras=keras)
     if "vars" in groups:
         return Origin("weights")
-    raise NotAModel("is an HDF5 file that holds no Keras model or weights; name the model's file")
+    raise NotAModel("is an HDF5 file that holds no Keras model or weights", "name the model's file")
 
 
 def _zip(data: bytes) -> Origin:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if not {"config.json", "metadata.json"} <= set(archive.namelist()):
-                raise NotAModel("is a zip archive, and no Keras model; if one is in it, unpack it")
+                raise NotAModel("is a zip archive, not a Keras model", "if one is in it, unpack it")
             if archive.testzip():
                 raise zipfile.BadZipFile
             keras = json.loads(archive.read("metadata.json"))["keras_version"]
@@ -104,26 +109,33 @@ def _zip(data: bytes) -> Origin:
 
 def _saved_model(name: str, content: Mapping[str, bytes]) -> Origin:
     graph = content[f"{name}/saved_model.pb"]
-    # The schema's version, and then the length of the first graph, seven bits to a byte.
+    # The schema's version, and then the length of the first graph.
     start = re.match(rb"\x08\x01\x12([\x80-\xff]*[\x00-\x7f])", graph)
-    length = sum((byte & 0x7F) << 7 * n for n, byte in enumerate(start[1])) if start else 0
-    if not start or start.end() + length > len(graph):
+    if not start or start.end() + _read_varint(start[1]) > len(graph):
         raise _damaged("a SavedModel")
     if f"{name}/variables/variables.index" in content:
         _checkpoint(f"{name}/variables/variables", content)
     elif b"VarHandleOp" in graph:
-        raise Damaged("is a SavedModel without its `variables` folder; copy the whole of it")
+        raise Damaged("is a SavedModel without its `variables` folder", "copy the whole of it")
     # The fields tensorflow_version and tensorflow_git_version, which stand side by side.
     found = re.search(rb"\x2a[\x05-\x20]" + _VERSION + rb"[\w.-]*?\x32", graph)
     version = found[1].decode() if found else None
     return Origin("savedmodel", tensorflow=version, holds_keras=b"_tf_keras_" in graph)
 
 
+def _read_varint(data: bytes) -> int:
+    """Read a number as protobuf stores it: seven bits to a byte, the lowest first."""
+    number = 0
+    for byte in reversed(data):
+        number = number * 128 + (byte & 0x7F)
+    return number
+
+
 def _checkpoint(name: str, content: Mapping[str, bytes]) -> Origin:
     if not content[f"{name}.index"].endswith(_TABLE_END):
         raise _damaged("a model with an index")
     if not any(other.startswith(f"{name}.data-") for other in content):
-        raise Damaged("lacks the .data file that belongs with its .index; copy both")
+        raise Damaged("lacks the .data file that belongs with its .index", "copy both")
     return Origin("checkpoint")
 
 

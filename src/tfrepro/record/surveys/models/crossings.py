@@ -15,13 +15,14 @@ from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.surveys.models.loaders import DEFAULT
 from tfrepro.record.surveys.models.sheet import Loads, ModelSheet
 from tfrepro.record.surveys.sheets import Sheets
-from tfrepro.verdicts.loads import LoadVerdict
+from tfrepro.verdicts.loads import LoadProblem, LoadVerdict
 
 # What differs between two models that meet one obstacle.
 _PER_MODEL = re.compile(r"(?<=[Ll]ayer )'[a-z]\w*'|Expected: \[.*|\d+(\.\d+)?(e-?\d+)?")
 
 
-class Route(NamedTuple):
+@dataclass(frozen=True)
+class Route:
     """One of the survey's files, with a way in which people usually load it."""
 
     name: str
@@ -146,7 +147,7 @@ class ModelRecord:
         at_home = {c.model for c in self.cells(route, saved, saved) if c.load.verdict != "same"}
         groups = defaultdict(list)
         for cell in (cell for cell in cells if cell.load.verdict != "same"):
-            verdict, error = cell.load.verdict, _PER_MODEL.sub("", cell.load.detail)
+            verdict, error = cell.load.verdict, _without_particulars(cell.load.problem)
             groups[verdict, cell.model in at_home, cell.ways_out, error].append(cell)
         obstacles = (
             Obstacle(verdict, group[0].load.detail, tuple(c.model for c in group), ways, is_old)
@@ -165,6 +166,14 @@ class ModelRecord:
     def between(self, saved: str, tf: str) -> list[LoadCompatibility]:
         """Sum up every route from one release to another."""
         return list(filter(None, (self.crossing(route, saved, tf) for route in ROUTES)))
+
+
+def _without_particulars(problem: LoadProblem | None) -> tuple[object, ...]:
+    """Make a key that is equal for two models which meet the same obstacle."""
+    if problem is None:
+        return ()
+    error, cause = _PER_MODEL.sub("", problem.error), _PER_MODEL.sub("", problem.cause)
+    return problem.code, error, cause, problem.difference is None
 
 
 def misleading_loaders(cells: Iterable[Cell]) -> dict[str, tuple[str, ...]]:

@@ -24,17 +24,20 @@ def trial_of(name: str, files: Mapping[str, bytes], **settings: Any) -> Trial:
 def run_jobs(
     environment: Environment, trial: Trial, jobs: Sequence[Job], name: str
 ) -> tuple[list[Job], dict[str, bytes]]:
-    """Give each job's result, and the files that the trial collects."""
+    """Give each job's result, and the files that the trial collects.
+
+    The result of a job that ended its process has only `crash` or `timed_out_after`.
+    """
     results: list[Job] = []
     collected: dict[str, bytes] = {}
     while left := jobs[len(results) :]:
         done, seen = _run(environment, trial, left, name)
         collected |= seen.files
         if len(done) < len(left):
-            # The fork or an earlier job may be to blame, so it gets a process to itself.
+            # The fork or an earlier job may be to blame, so the job gets a process to itself.
             alone, seen = _run(environment, replace(trial, fork=False), [left[len(done)]], name)
             collected |= seen.files
-            done += alone or [{"ended": _ending(seen, trial)}]
+            done += alone or [_result_of_unfinished(seen, trial)]
         results += done
     return results, {path: data for path, data in collected.items() if path != _DONE}
 
@@ -55,8 +58,14 @@ def _run(
     return list(map(json.loads, seen.files.get(_DONE, b"").split(b"\n")[:-1])), seen
 
 
-def _ending(seen: Observation, trial: Trial) -> str:
+def _result_of_unfinished(seen: Observation, trial: Trial) -> Job:
     detail = evidence.of_observation(seen).detail
-    if seen.ending is Ending.RAISED and "SystemExit" not in detail:
+    if seen.ending is Ending.RAISED and not _has_called_exit(seen):
         raise HarnessError(f"the program that handles models did not run ({detail})")
-    return f"it took over {trial.timeout:g} s" if seen.signal == "SIGALRM" else detail
+    if seen.signal == "SIGALRM":
+        return {"timed_out_after": trial.timeout}
+    return {"crash": detail}
+
+
+def _has_called_exit(seen: Observation) -> bool:
+    return any(name.rpartition(".")[2] == "SystemExit" for name in seen.exceptions[0].types)

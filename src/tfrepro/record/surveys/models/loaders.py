@@ -9,18 +9,20 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tfrepro.project.models.formats import Format
+from tfrepro.verdicts.loads import LoadProblem
 
 DEFAULT = "default"
-_LOAD = "model = tf.keras.models.load_model({path}{custom}%s)"
+_LOAD = "model = tf.keras.models.load_model({path}{custom})"
+_LOAD_UNCOMPILED = "model = tf.keras.models.load_model({path}{custom}, compile=False)"
+_LOAD_UNSAFE = "model = tf.keras.models.load_model({path}{custom}, safe_mode=False)"
+_READ_CHECKPOINT = "model = build_model()\ntf.train.Checkpoint(model).read({path})"
 _LOAD_WEIGHTS = "model = build_model()\nmodel.load_weights({path})"
 _AS_H5 = 'import shutil\nshutil.copyfile({path}, "renamed.h5")\n'
-_ON_KERAS_2 = (
-    'import os\nos.environ["TF_USE_LEGACY_KERAS"] = "1"  # before TensorFlow is imported\n'
-)
+_ON_KERAS_2 = 'import os\nos.environ["TF_USE_LEGACY_KERAS"] = "1"  # before TensorFlow is imported'
 
 
 class Situation(NamedTuple):
-    """A file in an environment, with what has come of the loaders so far."""
+    """A file in an environment, with the outcomes of the loaders that were tried on it."""
 
     path: str
     format: Format
@@ -29,21 +31,22 @@ class Situation(NamedTuple):
     # Whether there is code that builds the model.
     can_build: bool
     # What went wrong with each loader, or None if nothing did.
-    tried: Mapping[str, str | None]
+    tried: Mapping[str, LoadProblem | None]
     holds_keras: bool = True
 
     def failed(self, loader: str) -> bool:
         """Say whether a loader was tried, and did not give the same model."""
         return self.tried.get(loader) is not None
 
-    def said(self, loader: str, text: str) -> bool:
-        """Say whether a loader's error has some text in it."""
-        return text in (self.tried.get(loader) or "")
+    def refused_as_unsafe(self, loader: str) -> bool:
+        """Say whether a loader failed because the file holds code."""
+        problem = self.tried.get(loader)
+        return problem is not None and problem.needs_unsafe_mode
 
 
 @dataclass(frozen=True)
 class Loader:
-    """Lines of code that leave a `model`, and when they are worth trying."""
+    """Lines of code that define `model`, and when they are worth trying."""
 
     name: str
     template: str
@@ -57,7 +60,7 @@ class Loader:
 
     def code(self, path: str, *, has_custom_objects: bool = True) -> str:
         """Write the lines for one file."""
-        custom = ", custom_objects=custom_objects" * has_custom_objects
+        custom = ", custom_objects=custom_objects" if has_custom_objects else ""
         return self.template.format(path=json.dumps(path, ensure_ascii=False), custom=custom)
 
     def to_paste(
@@ -69,16 +72,22 @@ class Loader:
     ) -> str:
         """Write the lines with all that must come before them. `objects` are full names."""
         names = {name.rpartition(".")[2]: name for name in objects}
-        builder, listed = names.pop("build_model", None), names.pop("custom_objects", None)
+        builder = names.pop("build_model", "build_model")
+        users_dictionary = names.pop("custom_objects", None)
         entries = [f'"{key}": {name}' for key, name in names.items()]
-        entries += [f"**{listed}"] * bool(listed)
-        code = self.code(path, has_custom_objects=bool(entries))
-        lines = [f"{_ON_KERAS_2 * self.on_keras_2}import tensorflow as tf"]
+        if users_dictionary:
+            entries.append(f"**{users_dictionary}")
+
+        lines = [_ON_KERAS_2] if self.on_keras_2 else []
+        lines.append("import tensorflow as tf")
         if modules and folders:
             lines += ["import sys", f"sys.path[:0] = {json.dumps(folders, ensure_ascii=False)}"]
-        lines += (f"import {module}" for module in modules)
-        lines += [f"custom_objects = {{{', '.join(entries)}}}"] * ("custom_objects=" in code)
-        return "\n".join([*lines, code.replace("build_model()", f"{builder or 'build_model'}()")])
+        lines += [f"import {module}" for module in modules]
+        if entries and "{custom}" in self.template:
+            lines.append(f"custom_objects = {{{', '.join(entries)}}}")
+        code = self.code(path, has_custom_objects=bool(entries))
+        lines.append(code.replace("build_model()", f"{builder}()"))
+        return "\n".join(lines)
 
 
 def _on_keras_2(template: str, after: Sequence[str] = (DEFAULT,)) -> Loader:
@@ -89,38 +98,42 @@ def _on_keras_2(template: str, after: Sequence[str] = (DEFAULT,)) -> Loader:
 
 
 def _renamed(template: str, suffix: str) -> Loader:
-    code = _AS_H5 + template.replace("{path}", '"renamed.h5"')
-    return Loader("renamed to .h5", code, lambda s: s.failed(DEFAULT) and s.path.endswith(suffix))
+    def applies(now: Situation) -> bool:
+        return now.failed(DEFAULT) and now.path.endswith(suffix)
+
+    return Loader("renamed to .h5", _AS_H5 + template.replace("{path}", '"renamed.h5"'), applies)
 
 
 def _for_keras(*more: Loader) -> tuple[Loader, ...]:
-    unsafe = _LOAD % ", safe_mode=False"
     return (
-        Loader(DEFAULT, _LOAD % ""),
-        Loader("compile=False", _LOAD % ", compile=False", lambda s: s.failed(DEFAULT)),
-        Loader("safe_mode=False", unsafe, lambda s: s.said(DEFAULT, "safe_mode")),
+        Loader(DEFAULT, _LOAD),
+        Loader("compile=False", _LOAD_UNCOMPILED, lambda now: now.failed(DEFAULT)),
+        Loader("safe_mode=False", _LOAD_UNSAFE, lambda now: now.refused_as_unsafe(DEFAULT)),
         *more,
-        _on_keras_2(_LOAD % ""),
+        _on_keras_2(_LOAD),
         Loader(
-            "tf-keras, safe_mode=False", unsafe, lambda s: s.said("tf-keras", "safe_mode"), True
+            "tf-keras, safe_mode=False",
+            _LOAD_UNSAFE,
+            lambda now: now.refused_as_unsafe("tf-keras"),
+            on_keras_2=True,
         ),
-        Loader("weights alone", _LOAD_WEIGHTS, lambda s: s.can_build and s.failed(DEFAULT)),
+        Loader("weights alone", _LOAD_WEIGHTS, lambda now: now.can_build and now.failed(DEFAULT)),
     )
 
 
-# For each format, the least trouble first.
+# For each format, the loader that asks least of the user comes first.
 LOADERS: dict[Format, tuple[Loader, ...]] = {
     "savedmodel": (
         Loader(DEFAULT, "model = tf.saved_model.load({path})"),
-        Loader("load_model", _LOAD % "", lambda s: s.holds_keras),
-        _on_keras_2(_LOAD % "", after=(DEFAULT, "load_model")),
+        Loader("load_model", _LOAD, lambda now: now.holds_keras),
+        _on_keras_2(_LOAD, after=(DEFAULT, "load_model")),
         Loader(
             "TFSMLayer",
             'model = tf.keras.layers.TFSMLayer({path}, call_endpoint="serving_default")',
-            lambda s: s.has_keras_3 and (s.failed("load_model") or not s.holds_keras),
+            lambda now: now.has_keras_3 and (now.failed("load_model") or not now.holds_keras),
         ),
     ),
-    "h5": _for_keras(_renamed(_LOAD % "", ".keras")),
+    "h5": _for_keras(_renamed(_LOAD, ".keras")),
     "keras": _for_keras(),
     "weights": (Loader(DEFAULT, _LOAD_WEIGHTS), _on_keras_2(_LOAD_WEIGHTS)),
     "h5-weights": (
@@ -129,11 +142,9 @@ LOADERS: dict[Format, tuple[Loader, ...]] = {
         _on_keras_2(_LOAD_WEIGHTS),
     ),
     "checkpoint": (
-        Loader(
-            DEFAULT, restore := "model = build_model()\ntf.train.Checkpoint(model).read({path})"
-        ),
+        Loader(DEFAULT, _READ_CHECKPOINT),
         Loader("load_weights", _LOAD_WEIGHTS),
-        _on_keras_2(restore),
+        _on_keras_2(_READ_CHECKPOINT),
     ),
     "tflite": (Loader(DEFAULT, "model = tf.lite.Interpreter(model_path={path})"),),
 }

@@ -1,4 +1,4 @@
-"""Loading files in one environment: the ordinary way, and then each way out."""
+"""Loading files in one environment: with the default loader, and then with each workaround."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ class Subject:
 def load_all(
     environment: Environment, trial: Trial, subjects: Sequence[Subject], name: str
 ) -> dict[Subject, dict[str, Load]]:
-    """Give what came of each loader that was worth trying, for each file."""
+    """Give the outcome of each loader that was worth trying, for each file."""
     tried: dict[Subject, dict[str, Load]] = {subject: {} for subject in subjects}
 
     def waiting(on_keras_2: bool) -> list[tuple[Subject, Loader]]:
@@ -61,16 +61,17 @@ def load_all(
             jobs = [subject.job(loader) for subject, loader in pairs]
             results = run_jobs(environment, with_keras(trial, on_keras_2), jobs, name)[0]
             for (subject, loader), result in zip(pairs, results, strict=True):
-                # Nobody expects these to bring the optimizer back.
-                kept = {"lost_steps": False} if subject.format in _NO_OPTIMIZER else {}
-                tried[subject][loader.name] = judge({**result, **kept})
+                if subject.format in _NO_OPTIMIZER:
+                    # Nobody expects these formats to bring the optimizer back.
+                    result = {**result, "lost_steps": False}
+                tried[subject][loader.name] = judge(result)
     return tried
 
 
 def make_reference(
     environment: Environment, trial: Trial, subject: Subject, name: str
 ) -> tuple[bytes | None, dict[str, Load]]:
-    """Try each loader until one gives outputs. Return their file, and what came of each."""
+    """Try each loader until one gives outputs. Return their file, and each one's outcome."""
     tried: dict[str, Load] = {}
     trial = replace(trial, collect=[subject.reference or ""])
     while loaders := next_loaders(_situation(environment, trial, subject, tried)):
@@ -100,6 +101,6 @@ def _situation(
         lock.has_keras_3 and not is_on_keras_2,
         lock.can_go_back_to_keras_2 and not is_on_keras_2,
         subject.can_build,
-        {name: None if load.is_sound else load.detail for name, load in tried.items()},
+        {name: load.failure for name, load in tried.items()},
         subject.holds_keras,
     )

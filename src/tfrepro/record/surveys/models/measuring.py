@@ -19,11 +19,12 @@ from tfrepro.project.models.formats import NotAModel, identify
 from tfrepro.project.models.probes import ModelProbe, load_model_probes
 from tfrepro.project.suite import Suite
 from tfrepro.record.format import today
+from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.jobs import run_jobs, trial_of
 from tfrepro.record.surveys.models.loaders import LOADERS
 from tfrepro.record.surveys.models.loading import Subject, load_all
 from tfrepro.record.surveys.models.sheet import Loads, ModelSheet
-from tfrepro.verdicts.loads import gist
+from tfrepro.verdicts.loads import gist, judge
 from tfrepro.worker.protocol import Ending, Observation, Trial
 
 log = logging.getLogger(__name__)
@@ -91,7 +92,7 @@ class ModelSurvey:
         for subject, tried in load_all(environment, trial, subjects, probe.name).items():
             _, tf, file = subject.path.split("/")
             for loader, load in tried.items():
-                alike[file, subject.format, loader, load.verdict, load.detail].append(tf)
+                alike[file, subject.format, loader, load.verdict, load.problem].append(tf)
         refusals = {file: saved.get(f"models/{release.tf}/{file}{_REFUSED}") for file in SAVERS}
         return ModelSheet(
             probe=probe.name,
@@ -103,11 +104,26 @@ class ModelSurvey:
             date=today(),
             title=probe.title,
             not_saved={file: error.decode() for file, error in refusals.items() if error},
-            loads=tuple(
-                Loads(file=f, format=format, loader=by, verdict=v, detail=d, saved=" ".join(tfs))
-                for (f, format, by, v, d), tfs in sorted(alike.items())
-            ),
+            loads=_as_stored(alike),
         )
+
+
+def _as_stored(alike: dict[tuple[Any, ...], list[str]]) -> tuple[Loads, ...]:
+    """Make an entry for each outcome, given with the releases whose files had it."""
+    entries = [
+        Loads(
+            file=file,
+            format=format,
+            loader=loader,
+            verdict=verdict,
+            problem=problem,
+            detail=words.describe(problem),
+            saved=" ".join(releases),
+        )
+        for (file, format, loader, verdict, problem), releases in alike.items()
+    ]
+    entries.sort(key=lambda x: (x.file, x.format, x.loader, x.verdict, x.detail))
+    return tuple(entries)
 
 
 def _subjects(probe: ModelProbe, savers: list[str], saved: dict[str, bytes]) -> Iterator[Subject]:
@@ -148,7 +164,9 @@ def _save(probe: ModelProbe, environment: Environment) -> dict[str, bytes]:
     results, saved = run_jobs(environment, _trial(probe), jobs, f"save-{probe.name}")
     for job, result in zip(jobs, results, strict=True):
         try:
-            if not (problem := result.get("ended") or gist(result.get("error", ""))):
+            if "crash" in result or "timed_out_after" in result:
+                problem = words.describe(judge(result).problem)
+            elif not (problem := gist(result.get("error", ""))):
                 identify(job["path"], saved)
         except NotAModel as error:
             problem = f"what was written {error}"

@@ -1,11 +1,14 @@
 """The format of the models survey. docs/models.md explains each key."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
+
+from pydantic import model_validator
 
 from tfrepro.formats import Model
 from tfrepro.project.models.formats import Format
+from tfrepro.record.surveys.models import migration
 from tfrepro.record.surveys.sheets import Sheet
-from tfrepro.verdicts.loads import LoadVerdict
+from tfrepro.verdicts.loads import LoadProblem, LoadVerdict
 
 
 class Loads(Model):
@@ -15,9 +18,21 @@ class Loads(Model):
     format: Format
     loader: str
     verdict: LoadVerdict
+    problem: LoadProblem | None = None
+    # The problem as a sentence. It is only ever shown; decide by `problem`.
     detail: str = ""
     # With spaces between.
     saved: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _add_missing_problem(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "problem" in data:
+            return data
+        verdict, detail = data.get("verdict"), data.get("detail", "")
+        if not (isinstance(verdict, str) and isinstance(detail, str)):
+            return data
+        return {**data, "problem": migration.problem_of(verdict, detail)}
 
 
 class ModelSheet(Sheet):

@@ -1,21 +1,18 @@
-"""The models survey in words and grids, for `models`, `compare`, `diagnose` and the site."""
+"""The models survey in words, for `models`, `compare`, `diagnose` and the site."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from tfrepro import versions
-from tfrepro.console import Part, Terminal
 from tfrepro.project.models.formats import Format
 from tfrepro.record import installing
 from tfrepro.record.surveys.models.crossings import (
-    ROUTES,
     LoadCompatibility,
-    ModelRecord,
     Obstacle,
 )
 from tfrepro.record.surveys.models.loaders import DEFAULT, LOADERS
 from tfrepro.record.surveys.packages import words
-from tfrepro.verdicts.loads import LoadVerdict
+from tfrepro.verdicts.loads import LoadProblem, LoadVerdict, on_one_line
 
 LEGEND = (
     "A number counts the models that are refused. ! counts those that load, and compute something"
@@ -26,78 +23,126 @@ FAILURES: dict[LoadVerdict, str] = {
     "refused": "refused",
     "other": "crashed or hung",
 }
-CHECK = "`tfrepro models FILE` reads what saved your file, and tries each way out on it."
+CHECK = "`tfrepro models FILE` reads what saved your file, and tries each workaround on it."
 FROM_PYTHON = "The cause is the version of Python: a Lambda layer is saved as bytecode."
 MOST_MODELS, MOST_LINES = 4, 6
-_WAYS = {
+_WORKAROUNDS = {
     "tf-keras": "tf-keras (TF_USE_LEGACY_KERAS=1)",
     "weights alone": "building the model in code, then load_weights",
     "renamed to .h5": "renaming the file to end in .h5",
 }
-_ORDINARY = {"savedmodel": "tf.saved_model.load", "checkpoint": "tf.train.Checkpoint.read"}
+_DEFAULT_LOADERS = {"savedmodel": "tf.saved_model.load", "checkpoint": "tf.train.Checkpoint.read"}
+# The sentence for each code of a `LoadProblem`.
+_PROBLEMS = {
+    "load-error": "{error}",
+    "call-error": "it loads, but calling it fails: {error}",
+    "outputs-differ": "its outputs differ {amount}",
+    "optimizer-not-restored": "the optimizer's state is not restored",
+    "no-reference": "it loads, but there is nothing to compare it with",
+    "crashed": "{error}",
+    "timed-out": "it took over {seconds:g} s",
+    "unknown-inputs": "it does not say what its inputs are; give --inputs",
+    "wrong-inputs": "it takes {model_inputs}, and --inputs has {given_inputs}",
+    "no-finite-output": "it gives no finite output for these inputs; give others with --inputs",
+    "unrepeatable-outputs": (
+        "each load gives other outputs: it is random, or some weights are not restored"
+    ),
+    "release-not-run": "that release could not be run",
+}
+
+
+def describe(problem: LoadProblem | None) -> str:
+    """Write what was wrong with a load, or "" if nothing was."""
+    if problem is None:
+        return ""
+    if problem.difference is None:
+        amount = "in shape, in kind or by being NaN"
+    else:
+        amount = f"by up to {problem.difference:.2g}"
+    sentence = _PROBLEMS[problem.code].format(
+        error=on_one_line(problem.error, problem.cause),
+        amount=amount,
+        seconds=problem.seconds,
+        model_inputs=", ".join(problem.model_inputs),
+        given_inputs=", ".join(problem.given_inputs),
+    )
+    imports = [f"importing {module}: {error}" for module, error in problem.import_errors]
+    return "; ".join([*imports, sentence])
 
 
 def way_out(format: Format, loader: str) -> str:
-    """Name a loader as a thing to do."""
-    return _ORDINARY.get(format, loader) if loader == DEFAULT else _WAYS.get(loader, loader)
+    """Name a loader as a step that the user can take."""
+    if loader == DEFAULT:
+        return _DEFAULT_LOADERS.get(format, loader)
+    return _WORKAROUNDS.get(loader, loader)
 
 
-def ways_out(crossing: LoadCompatibility, loaders: Sequence[str]) -> str:
+def ways_out(compatibility: LoadCompatibility, loaders: Sequence[str]) -> str:
     """Say which of some loaders gave the same outputs, and which of them can also mislead."""
-    helping = [each.name for each in LOADERS[crossing.format] if each.name in loaders]
-    misleading = {name: on for name, on in crossing.misleading.items() if name in helping}
-    sound = [way_out(crossing.format, name) for name in helping if name not in misleading]
+    helping = [each.name for each in LOADERS[compatibility.format] if each.name in loaders]
+    misleading = {name: on for name, on in compatibility.misleading.items() if name in helping}
+    sound = [way_out(compatibility.format, name) for name in helping if name not in misleading]
     sentences = [f"Works: {'; '.join(sound)}."] if sound else []
     for name, models in misleading.items():
         sentences.append(
-            f"Check the outputs if you try {way_out(crossing.format, name)}: they were right for"
-            f" these, but wrong with no error for {some(models)}."
+            f"Check the outputs if you try {way_out(compatibility.format, name)}: they were right"
+            f" for these, but wrong with no error for {some(models)}."
         )
-    return " ".join(sentences) or "No way out that was tried works."
+    return " ".join(sentences) or "No workaround that was tried works."
 
 
-def install_line(crossings: Sequence[LoadCompatibility]) -> str | None:
+def install_line(routes: Sequence[LoadCompatibility]) -> str | None:
     """Say how to install tf-keras, if it helps on any route into a release."""
-    for crossing in crossings:
-        helping = (name for obstacle in crossing.obstacles for name in obstacle.ways_out)
+    for compatibility in routes:
+        helping = (name for obstacle in compatibility.obstacles for name in obstacle.ways_out)
         if any(map(installing.mentions_tf_keras, helping)):
-            return installing.tf_keras(crossing.tf)
+            return installing.tf_keras(compatibility.tf)
     return None
 
 
-def tally(crossing: LoadCompatibility) -> str:
-    """Count a crossing's models by verdict."""
-    counts = [(len(crossing.models(verdict)), word) for verdict, word in FAILURES.items()]
-    rest = "".join(f", {number} {word}" for number, word in counts if number)
-    return f"{len(crossing.same)} of {crossing.total} the same{rest}"
+def tally(compatibility: LoadCompatibility) -> str:
+    """Count the models by verdict, as in `8 of 18 the same, 10 refused`."""
+    parts = [f"{len(compatibility.same)} of {compatibility.total} the same"]
+    for verdict, word in FAILURES.items():
+        if number := len(compatibility.models(verdict)):
+            parts.append(f"{number} {word}")
+    return ", ".join(parts)
 
 
-def title(crossing: LoadCompatibility) -> str:
-    """Name the route, and the real format where the file's name belies it."""
-    is_h5 = crossing.format == "h5" and crossing.route.file.endswith(".keras")
-    return crossing.route.title + " (H5 inside)" * is_h5
+def title(compatibility: LoadCompatibility) -> str:
+    """Name the route, and the real format where the file's name suggests another."""
+    if compatibility.format == "h5" and compatibility.route.file.endswith(".keras"):
+        return f"{compatibility.route.title} (H5 inside)"
+    return compatibility.route.title
 
 
-def mark(crossing: LoadCompatibility | None) -> tuple[str, str]:
-    """Give a grid's cell as its text and its worst verdict."""
-    if not crossing:
+def mark(compatibility: LoadCompatibility | None) -> tuple[str, str]:
+    """Give the text for one square of a grid, as `LEGEND` explains it, and its worst verdict."""
+    if not compatibility:
         return "-", "none"
-    silent = len(crossing.models("differs"))
-    refused = crossing.total - len(crossing.same) - silent
-    text = f"{refused or ''}{f'!{silent}' * bool(silent)}" or "ok"
-    return text, "differs" if silent else "refused" if refused else "same"
+    differing = len(compatibility.models("differs"))
+    refused = compatibility.total - len(compatibility.same) - differing
+    if differing:
+        return f"{refused or ''}!{differing}", "differs"
+    if refused:
+        return str(refused), "refused"
+    return "ok", "same"
 
 
 def some(models: Sequence[str]) -> str:
-    """Name the first few models."""
-    more = f" and {len(models) - MOST_MODELS} more" * (len(models) > MOST_MODELS)
-    return ", ".join(models[:MOST_MODELS]) + more
+    """Name the first few models, and count the rest."""
+    named = ", ".join(models[:MOST_MODELS])
+    if len(models) > MOST_MODELS:
+        return f"{named} and {len(models) - MOST_MODELS} more"
+    return named
 
 
-def advice(crossing: LoadCompatibility, obstacle: Obstacle) -> str:
+def advice(compatibility: LoadCompatibility, obstacle: Obstacle) -> str:
     """Say what helps some models, and whether the change of release is to blame."""
-    home = "It is so in the release that saved it too. " * obstacle.fails_in_saving_release
-    return home + ways_out(crossing, obstacle.ways_out)
+    workarounds = ways_out(compatibility, obstacle.ways_out)
+    if obstacle.fails_in_saving_release:
+        return f"This also happens in the release that saved it. {workarounds}"
+    return workarounds
 
 
 def pairs(seen: Iterable[tuple[str, str]], known: Sequence[str]) -> list[str]:
@@ -112,39 +157,3 @@ def pairs(seen: Iterable[tuple[str, str]], known: Sequence[str]) -> list[str]:
         f"saved in {words.releases(saved, known)} and loaded in {where}"
         for where, saved in spans.items()
     ]
-
-
-def show_crossings(out: Terminal, crossings: Sequence[LoadCompatibility]) -> None:
-    """Print each route between two releases, with its errors."""
-    for crossing in crossings:
-        out.say("\n", (title(crossing), "bold"), f": {tally(crossing)}")
-        for obstacle in crossing.obstacles:
-            style = "bold red" if obstacle.verdict == "differs" else "yellow"
-            out.say("  ", (obstacle.verdict, style), f"  {some(obstacle.models)}")
-            is_silent = obstacle.verdict == "differs"
-            what = "It loads, and computes something else" if is_silent else obstacle.detail
-            out.paragraph(f"{what.rstrip('. ')}. {advice(crossing, obstacle)}", indent="    ")
-    if line := install_line(crossings):
-        out.say()
-        out.paragraph(line, indent="")
-
-
-def show_grids(out: Terminal, record: ModelRecord, saved: list[str], loaded: list[str]) -> None:
-    """Print a grid for each route: a line for each saving release, a column for each loading."""
-    styles = {"differs": "bold reverse red", "refused": "yellow", "same": "green", "none": "dim"}
-
-    def cell(crossing: LoadCompatibility | None) -> Part:
-        text, verdict = mark(crossing)
-        return text, styles[verdict]
-
-    out.paragraph(LEGEND, indent="")
-    for route in ROUTES:
-        rows = {old: [record.crossing(route, old, new) for new in loaded] for old in saved}
-        if not any(map(any, rows.values())):
-            continue
-        out.heading(route.title)
-        out.table(
-            ["saved \\ loaded", *map(versions.minor, loaded)],
-            ([versions.minor(old), *map(cell, row)] for old, row in rows.items() if any(row)),
-        )
-    out.say()

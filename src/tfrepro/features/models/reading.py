@@ -22,7 +22,8 @@ from tfrepro.project.models.formats import MODEL_SUFFIXES, Damaged, NotAModel, O
 log = logging.getLogger(__name__)
 
 LIMIT_MB = 1000
-_MARKS = ("saved_model.pb", "model.weights.h5+config.json+metadata.json")
+# The files that make a folder one model: a SavedModel, or an unpacked .keras archive.
+_MODEL_FOLDERS = (("saved_model.pb",), ("model.weights.h5", "config.json", "metadata.json"))
 _CHECKPOINT_PART = re.compile(r"\.(index|data-\d{5}-of-\d{5})$")
 
 
@@ -69,8 +70,8 @@ def find_models(paths: Sequence[Path]) -> list[SavedFile]:
                 found.setdefault(os.path.realpath(path), model)
             except NotAModel as error:
                 if isinstance(error, Damaged) or not is_collection:
-                    raise InputError(f"{path}: {error}") from None
-                log.warning("left out: %s: %s", path, str(error).partition(";")[0])
+                    raise InputError(f"{path}: {error.problem}", error.remedy) from None
+                log.warning("left out: %s: %s", path, error.problem)
         if not found.keys() & set(map(os.path.realpath, inside)):
             wanted = f"SavedModel, checkpoint or file that ends in {', '.join(MODEL_SUFFIXES)}"
             raise InputError(f"{named}: holds no {wanted}; name the model itself")
@@ -79,8 +80,11 @@ def find_models(paths: Sequence[Path]) -> list[SavedFile]:
 
 def read_code(imports: Sequence[str], *, may_be_installed: bool) -> OwnCode:
     """Find each module below the working directory or its `src`. A file's path will do too."""
-    modules, sources, add_ons, can_build = [], dict[str, bytes](), set[str](), False
+    modules = []
+    sources: dict[str, bytes] = {}
+    add_ons: set[str] = set()
     folders = set()
+    can_build = False
     for text in imports:
         folder, module = _locate(text)
         folders.add(os.path.relpath(folder))
@@ -90,7 +94,8 @@ def read_code(imports: Sequence[str], *, may_be_installed: bool) -> OwnCode:
         add_ons.update(COMPANIONS[name] for name in imported & COMPANIONS.keys())
         path = module.replace(".", "/")
         own = helpers.get(f"{path}.py", helpers.get(f"{path}/__init__.py"))
-        if own is None and (helpers or not (may_be_installed or top in (*ADD_ONS, *COMPANIONS))):
+        is_installed = not helpers and (may_be_installed or top in (*ADD_ONS, *COMPANIONS))
+        if own is None and not is_installed:
             raise InputError(
                 f"--import: found no module '{module}' in this folder or in src/",
                 "give its file's path, or install its package with --with",
@@ -121,7 +126,9 @@ def _locate(text: str) -> tuple[Path, str]:
     """Give the folder to import from, and the module's name."""
     if not text.endswith(".py"):
         if not all(map(str.isidentifier, text.split("."))):
-            raise InputError(f"--import: '{text}' is no module; write it like my_project.layers")
+            raise InputError(
+                f"--import: '{text}' is not a module's name; write it like my_project.layers"
+            )
         top = text.partition(".")[0]
         return Path("src") if any(module_files(Path("src"), top)) else Path(), text
     files.read_python(path := Path(text))
@@ -143,7 +150,7 @@ def _whole_model(path: Path) -> Path:
 
 
 def _is_one_model(folder: Path) -> bool:
-    return any(all((folder / name).is_file() for name in mark.split("+")) for mark in _MARKS)
+    return any(all((folder / name).is_file() for name in names) for names in _MODEL_FOLDERS)
 
 
 def _below(top: Path) -> Iterator[Path]:
