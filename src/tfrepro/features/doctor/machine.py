@@ -17,7 +17,6 @@ from tfrepro.environments import (
     platforms,
     uv,
 )
-from tfrepro.execution.backends.docker import builder, engine, gpus, images
 from tfrepro.features.doctor.attempting import attempt
 from tfrepro.features.doctor.result import Finding
 from tfrepro.formats import Device
@@ -89,6 +88,8 @@ def _interpreters(matrix: Matrix) -> Finding:
 
 
 def _docker(ask_for_gpu: bool, needs_gpu: bool) -> Iterator[Finding]:
+    from tfrepro.execution.backends.docker import builder, engine, gpus, images  # Slow to import.
+
     client, name = engine.connect(), builder.base_name()
     with engine.explained("asking Docker about itself"):
         about, base = client.info(), builder.image_id(client, name)

@@ -1,4 +1,7 @@
-"""The commands that look after this machine: `envs` and `image`."""
+"""The commands that look after this machine: `envs` and `image`.
+
+The Docker SDK is slow to import, so only the `image` commands import it, when they run.
+"""
 
 import shlex
 from pathlib import Path
@@ -10,7 +13,7 @@ from tfrepro.command_line.commands import MACHINE, Commands
 from tfrepro.command_line.declaring import Flag, Positional
 from tfrepro.command_line.output import OUT
 from tfrepro.environments import inventory
-from tfrepro.features.upkeep import caches, images
+from tfrepro.features.upkeep import caches
 from tfrepro.features.upkeep.caches import Pruned
 from tfrepro.project.suite import Suite
 
@@ -59,6 +62,7 @@ def export(
 @image.add()
 def build(tf: options.Releases = None, device: options.Device = "cpu") -> None:
     """Build the missing images, and print their tags. Needs no GPU."""
+    from tfrepro.features.upkeep import images
 
     for tag in images.build(Suite.find(), tf, device):
         print(tag, flush=True)
@@ -71,6 +75,7 @@ def context(
     device: options.Device = "cpu",
 ) -> None:
     """Write a Dockerfile with its context, and print the command to build it."""
+    from tfrepro.features.upkeep import images
 
     print(shlex.join(images.write_context(Suite.find(), tf, folder, device)))
 
@@ -78,6 +83,7 @@ def context(
 @image.add(name="list")
 def list_images(json: options.Json = False) -> None:
     """List tfrepro's images, each with the size of its own layer."""
+    from tfrepro.features.upkeep import images
 
     found = images.installed()
     if json:
@@ -91,6 +97,7 @@ def list_images(json: options.Json = False) -> None:
 @image.add(name="prune")
 def prune_images(tf: options.Releases = None, everything: Everything = False) -> None:
     """Remove unused images, or those chosen."""
+    from tfrepro.features.upkeep import images
 
     _show_pruned(images.prune(Suite.find(), tf, everything), "images")
 
