@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from tfrepro.features.compare.function import compare as compare
     from tfrepro.features.diagnose.function import diagnose as diagnose
     from tfrepro.features.run.function import run as run
+    from tfrepro.features.testing.function import test as test
 
 # Each public function, and the feature whose `function.py` has it.
 _FEATURES = {
     "run": "run",
     "bisect": "bisect",
+    "test": "testing",
     "diagnose": "diagnose",
     "compare": "compare",
 }

@@ -46,6 +46,11 @@ class HarnessError(TfreproError):
 class Unresolvable(HarnessError):
     """The index answered, and no set of packages meets the requirements."""
 
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        # The resolver's own account, without the words on what was being resolved.
+        self.cause = cause or str(self)
+
 
 class Unavailable(HarnessError):
     """This machine cannot run the cell, though another could."""

@@ -31,7 +31,8 @@ _HARMLESS_NAMES = re.compile(
 _NAMES_OF_SETTINGS = ("file", "path", "dir", "url", "name", "id", "type", "length", "size")
 _PLAIN_VALUES = re.compile(r"true|false|none|null|\d{1,5}", re.IGNORECASE)
 
-_LOGIN_IN_AN_ADDRESS = re.compile(r"(?<=://)(?!git@)[^/\s'\"]+(?=@)")
+# An address that has been taken for a path has lost one of its slashes.
+_LOGIN_IN_AN_ADDRESS = re.compile(r"(?:(?<=://)|(?<=https:/)|(?<=http:/))(?!git@)[^/\s'\"]+(?=@)")
 _TOKEN_IN_AN_ADDRESS = re.compile(
     r"([?&][\w-]*(?:token|password|secret|api_?key|signature|sig|credential)=)([^&\s'\"#)]+)",
     re.IGNORECASE,

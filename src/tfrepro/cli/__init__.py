@@ -1,6 +1,5 @@
 """The `tfrepro` command, put together from the commands of the features."""
 
-import gc
 import io
 import logging
 import signal
@@ -82,8 +81,6 @@ def _top(
 
 def main() -> None:
     """Run the command line, and turn our errors into one line and an exit status."""
-    # Reading the record makes a million objects and no garbage, which is slow to keep searching.
-    gc.set_threshold(200_000)
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A user's error may hold characters that the terminal's encoding lacks.

@@ -24,12 +24,15 @@ class ResolveRequest:
     cutoff: datetime | None = None
     build: tuple[str, ...] = ()
     base_lock: str | None = None
+    preferred: tuple[tuple[str, str], ...] = ()
 
     @property
     def digest(self) -> str:
         """A hash of every field, which the resulting lock stores."""
         cutoff = self.cutoff.isoformat() if self.cutoff else None
-        return digest(*map(str, astuple(replace(self, cutoff=None))), str(cutoff))
+        *fields, preferred = astuple(replace(self, cutoff=None))
+        # Committed locks have no preferences, and their hash is of the other fields alone.
+        return digest(*map(str, fields), str(cutoff), *map(str, preferred))
 
 
 def distribution(spec: EnvironmentSpec, platform: str) -> str:
@@ -74,4 +77,5 @@ def request_for(
         cutoff=(stack.cutoff if stack else None) or release.cutoff,
         build=matrix.build,
         base_lock=base_lock,
+        preferred=spec.preferred,
     )

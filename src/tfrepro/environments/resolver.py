@@ -72,7 +72,7 @@ def _pins(
     with processes.scratch_folder() as folder:
         output = folder / "pylock.toml"
         if preferences:
-            output.write_text(as_pylock(preferences.versions))
+            output.write_text(as_pylock(preferences.versions | dict(request.preferred)))
         uv.run(
             *("pip", "compile", _listed(folder / "requirements.in", request.requirements)),
             *arguments_for(request, folder),

@@ -132,4 +132,4 @@ def _no_solution(cause: str, doing: str, is_locked: bool, lacks_dates: bool) -> 
             f"{doing} failed with no-index set: {reason.rstrip('.')};"
             " add the wheel to find-links, or unset no-index"
         )
-    return Unresolvable(f"{doing} found no solution: {reason}")
+    return Unresolvable(f"{doing} found no solution: {reason}", reason)

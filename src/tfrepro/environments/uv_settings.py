@@ -11,8 +11,10 @@ from typing import Any
 import tomli
 
 from tfrepro import files
+from tfrepro.environments import network
 from tfrepro.errors import InputError
 
+_INDEX_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX", "UV_EXTRA_INDEX_URL")
 _KEPT = """
     index index-url extra-index-url find-links no-index index-strategy keyring-provider
     allow-insecure-host native-tls system-certs offline http-proxy https-proxy no-proxy link-mode
@@ -38,6 +40,14 @@ def of_user() -> dict[str, Any]:
                 else:
                     found.setdefault(key, value)
     return found
+
+
+def index_addresses() -> list[str]:
+    """List the settings that say which indexes this machine uses, without their logins."""
+    variables, config = network.environment(), of_user()
+    found = [variables.get(name) for name in _INDEX_VARIABLES]
+    found += [config.get(key) for key in ("index", "index-url", "extra-index-url")]
+    return [network.without_credentials(str(each)) for each in found if each]
 
 
 def _paths() -> list[Path]:

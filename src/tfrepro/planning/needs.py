@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from packaging.requirements import Requirement
 
@@ -12,6 +13,7 @@ from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.matrix.model import Matrix, Release
+from tfrepro.project.package_sources import PackageSources
 
 _PYTHON_MINORS = range(7, 20)
 
@@ -31,12 +33,23 @@ def environment(
         build="cuda" if options.device == "gpu" else repro.settings.build,
         stack=stack if stack in release.stacks else None,
         extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
-        sources=(repro.sources + options.sources).with_own_tools([*repro.add_ons, *repro.tools]),
+        sources=_sources(repro, options, matrix),
     )
     # The matrix pins these, so only forcing them gives a script the version that it asks for.
     pinned = [r for r in declared if package_name(r) in matrix.pinned_names]
     spec = spec.forcing(_versioned(pinned)).forcing(_versioned(repro.installs))
     return spec.forcing(variant.forced if variant else ()).forcing(_versioned(options.forced))
+
+
+def _sources(repro: Repro, options: Options, matrix: Matrix) -> PackageSources:
+    sources = repro.sources + options.sources
+    asked = [*repro.dependencies, *options.requirements, *options.forced]
+    names = tuple(package_name(text) for text in asked if _is_extra(text, matrix))
+    if names and repro.library is None and options.machine_sources:
+        # A plain `pip install` would ask these indexes too, so nothing is exempt from them.
+        sources = sources or PackageSources()
+        sources += replace(options.machine_sources, declared=names)
+    return sources.with_own_tools([*repro.add_ons, *repro.tools])
 
 
 def add_ons_of(repro: Repro, spec: EnvironmentSpec, matrix: Matrix, options: Options) -> list[str]:

@@ -47,6 +47,8 @@ class Options:
     requirements: tuple[str, ...] = ()
     requirements_files: tuple[Path, ...] = ()
     sources: PackageSources = field(default_factory=PackageSources)
+    # The private indexes of this machine. They serve the user's own code, and not the catalogue.
+    machine_sources: PackageSources = field(default_factory=PackageSources)
     in_place: bool = False
     compare: Comparison | None = None
     # What the user should know of how the flags were taken.

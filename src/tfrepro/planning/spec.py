@@ -25,6 +25,8 @@ class EnvironmentSpec:
     extras: tuple[str, ...] = ()
     forced: tuple[str, ...] = ()
     sources: PackageSources = field(default_factory=PackageSources)
+    # Versions to keep to where they fit, by the package's name: those of a project's lock.
+    preferred: tuple[tuple[str, str], ...] = ()
     # Packages that are not held to the cutoff; `EVERY_PACKAGE` stands for all.
     undated: tuple[str, ...] = ()
     # Packages that are not installed, whatever asks for them: the project under test is one.

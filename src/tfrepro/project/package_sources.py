@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
-from urllib.parse import parse_qs, unquote, urlsplit, urlunsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit, urlunsplit
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -140,6 +140,15 @@ def index_at(location: str, folder: Path, *, name: str = "", is_flat: bool = Fal
     return Index(location, name, is_flat)
 
 
+def with_login(address: str, user: str, password: str) -> str:
+    """Put a login into an address, unless that has a password already."""
+    parts = urlsplit(address)
+    if parts.password or not parts.hostname:
+        return address
+    login = f"{quote(user, safe='')}:{quote(password, safe='')}"
+    return parts._replace(netloc=f"{login}@{parts.netloc.rpartition('@')[2]}").geturl()
+
+
 def is_the_public_index(index: Index) -> bool:
     """Say whether this is PyPI, for which the machine's own mirror, if it has one, stands in."""
     from pypi_simple import PYPI_SIMPLE_ENDPOINT  # Slow to import.
@@ -195,4 +204,6 @@ def _without_options(location: str, folder: Path) -> Direct:
         raise ValueError(
             f"a package cannot be fetched by {scheme[1]}; check it out, and name its folder"
         )
+    if "://" in location:
+        raise ValueError(f"{location!r} is no requirement; write it like 'name @ address'")
     return Direct("path", str((folder / Path(location).expanduser()).resolve()))

@@ -1,5 +1,6 @@
 """Reading the TOML files of other tools, of which only some keys matter here."""
 
+import os
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,7 +25,7 @@ TableT = TypeVar("TableT", bound=Table)
 
 def read_toml(path: Path, table: type[TableT]) -> TableT:
     """Read a file, or give an empty table if there is none. Raises `InputError` if it is broken."""
-    text = files.read_text(path, limit=SIZE_LIMIT) if path.is_file() else ""
+    text = files.read_text(path, limit=SIZE_LIMIT) if os.path.isfile(path) else ""
     try:
         return formats.validate(table, tomli.loads(text), lambda _: str(path))
     except tomli.TOMLDecodeError as error:

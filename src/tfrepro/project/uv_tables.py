@@ -119,6 +119,8 @@ def sources_of_project(folder: Path) -> PackageSources:
         tables.append((place / "uv.toml", read_toml(place / "uv.toml", UvTable)))
         pyproject = place / "pyproject.toml"
         tables.append((pyproject, read_toml(pyproject, _Pyproject).tool.uv))
+    if not any(table.model_fields_set for _, table in tables):
+        tables += _settings_above(workspace.root if workspace else folder)
     return sources_of_tables(tables, workspace.members if workspace else {})
 
 
@@ -149,6 +151,19 @@ def sources_of_tables(
     for name, folder in members.items():
         found += PackageSources(by_name=(Direct("path", str(folder), name),))
     return found
+
+
+def _settings_above(folder: Path) -> list[tuple[Path, UvTable]]:
+    """Find the nearest settings above a project that has none, as uv does. Only indexes count."""
+    for above in folder.parents:
+        path = above / "uv.toml"
+        table = read_toml(path, UvTable)
+        if not os.path.isfile(path):
+            path = above / "pyproject.toml"
+            table = read_toml(path, _Pyproject).tool.uv
+        if table.model_fields_set:
+            return [(path, table.model_copy(update={"sources": {}}))]
+    return []
 
 
 def _matching(root: Path, patterns: list[str]) -> set[Path]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tfrepro import versions
 from tfrepro.environments.releases import find_releases
+from tfrepro.environments.sources import machine
 from tfrepro.errors import InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.session import Session
@@ -45,8 +46,9 @@ def with_set_up(
         own_python=None if is_version else python,
         env=tuple((env or {}).items()),
         requirements=tuple(wanted.requirements),
-        requirements_files=paths,
+        requirements_files=options.requirements_files + paths,
         sources=wanted.declared_sources,
+        machine_sources=machine.private_indexes(),
         notices=tuple(wanted.notices("-r")),
     )
 

@@ -11,6 +11,7 @@ from functools import cache
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import HarnessError
 from tfrepro.execution.session import Session
 from tfrepro.formats import package_name
@@ -35,7 +36,7 @@ class SamePytest:
             return spec
         # A bare name says nothing beside its pin.
         extras = {*spec.extras, *pins} - set(map(package_name, pins))
-        return replace(spec, extras=tuple(sorted(extras)), undated=self.undated)
+        return replace(spec, extras=tuple(sorted(extras)), undated=(*spec.undated, *self.undated))
 
 
 def is_part_of_pytest(name: str) -> bool:
@@ -58,7 +59,11 @@ def choose(
             lock = session.locks.get(newest)
             # A pin of pluggy, for instance, limits pytest as well.
             limits = {str(each) for each in bounds if each.name in lock.versions.keys() - base}
-            lock = session.locks.get(replace(newest, extras=tuple(sorted(wanted | limits))))
+            limited = replace(newest, extras=tuple(sorted(wanted | limits)))
+            if not _is_newest_pytest(session.locks.get(limited), spec, session):
+                # Today's plugins seldom work with an old pytest, whatever they declare.
+                limited = replace(limited, undated=tuple(sorted(map(package_name, limits))))
+            lock = session.locks.get(limited)
         except HarnessError:
             # The release's own run will meet the same trouble, and report it.
             continue
@@ -67,6 +72,13 @@ def choose(
         undated = (name for name, version in lock.versions.items() if base.get(name) != version)
         return SamePytest(pins, tuple(undated))
     return SamePytest()
+
+
+def _is_newest_pytest(lock: Lock, spec: EnvironmentSpec, session: Session) -> bool:
+    """Say whether a lock has the newest major version of pytest that suits a spec's Python."""
+    unbounded = replace(spec.base, extras=("pytest",), undated=(EVERY_PACKAGE,))
+    newest = session.locks.get(unbounded).versions["pytest"]
+    return Version(lock.versions["pytest"]).major >= Version(newest).major
 
 
 def for_scripts(cells: Sequence[Cell], session: Session) -> Callable[[Cell], Cell]:

@@ -28,6 +28,7 @@ class TestResult:
     is_unreached: bool = False
     # Such a test is a `skip`, though it did run.
     is_expected_failure: bool = False
+    failed_subtests: frozenset[str] = frozenset()
 
     @property
     def has_run(self) -> bool:
@@ -47,7 +48,11 @@ def results_of(reported: Iterable[Tested], find_own: setup.FindOwn) -> dict[str,
         new = _judge(test, find_own)
         old = found.get(test.name, replace(new, seconds=0))
         standing = max((old, new), key=lambda result: _ORDER.index(result.verdict))
-        found[test.name] = replace(standing, seconds=old.seconds + new.seconds)
+        failed = set(old.failed_subtests)
+        if test.subtest and new.is_bad:
+            failed.add(evidence.scrub(test.subtest))
+        seconds = old.seconds + new.seconds
+        found[test.name] = replace(standing, seconds=seconds, failed_subtests=frozenset(failed))
     return found
 
 

@@ -36,7 +36,9 @@ def run(tests: Tests, scratch: Scratch, folder: str) -> tuple[int, BaseException
     is_explained = status == _NO_TESTS_COLLECTED or (
         status == _TESTS_FAILED and plugin.reports_explain_failure
     )
-    return 0 if is_explained else status, plugin.stopped_by
+    status = 0 if is_explained else status
+    scratch.note(pytest_status=status)
+    return status, plugin.stopped_by
 
 
 def _mark_hooks(pytest: Any) -> None:
@@ -136,7 +138,12 @@ class _Plugin:
         if report.failed or report.skipped or (report.passed and report.when == "call"):
             raised = self._describe(error) if error and report.failed else []
             found = Tested(
-                report.nodeid, _outcome(report), raised, _reason(report), False, report.duration
+                report.nodeid,
+                _outcome(report),
+                raised,
+                _reason(report),
+                seconds=report.duration,
+                subtest=_subtest(report),
             )
             self._scratch.note(tests=[found])
 
@@ -170,6 +177,12 @@ def _outcome(report: Any) -> str:
     if report.skipped:
         return "expected failure" if hasattr(report, "wasxfail") else "skip"
     return "pass" if report.passed else "fail"
+
+
+def _subtest(report: Any) -> str:
+    # Its heading is the test's name with the subtest's message and parameters.
+    is_subtest = type(report).__name__.lower() == "subtestreport"
+    return str(report.head_line) if is_subtest else ""
 
 
 def _reason(report: Any) -> str:

@@ -142,6 +142,8 @@ class Tested:
     # Whether this is a class, file or folder whose tests could not be collected.
     is_group: bool = False
     seconds: float = 0
+    # What tells this subtest from the others of its test, if it is one.
+    subtest: str = ""
 
 
 @dataclass(frozen=True)
@@ -179,6 +181,8 @@ class Observation:
     # Of a project's tests: those that were to run, and the test or file that had not ended.
     collected: list[str] = field(default_factory=list)
     running: str | None = None
+    # pytest's status, if no test explains it. It is known even if the process then crashes.
+    pytest_status: int = 0
     # The files that have tests in another shard.
     in_other_shards: list[str] = field(default_factory=list)
     failed_commands: list[FailedCommand] = field(default_factory=list)

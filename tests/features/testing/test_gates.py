@@ -50,6 +50,24 @@ def test_a_crash_at_exit_is_a_regression_even_beside_a_known_failure(project):
     ]
 
 
+def test_a_known_crash_at_exit_does_not_hide_a_new_failure_of_the_whole_run(project):
+    hook = "def pytest_sessionfinish(session): session.exitstatus = int(minor > 8)"
+    project.write("conftest.py", f"{MINOR}import atexit, os\natexit.register(os.abort)\n{hook}")
+    project.write("test_it.py", FINE)
+    regressions = project(*AGAINST_A_BASELINE).json["regressions"]
+    assert [each["test"] for each in regressions] == ["(pytest's exit status)"]
+
+
+def test_a_known_failure_of_a_subtest_does_not_hide_a_new_one(project):
+    body = """
+def test_it(subtests):
+    with subtests.test("known"): assert False
+    with subtests.test("new"): assert minor == 8
+"""
+    project.write("test_it.py", FINE + body)
+    assert project(*AGAINST_A_BASELINE).status == 1
+
+
 @pytest.mark.parametrize(
     "skip", ["pytestmark = pytest.mark.skip", "pytest.importorskip('not_declared')"]
 )

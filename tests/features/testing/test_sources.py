@@ -77,6 +77,23 @@ FROM_AN_INDEX = {
             for name, version in (("middleman", "1.0"), ("latecomer", "0.5"), ("unused", "1"))
         ),
     },
+    "pdm's own settings": {
+        "pyproject.toml": f"{PROJECT}[tool.pdm]\ndistribution = false",
+        "pdm.toml": "[pypi.corp]\nurl = 'INDEX'",
+    },
+    "uv's settings above the project": {
+        "../uv.toml": "extra-index-url = ['INDEX']",
+        "requirements.txt": "latecomer",
+    },
+    "conda's file around the requirements": {
+        "environment.yml": "dependencies: [{pip: [--extra-index-url INDEX, -r requirements.txt]}]",
+        "requirements.txt": "latecomer",
+    },
+    "the file for development": {
+        "requirements-dev.txt": "--extra-index-url INDEX\n-r requirements.txt",
+        "requirements-test.txt": "",
+        "requirements.txt": "latecomer",
+    },
     "pipenv": {"Pipfile": "[[source]]\nname = 'corp'\nurl = 'INDEX'\n[packages]\nlatecomer = '*'"},
 }
 
@@ -88,6 +105,37 @@ def test_a_private_index_is_used(project, index_with_pytest, private, files):
     project.write("test_it.py", CHECK)
     result = run_tests(project, index_with_pytest)
     assert (result.status, result.verdicts) == (0, ["pass"]), result.stdout
+
+
+def test_this_machine_s_extra_index_is_asked_first_even_after_a_run_without_it(
+    project, index_with_pytest, private
+):
+    project.write("requirements.txt", "latecomer")
+    project.write("test_it.py", CHECK)
+    assert project("test", "--tf", "2.8", "--json").verdicts == ["fail"]
+    project.env["PIP_EXTRA_INDEX_URL"] = f"{private.address}/simple"
+    assert run_tests(project, index_with_pytest).verdicts == ["pass"]
+    project.write("mine.py", "import latecomer\nassert latecomer.MINE")
+    assert project.run("mine.py", "--tf", "2.8", "--with", "latecomer").verdicts == ["pass"]
+
+
+def test_locked_versions_hold_where_they_can_and_each_move_is_reported(project):
+    locked = {"clingy": "1.0", "sidekick": "3.0", "bystander": "10.2", "not-needed": "1"}
+    entries = (f"[[package]]\nname = '{name}'\nversion = '{v}'\n" for name, v in locked.items())
+    project.write("pdm.lock", "".join(entries))
+    project.write("requirements.txt", "clingy<2")
+    project.write("test_it.py", "def test_it(): pass")
+    [release] = project("test", "--tf", "2.8", "--json").json["releases"]
+    assert release["packages"]["bystander"] == "10.2", "though it is younger than the release"
+    assert [(each["asked"], each["version"]) for each in release["moved"]] == [
+        ("sidekick==3.0", "2.2")
+    ]
+
+
+def test_a_mistyped_address_does_not_show_its_password(project):
+    project.write("requirements.txt", f"latecomer http://bob:{PASSWORD}@127.0.0.1/a.whl")
+    result = project("test", "--tf", "2.8")
+    assert (result.status, PASSWORD in result.stderr) == (2, False)
 
 
 def test_a_forced_version_comes_from_the_package_s_own_index(project, index_with_pytest, private):

@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from tfrepro import cache, files, versions
-from tfrepro.environments import folders, platforms
+from tfrepro.environments import folders, platforms, uv_settings
 from tfrepro.environments.locks.format import Lock
 from tfrepro.environments.request import ResolveRequest, distribution, request_for
 from tfrepro.environments.sources import wheelhouse
 from tfrepro.environments.sources.wheelhouse import Fetched
 from tfrepro.errors import NoWheels, Unavailable
+from tfrepro.hashing import digest
 from tfrepro.planning.spec import EVERY_PACKAGE, EnvironmentSpec
 from tfrepro.project.package_sources import Direct
 from tfrepro.project.suite import Suite, bundled_root
@@ -61,7 +62,7 @@ class Locks:
         base = None
         if spec != spec.base:
             base = self.find(spec.base)
-            if base is None or base.satisfies(spec.extras + spec.forced):
+            if base is None or (base.satisfies(spec.extras + spec.forced) and not spec.preferred):
                 return base
         request = self._request(spec, base)
         committed = [self.committed_path(spec, folder) for folder in self._folders]
@@ -76,7 +77,11 @@ class Locks:
         return request_for(spec, self._matrix, self.platform, base.digest if base else None)
 
     def _cached_path(self, request: ResolveRequest) -> Path:
-        return cache.root() / "locks" / f"{request.digest}.txt"
+        name = request.digest
+        if request.base_lock and (indexes := uv_settings.index_addresses()):
+            # On another index, the name of an added package may stand for another package.
+            name = digest(name, *indexes)
+        return cache.root() / "locks" / f"{name}.txt"
 
     def _resolve(self, spec: EnvironmentSpec, request: ResolveRequest, base: Lock | None) -> Lock:
         # Slow to import, and most runs resolve nothing.

@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from tfrepro import processes
 from tfrepro.environments import network, resolver, uv
 from tfrepro.environments.request import ResolveRequest
-from tfrepro.errors import Unresolvable
+from tfrepro.errors import HarnessError, Unresolvable
 from tfrepro.formats import package_name
 from tfrepro.project.package_sources import Direct
 
@@ -35,7 +35,8 @@ class Compiler:
     bound: Mapping[str, Mapping[str, Any]]
     preferences: Mapping[str, str]
     label: str
-    machine: list[dict[str, Any]]
+    # The usual indexes. A package from any other is private.
+    usual: list[dict[str, Any]]
 
     def resolve(self, request: ResolveRequest) -> Resolution:
         """Pin every package of a request. Raises `HarnessError`."""
@@ -63,19 +64,28 @@ class Compiler:
 
         A project's own index seldom dates its files, and its packages do not follow TensorFlow.
         """
-        undated = self._compile(replace(request, cutoff=None))
+        undated = replace(request, cutoff=None)
         if request.cutoff is None:
-            return undated
-        private = [name for name in undated.index_of if self.usual_index(undated, name) is None]
+            return self._compile(undated)
+        private = [name for name, entry in self.bound.items() if not self._is_usual(entry["url"])]
+        without_cutoff = None
+        # The last entry is the empty default.
+        if not all(self._is_usual(entry["url"]) for entry in self.config["index"][:-1]):
+            # Only a resolution can tell which names the project's indexes supply.
+            without_cutoff = self._compile(undated)
+            private += [n for n, url in without_cutoff.index_of.items() if not self._is_usual(url)]
         try:
             return self._compile(replace(request, exempt=(*request.exempt, *private)))
         except (Unresolvable, uv.NoUploadDates):
-            return undated
+            return without_cutoff or self._compile(undated)
 
     def usual_index(self, resolution: Resolution, name: str) -> dict[str, Any] | None:
-        """Find the index of this machine's that a package came from, if it came from one."""
+        """Find the usual index that a package came from, if it came from one."""
         address = _comparable(resolution.index_of.get(name, ""))
-        return next((each for each in self.machine if _comparable(each["url"]) == address), None)
+        return next((each for each in self.usual if _comparable(each["url"]) == address), None)
+
+    def _is_usual(self, address: str) -> bool:
+        return any(_comparable(each["url"]) == _comparable(address) for each in self.usual)
 
     def _compile(self, request: ResolveRequest, *flags: str) -> Resolution:
         with processes.scratch_folder() as folder:
@@ -90,7 +100,7 @@ class Compiler:
             doing = f"resolving {self.label}"
 
             pylock = folder / "pylock.toml"
-            pylock.write_text(resolver.as_pylock(self.preferences))
+            pylock.write_text(resolver.as_pylock({**self.preferences, **dict(request.preferred)}))
             uv.run(*command, f"--output-file={pylock}", doing=doing, config=self.config)
             packages = tomli.loads(pylock.read_text(encoding="utf-8"))["packages"]
 
@@ -100,7 +110,11 @@ class Compiler:
                 "".join(f"{p['name']}=={p['version']}\n" for p in packages if "version" in p)
             )
             output = (f"--output-file={listing}", "--emit-index-annotation", "--no-annotate")
-            text = uv.run(*command, *output, doing=doing, config=self.config)
+            try:
+                # All that it needs has just been fetched.
+                text = uv.run(*command, *output, "--offline", doing=doing, config=self.config)
+            except HarnessError:
+                text = uv.run(*command, *output, doing=doing, config=self.config)
         return Resolution(packages, dict(re.findall(r"(?m)^([\w.-]+)==.*\n\s+# from (.+)", text)))
 
     def _write_pyproject(self, request: ResolveRequest, folder: Path) -> Path:

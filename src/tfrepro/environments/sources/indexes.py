@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from tfrepro import cache, files
@@ -14,7 +14,13 @@ from tfrepro.environments import index_client, network, uv_settings
 from tfrepro.environments.sources import wheelhouse
 from tfrepro.errors import Unresolvable
 from tfrepro.hashing import digest
-from tfrepro.project.package_sources import FromIndex, Index, LockedFiles, PackageSources
+from tfrepro.project.package_sources import (
+    FromIndex,
+    Index,
+    LockedFiles,
+    PackageSources,
+    with_login,
+)
 
 _LISTS_OF_INDEXES = ("index", "index-url", "extra-index-url", "no-index")
 
@@ -27,7 +33,8 @@ def of_machine() -> list[dict[str, Any]]:
     for address in index_client.every_address():
         entry = dict(configured.get(address.rstrip("/"), {}))
         if not entry.get("explicit"):
-            entry["url"] = _with_login(address, index_client.login_for(address, env, config))
+            login = index_client.login_for(address, env, config)
+            entry["url"] = with_login(address, *login) if login else address
             entries.append({key: entry[key] for key in entry.keys() - {"name", "default"}})
     return entries
 
@@ -35,11 +42,12 @@ def of_machine() -> list[dict[str, Any]]:
 def entry_for(index: Index) -> dict[str, Any]:
     """Describe a project's index for uv, with the login that uv's or Poetry's variables hold."""
     name = re.sub(r"[^A-Z0-9]", "_", index.name.upper())
-    login = None
-    for prefix in (f"POETRY_HTTP_BASIC_{name}", f"UV_INDEX_{name}"):
-        given = os.environ.get(f"{prefix}_USERNAME", ""), os.environ.get(f"{prefix}_PASSWORD", "")
-        login = given if any(given) else login
-    return {"url": _with_login(index.url, login), "format": "flat" if index.is_flat else "simple"}
+    url = index.url
+    for prefix in (f"UV_INDEX_{name}", f"POETRY_HTTP_BASIC_{name}"):
+        login = os.environ.get(f"{prefix}_USERNAME", ""), os.environ.get(f"{prefix}_PASSWORD", "")
+        if any(login):
+            url = with_login(url, *login)
+    return {"url": url, "format": "flat" if index.is_flat else "simple"}
 
 
 def config_for(sources: PackageSources, machine: list[dict[str, Any]]) -> dict[str, Any]:
@@ -47,7 +55,8 @@ def config_for(sources: PackageSources, machine: list[dict[str, Any]]) -> dict[s
     config = {k: v for k, v in uv_settings.of_user().items() if k not in _LISTS_OF_INDEXES}
     entries = [entry_for(index) for index in sources.indexes]
     if not sources.replaces_usual_index:
-        entries += machine
+        listed = {index.url for index in sources.indexes}
+        entries += [entry for entry in machine if entry["url"] not in listed]
     # Without a default of ours, uv would add PyPI.
     nothing = cache.folder(wheelhouse.FOLDER, "empty")
     config["index"] = [*entries, {"url": nothing.as_uri(), "format": "flat", "default": True}]
@@ -100,11 +109,3 @@ def _hashes_on_the_usual_index(name: str) -> set[str]:
         return {file.digests.get("sha256", "") for file in index_client.files_of(name)}
     except Unresolvable:
         return set()
-
-
-def _with_login(address: str, login: tuple[str, str] | None) -> str:
-    parts = urlsplit(address)
-    if login is None or parts.password or not parts.hostname:
-        return address
-    user, password = (quote(part, safe="") for part in login)
-    return parts._replace(netloc=f"{user}:{password}@{parts.netloc.rpartition('@')[2]}").geturl()

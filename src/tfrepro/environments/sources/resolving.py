@@ -11,6 +11,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache as cache_in_memory
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +20,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tfrepro import cache, files
-from tfrepro.environments import platforms, resolver
+from tfrepro.environments import platforms, resolver, uv_settings
 from tfrepro.environments.locks.format import Lock, Pin
 from tfrepro.environments.request import ResolveRequest
 from tfrepro.environments.sources import fetching, indexes, wheelhouse
@@ -117,6 +118,7 @@ class SourceResolver:
         key = digest(
             request.digest,
             repr((list(bound), sources.replaces_usual_index, sources.declared, sources.public)),
+            *uv_settings.index_addresses(),
             *indexes.state_of((*sources.indexes, *bound.values())),
         )
         path = cache.root() / wheelhouse.FOLDER / "locks" / f"{key}.txt"
@@ -161,7 +163,10 @@ class SourceResolver:
         if self._sources.indexes or self._sources.replaces_usual_index:
             bound = self._usual_indexes(request, {*bound, *wheels}) | bound
         config = indexes.config_for(self._sources, self._machine)
-        compiler = Compiler(config, bound, self._base.versions, self._label, self._machine)
+        # A private index of this machine's is among the project's, and so is no usual one.
+        private = {index.url for index in self._sources.indexes}
+        usual = [entry for entry in self._machine if entry["url"] not in private]
+        compiler = Compiler(config, bound, self._base.versions, self._label, usual)
         resolution = compiler.resolve(request)
         logins = [entry["url"] for entry in (*bound.values(), *config["index"])]
         pins = []
@@ -169,7 +174,7 @@ class SourceResolver:
             name = package["name"]
             if name in wheels:
                 pins.append(wheels[name])
-            elif compiler.usual_index(resolution, name):
+            elif compiler.usual_index(resolution, name) or bound.get(name) in self._machine:
                 pins.append(resolver.pin_of(package))
             else:
                 source = file_of(package)
@@ -187,14 +192,22 @@ class SourceResolver:
         alone = replace(
             request,
             requirements=tuple(r for r in request.requirements if package_name(r) in own),
+            preferred=(),
             excludes=(*request.excludes, *sorted(governed - self._base.versions.keys())),
             overrides=tuple(r for r in request.overrides if package_name(r) not in spoken_for),
         )
-        config = indexes.config_for(PackageSources(), self._machine)
-        compiler = Compiler(config, {}, self._base.versions, self._label, self._machine)
-        resolution = compiler.resolve(alone)
-        found = {name: compiler.usual_index(resolution, name) for name in resolution.index_of}
+        found = _indexes_of(alone, self._base, tuple(uv_settings.index_addresses()))
         return {name: entry for name, entry in found.items() if entry and name not in governed}
+
+
+@cache_in_memory
+def _indexes_of(request: ResolveRequest, base: Lock, _settings: tuple[str, ...]) -> dict[str, Any]:
+    """Resolve with this machine's indexes alone, and give the one that each package came from."""
+    machine = indexes.of_machine()
+    config = indexes.config_for(PackageSources(), machine)
+    compiler = Compiler(config, {}, base.versions, f"TensorFlow {base.tf}", machine)
+    resolution = compiler.resolve(request)
+    return {name: compiler.usual_index(resolution, name) for name in resolution.index_of}
 
 
 def _addresses_in(requires: Iterable[str]) -> PackageSources:

@@ -14,7 +14,7 @@ from tfrepro.project.catalogue.metadata import Settings, Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.catalogue.script import read_script
 from tfrepro.project.matrix.model import Release
-from tfrepro.running.projects.fitting import Fitter
+from tfrepro.running.projects.fitter import Fitter
 from tfrepro.running.projects.project import DEFAULT_TIMEOUT, Project
 from tfrepro.worker.protocol import Runner
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from tfrepro import masking, versions
 from tfrepro.environments.releases import find_release, find_releases
-from tfrepro.errors import HarnessError, InputError, explain
+from tfrepro.errors import HarnessError, InputError, Unavailable, explain
 from tfrepro.execution.environment import Environment
 from tfrepro.execution.secrets import secrets_of
 from tfrepro.execution.session import Session
@@ -19,7 +19,7 @@ from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.record.surveys.packages.sheet import LEGACY_KERAS
 from tfrepro.running.notices import add_on_notices
-from tfrepro.running.projects.fitting import Fitter
+from tfrepro.running.projects.fitter import Fitter
 from tfrepro.running.projects.project import Project
 from tfrepro.running.request import Request
 from tfrepro.verdicts.tests import TestResult
@@ -103,9 +103,8 @@ class _Job:
             if self.session.cancellation.is_cancelled:
                 raise
             log.info("%s: not tested", release.tf)
-            return replace(
-                column, problem=explain(error), is_bad_input=isinstance(error, InputError)
-            )
+            problem = error.reason if isinstance(error, Unavailable) else explain(error)
+            return replace(column, problem=problem, is_bad_input=isinstance(error, InputError))
         notices = [*tested.notices]
         # The retry on Keras 2 says more than a notice would.
         notices += add_on_notices(fitted.add_ons, release.tf, LEGACY_KERAS) if failing else ()

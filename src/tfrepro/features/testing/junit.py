@@ -3,41 +3,47 @@
 from xml.etree.ElementTree import Element, SubElement
 
 from tfrepro.command_line.junit import document
-from tfrepro.features.testing.report import Column, TestReport
+from tfrepro.features.testing.result import TestedRelease, TestOutcome, TestsResult
 
 _TAGS = {"fail": "failure", "other": "error", "skip": "skipped"}
+_PROBLEMS = {"no tests": "pytest found no tests", "all skipped": "every test was skipped"}
 
 
-def as_xml(report: TestReport) -> str:
-    """Write every test on every release. With a baseline, a failure that is not new is skipped."""
-    return document([_suite(report, column) for column in report.columns])
+def as_xml(result: TestsResult) -> str:
+    """Write every test on every release, so that a CI server agrees with the exit status."""
+    return document([_suite(result, release) for release in result.releases])
 
 
-def _suite(report: TestReport, column: Column) -> Element:
-    suite, tf = Element("testsuite", name=f"TensorFlow {column.tf}"), column.tf
-    if tf in report.all_skipped:
-        case = SubElement(suite, "testcase", classname="tfrepro", name=f"set-up[{tf}]")
-        SubElement(case, "error", message="every test was skipped")
-    if column.problem or tf in report.without_tests:
-        case = SubElement(suite, "testcase", classname="tfrepro", name=f"set-up[{tf}]")
-        SubElement(case, "error", message=column.problem or "pytest found no tests")
+def _suite(result: TestsResult, release: TestedRelease) -> Element:
+    suite = Element("testsuite", name=f"TensorFlow {release.tf}")
+    if release.state != "tested":
+        case = SubElement(suite, "testcase", classname="tfrepro", name=f"set-up[{release.tf}]")
+        SubElement(case, "error", message=release.problem or _PROBLEMS[release.state])
+    if release.state == "no tests":
         return suite
-    regressions, unchecked = set(report.regressions), set(report.unchecked)
-    can_compare = report.baseline and report.reference and not report.has_no_footing
-    for test, row in report.grid.items():
-        result, (place, _, name) = row[tf], test.partition("::")
-        *classes, function = (name.partition("[")[0] or place).split("::")
-        classname = ".".join([place.removesuffix(".py").replace("/", "."), *classes])
-        name = f"{function}{''.join(name.partition('[')[1:])}[{tf}]"
-        case = SubElement(suite, "testcase", classname=classname, name=name)
-        case.set("time", f"{result.seconds:.3f}")
-        if (test, tf) in unchecked:
-            message = f"it did not run on both releases, so it was not checked: {result.detail}"
-            SubElement(case, "error", type=result.verdict, message=message).text = result.report
-        elif can_compare and result.is_bad and (test, tf) not in regressions:
-            # As pytest reports an expected failure, so that the server agrees with the exit status.
-            message = f"it fails on the baseline too: {result.detail}"
-            SubElement(case, "skipped", type=result.verdict, message=message).text = result.report
-        elif tag := _TAGS.get(result.verdict):
-            SubElement(case, tag, type=result.verdict, message=result.detail).text = result.report
+    unchecked = {each.test for each in result.unchecked if each.tf == release.tf}
+    for outcome in result.results:
+        if outcome.tf == release.tf:
+            suite.append(_case(outcome, is_unchecked=outcome.test in unchecked))
     return suite
+
+
+def _case(outcome: TestOutcome, *, is_unchecked: bool) -> Element:
+    path, _, within_file = outcome.test.partition("::")
+    qualified, bracket, parameters = within_file.partition("[")
+    *classes, function = (qualified or path).split("::")
+    case = Element(
+        "testcase",
+        classname=".".join([path.removesuffix(".py").replace("/", "."), *classes]),
+        name=f"{function}{bracket}{parameters}[{outcome.tf}]",
+        time=f"{outcome.seconds:.3f}",
+    )
+    tag, message = _TAGS.get(outcome.verdict), outcome.detail
+    if is_unchecked:
+        tag, message = "error", f"it did not run on both releases, so it was not checked: {message}"
+    elif outcome.is_known_failure:
+        # This is how pytest reports an expected failure.
+        tag, message = "skipped", f"it fails on the baseline too: {message}"
+    if tag:
+        SubElement(case, tag, type=outcome.verdict, message=message).text = outcome.report
+    return case

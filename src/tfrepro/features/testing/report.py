@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from tfrepro.errors import Exit
 from tfrepro.running.projects.fitting import Fitted
@@ -124,7 +125,7 @@ class TestReport:
         ]
 
     @property
-    def has_no_footing(self) -> bool:
+    def baseline_has_no_pass(self) -> bool:
         """Whether no test passed on the baseline, so that no failure could count as new."""
         rows = (row for name, row in self.grid.items() if name not in self.endings)
         results = [row[self.baseline] for row in rows if self.baseline in row]
@@ -142,12 +143,22 @@ class TestReport:
         """The releases on which every test was skipped."""
         return [column.tf for column in self.ran if column.skips_everything]
 
+    def state_of(
+        self, column: Column
+    ) -> Literal["tested", "not tested", "no tests", "all skipped"]:
+        """Say whether a release's tests were run, or else what kept them from running."""
+        if column.problem:
+            return "not tested"
+        if column.tf in self.without_tests:
+            return "no tests"
+        return "all skipped" if column.skips_everything else "tested"
+
     @property
     def status(self) -> Exit:
         """The command's exit status."""
         if all(column.is_bad_input for column in self.columns):
             return Exit.BAD_INPUT
-        if len(self.ran) < len(self.columns) or self.has_no_footing:
+        if len(self.ran) < len(self.columns) or self.baseline_has_no_pass:
             return Exit.ERROR
         if self.without_tests or self.all_skipped:
             return Exit.ERROR
@@ -160,6 +171,9 @@ class TestReport:
 
 
 def _is_a_regression(old: TestResult, new: TestResult) -> bool:
+    # A subtest that is known to fail must not hide one that fails newly.
+    if old.failed_subtests and new.failed_subtests - old.failed_subtests:
+        return True
     return new.is_bad and not new.is_unreached and not old.is_bad
 
 

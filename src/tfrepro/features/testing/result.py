@@ -1,53 +1,92 @@
-"""The report of `tfrepro test`, for `--json`."""
+"""The result of `test`. `--json` prints it, and the other reports are made from it."""
 
-from collections.abc import Sequence
+from typing import Literal
 
-from tfrepro.features.diagnose.result import of_diagnose
-from tfrepro.features.testing import words
-from tfrepro.features.testing.failures import FailureGroup
-from tfrepro.features.testing.report import Column, TestReport
-
-
-def as_object(report: TestReport, groups: Sequence[FailureGroup]) -> dict[str, object]:
-    """Describe every result, what changed, each release's set-up, and the failures by error."""
-    return {
-        "results": [
-            {"test": name, "tf": tf, "verdict": r.verdict, "detail": r.detail, "seconds": r.seconds}
-            for name, row in report.grid.items()
-            for tf, r in row.items()
-        ],
-        "baseline": report.reference,
-        "regressions": [{"test": name, "tf": tf} for name, tf in report.regressions],
-        "fixes": [{"test": name, "tf": tf} for name, tf in report.fixes],
-        "unchecked": [{"test": name, "tf": tf} for name, tf in report.unchecked],
-        "releases": [_release(report, column) for column in report.columns],
-        "errors": [
-            {
-                "detail": group.example.detail,
-                "tests": [
-                    {"test": n, "tf": tf} for n, found in group.tests.items() for tf in found
-                ],
-                **of_diagnose(group.diagnosis).model_dump(include={"matches", "facts"}),
-            }
-            for group in groups
-        ],
-        "summary": words.headline(report),
-        "notices": report.notices,
-    }
+from tfrepro.errors import Exit
+from tfrepro.features.diagnose.result import KnownFact, KnownMatch
+from tfrepro.formats import Model
+from tfrepro.running.projects.decisions import MoveReason
+from tfrepro.verdicts.tests import TestVerdict
 
 
-def _release(report: TestReport, column: Column) -> dict[str, object]:
-    fitted = column.fitted
-    return {
-        "tf": column.tf,
-        "problem": column.problem,
-        "python": fitted.lock.python if fitted else None,
-        "packages": fitted.lock.versions if fitted else {},
-        "moved": [
-            {"package": m.package, "asked": m.asked, "version": m.version, **m.why.model_dump()}
-            for m in (fitted.moves if fitted else ())
-        ],
-        "rescued": None if column.on_keras_2 is None else report.rescued(column),
-        "notices": column.notices,
-        "logs": column.logs,
-    }
+class OneTest(Model):
+    """One test on one release."""
+
+    test: str
+    tf: str
+
+
+class TestOutcome(OneTest):
+    """What became of one test on one release."""
+
+    verdict: TestVerdict
+    detail: str
+    seconds: float
+    # pytest's own account of a failure.
+    report: str
+    # False for a row that stands for pytest as a whole, such as its exit status.
+    is_a_test: bool
+    # Whether it fails on the `--baseline` release too, and so does not set the exit status.
+    is_known_failure: bool
+
+
+class MovedPackage(Model):
+    """A package that is not at the version that the project asks for."""
+
+    package: str
+    asked: str
+    version: str
+    reason: MoveReason
+    cause: str
+
+
+class TestedRelease(Model):
+    """One release's environment, and whether its tests could be run."""
+
+    tf: str
+    state: Literal["tested", "not tested", "no tests", "all skipped"]
+    # Why it was not tested.
+    problem: str | None
+    python: str | None
+    packages: dict[str, str]
+    moved: tuple[MovedPackage, ...]
+    # The failing tests that pass on Keras 2, and how many were tried there. None if none was.
+    rescued: tuple[str, ...] | None
+    retried: int
+    notices: tuple[str, ...]
+    logs: tuple[str, ...]
+
+
+class SharedError(Model):
+    """An error, the tests that met it, and what `diagnose` knows of it."""
+
+    detail: str
+    tests: tuple[OneTest, ...]
+    is_new: bool
+    matches: tuple[KnownMatch, ...]
+    facts: tuple[KnownFact, ...]
+    # The same knowledge, as one line for each thing that is known.
+    explanations: tuple[str, ...]
+
+
+class TestsResult(Model):
+    """The result of `test`."""
+
+    results: tuple[TestOutcome, ...]
+    # The release that changes are counted from: that of `--baseline`, or else the oldest.
+    baseline: str | None
+    regressions: tuple[OneTest, ...]
+    fixes: tuple[OneTest, ...]
+    # Tests that pass on the baseline, and are skipped or absent on another release.
+    no_longer_run: tuple[OneTest, ...]
+    unchecked: tuple[OneTest, ...]
+    releases: tuple[TestedRelease, ...]
+    errors: tuple[SharedError, ...]
+    summary: str
+    notices: tuple[str, ...]
+    exit_status: Exit
+
+    @property
+    def tested(self) -> list[TestedRelease]:
+        """The releases on which pytest ran."""
+        return [release for release in self.releases if release.problem is None]

@@ -113,9 +113,10 @@ def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bo
             "check its arguments and settings, and add the plugins that they need with --with",
         )
     if seen.running is None and (seen.collected or found.results):
-        if seen.ending is Ending.EXITED:
-            found.endings[EXIT_STATUS] = TestResult("fail", _why_it_ended(seen))
-        else:
+        if seen.pytest_status:
+            as_pytest_ended = replace(seen, ending=Ending.EXITED, status=seen.pytest_status)
+            found.endings[EXIT_STATUS] = TestResult("fail", _why_it_ended(as_pytest_ended))
+        if seen.ending is not Ending.EXITED or seen.status != seen.pytest_status or not seen.status:
             found.endings[END_OF_PROCESS] = tests.of_stop(seen, timeout, is_group=False)
         return any(name not in found.results for name in seen.collected)
     name = seen.running or ""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tfrepro.project import uv_tables
+from tfrepro.project.package_sources import PackageSources
 from tfrepro.project.repository import conda_file, lock_files, pipenv
 from tfrepro.project.repository.conda_file import CondaFile
 from tfrepro.project.repository.groups import for_tests
@@ -17,6 +18,7 @@ _MAIN = ("", "base", "common", "main", "default", "prod")
 _LOCK_READERS = {
     "uv.lock": lock_files.read_uv_lock,
     "poetry.lock": lock_files.read_poetry_lock,
+    "pdm.lock": lock_files.read_pdm_lock,
     "Pipfile.lock": pipenv.read_lock,
     "pylock.toml": lock_files.read_pylock,
 }
@@ -35,29 +37,64 @@ class Listings:
 
 def read_listings(root: Path, chosen: Sequence[Path] = ()) -> Listings:
     """Read the files that are found, or else the `chosen` ones. Raises `InputError`."""
-    wanted, locked, conda = Wanted(root), Wanted(root), None
-    paths = chosen or requirements_files(root)
+    conda_files = [path for path in chosen if path.suffix in (".yml", ".yaml")]
+    paths = (
+        [path for path in chosen if path not in conda_files] if chosen else requirements_files(root)
+    )
+    wanted, locked = Wanted(root), _read_lock(root)
     for path in paths:
         wanted.add_file(path)
-    workspace = uv_tables.find_workspace(root)
-    for name, read in _LOCK_READERS.items():
-        path = (workspace.root if workspace and name == "uv.lock" else root) / name
-        if path.is_file():
-            locked = read(path)
-            break
     if chosen:
         # The files of `-r` choose the versions, but a package is still from where the lock says.
         locked.named = []
-    elif (root / "Pipfile").is_file():
-        wanted.add(pipenv.read_pipfile(root / "Pipfile"))
-    elif not paths and (found := [root / n for n in conda_file.NAMES if (root / n).is_file()]):
-        conda = conda_file.read_conda_file(found[0])
+    else:
+        wanted.sources += _indexes_in_other_files(root, paths)
+        if (root / "Pipfile").is_file():
+            wanted.add(pipenv.read_pipfile(root / "Pipfile"))
+        elif not paths:
+            conda_files = _conda_files(root)
+    conda = conda_file.read_conda_file(conda_files[0]) if conda_files else None
+    if conda:
         wanted.add(conda.from_pip)
     return Listings(wanted, locked, conda)
 
 
+def _read_lock(root: Path) -> Wanted:
+    workspace = uv_tables.find_workspace(root)
+    for name, read in _LOCK_READERS.items():
+        path = (workspace.root if workspace and name == "uv.lock" else root) / name
+        if path.is_file():
+            return read(path)
+    return Wanted(root)
+
+
+def _conda_files(root: Path) -> list[Path]:
+    return [root / name for name in conda_file.NAMES if (root / name).is_file()]
+
+
+def _indexes_in_other_files(root: Path, used: Sequence[Path]) -> PackageSources:
+    """Find the indexes of the files for development, which often include the main file."""
+    kinds = _files_by_kind(root)
+    for_development = for_tests(kind for kind in kinds if kind.startswith("dev"))
+    found = PackageSources()
+    for path in (path for kind in for_development for path in kinds[kind] if path not in used):
+        other = Wanted(root)
+        other.add_file(path)
+        found += other.sources
+    for path in _conda_files(root):
+        found += conda_file.read_conda_file(path).from_pip.sources
+    return replace(found, unnamed=())
+
+
 def requirements_files(root: Path) -> list[Path]:
     """Find a project's main requirements file, and those for its tests."""
+    kinds = _files_by_kind(root)
+    main = [kind for kind in _MAIN if kind in kinds][:1]
+    return [path for kind in (*main, *for_tests(kinds)) for path in kinds[kind]]
+
+
+def _files_by_kind(root: Path) -> dict[str, list[Path]]:
+    """Sort the requirements files by what their names add, such as `dev` or nothing."""
     kinds: dict[str, list[Path]] = {}
     for folder in _FOLDERS:
         for path in sorted((root / folder).glob("*.txt")):
@@ -66,5 +103,4 @@ def requirements_files(root: Path) -> list[Path]:
                 if not kind and folder.startswith("test"):
                     kind = "test"
                 kinds.setdefault(kind, []).append(path)
-    main = [kind for kind in _MAIN if kind in kinds][:1]
-    return [path for kind in (*main, *for_tests(kinds)) for path in kinds[kind]]
+    return kinds

@@ -1,4 +1,4 @@
-"""The versions and sources that a project's lock file pins: uv's, Poetry's or a `pylock.toml`."""
+"""The versions and sources in a lock file: uv's, Poetry's, PDM's or a `pylock.toml`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from tfrepro.project.package_sources import (
     index_at,
     sources_binding,
 )
+from tfrepro.project.repository.pdm import with_project_root
 from tfrepro.project.requirements import Wanted, with_marker
 from tfrepro.project.toml_files import Table, read_toml
 
@@ -112,6 +113,44 @@ def read_poetry_lock(path: Path) -> Wanted:
         else:
             _add_pin(wanted, package.name, package.version, marker, path)
             _add_index(wanted, package.name, source.url, marker, source.reference)
+    return wanted
+
+
+class _PdmFile(Table):
+    # Given only in a lock with `static_urls`.
+    url: str = ""
+    hash: str = ""
+
+
+class _PdmPackage(Table):
+    name: str
+    version: str = ""
+    marker: str = ""
+    git: str = ""
+    revision: str = ""
+    subdirectory: str = ""
+    path: str = ""
+    url: str = ""
+    files: list[_PdmFile] = []
+
+
+class _PdmLock(Table):
+    package: list[_PdmPackage] = []
+
+
+def read_pdm_lock(path: Path) -> Wanted:
+    """Read `pdm.lock`. Raises `InputError`."""
+    wanted = Wanted(path.parent)
+    for package in read_toml(path, _PdmLock).package:
+        if place := (package.git and f"git+{package.git}") or package.path or package.url:
+            direct = direct_at(with_project_root(place, path.parent), path.parent)
+            direct = replace(direct, revision=package.revision, subdirectory=package.subdirectory)
+            _add_direct(wanted, package.name, direct, package.marker)
+            continue
+        _add_pin(wanted, package.name, package.version, package.marker, path)
+        if files := [(f.url, f.hash.removeprefix("sha256:")) for f in package.files if f.url]:
+            locked = LockedFiles(canonicalize_name(package.name), tuple(files))
+            wanted.sources += PackageSources(locked_files=(locked,))
     return wanted
 
 

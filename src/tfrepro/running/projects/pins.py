@@ -1,13 +1,37 @@
 """Which of a project's version bounds can stay on a release. Pure."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from tfrepro import versions
 from tfrepro.record.surveys.packages.pairs import Measured, Pairing
+
+
+def exact_versions(constraints: Iterable[Requirement]) -> dict[str, str]:
+    """Find the constraints that pin one version. Where a lock has two, the higher one is taken."""
+    found: dict[str, Version] = {}
+    for constraint in constraints:
+        bounds = list(constraint.specifier)
+        if len(bounds) == 1 and bounds[0].operator == "==" and "*" not in bounds[0].version:
+            version = Version(bounds[0].version)
+            found[constraint.name] = max(version, found.get(constraint.name, version))
+    return {name: str(version) for name, version in found.items()}
+
+
+def not_kept(preferred: Mapping[str, str], installed: Mapping[str, str]) -> list[str]:
+    """List the packages that are installed at another version than the preferred one."""
+    present = (name for name in preferred if name in installed)
+    return [name for name in present if Version(installed[name]) != Version(preferred[name])]
+
+
+def is_pinned_to_minor(requirement: Requirement, minor: str) -> bool:
+    """Say whether a requirement holds its package to one minor version, as `==2.12.*` does."""
+    exact = (bound for bound in requirement.specifier if bound.operator in ("==", "~="))
+    return any(versions.minor(bound.version) == minor for bound in exact)
 
 
 def is_seen_to_fail(bounds: SpecifierSet, measured: Measured) -> bool:

@@ -53,14 +53,20 @@ class Project:
         listed.add_as_constraints(found.locked)
         listed.add(settings.listed)
         listed.add(found.wanted)
+        listed.sources += options.machine_sources
         self._sources = listed.sources
 
         metadata = settings.metadata
         python = options.python or python_for(metadata.requires_python, first, matrix)
         self._built = self._try_to_build(python) if self._is_a_package(settings) else None
         metadata = self._built.metadata if self._built else metadata
-        if not (metadata.requires or settings.listed.named):
-            self._add_what_stands_alone(found, listed)
+        if found.conda:
+            from_conda, notices = conda.as_requirements(found.conda)
+            listed.add(from_conda)
+            self.notices += notices
+        elif not (metadata.requires or listed.named):
+            # The lock is all that says what the project needs.
+            listed.named += found.locked.named
         has_toml_settings = any((self.root / n).is_file() for n in ("pytest.toml", ".pytest.toml"))
         self.needs = replace(
             needs.gather(self.root, metadata, listed, settings.extras),
@@ -116,15 +122,6 @@ class Project:
     def _relative(self, argument: str) -> str:
         """An absolute path into the project would lead pytest out of the copy."""
         return argument.replace(f"{self.root}/", "./")
-
-    def _add_what_stands_alone(self, found: listings.Listings, listed: Wanted) -> None:
-        """Where the project declares no dependencies, take those of conda's file or of its lock."""
-        if found.conda:
-            from_conda, notices = conda.as_requirements(found.conda)
-            listed.add(from_conda)
-            self.notices += notices
-        elif not found.wanted.named:
-            listed.named += found.locked.named
 
     def _is_a_package(self, settings: pyproject.Pyproject) -> bool:
         own = self._tree.own.files
