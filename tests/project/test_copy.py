@@ -19,8 +19,8 @@ def root(tmp_path):
 def read(request, root):
     def read():
         if request.param == "whole":
-            return read_copy(root, copying.whole([root], root))
-        return read_copy(root, copying.nearby([root], set())[0])
+            return read_copy(root, copying.list_named([root], root))
+        return read_copy(root, copying.list_nearby([root], set())[0])
 
     return read
 
@@ -56,7 +56,7 @@ def test_no_link_leads_out_of_the_copy(root, read):
 
 def test_a_path_through_a_link_brings_the_link_and_the_file(root):
     (root / "latest").symlink_to("data")
-    copy = read_copy(root, copying.whole([root / "latest/a.txt"], root))
+    copy = read_copy(root, copying.list_named([root / "latest/a.txt"], root))
     assert (copy.links, list(copy.files)) == ({"latest": "data"}, ["data/a.txt"])
 
 

@@ -23,7 +23,7 @@ class Environment:
     lock: Lock
     installation: Installation
     logs: Logs
-    # Given this environment, and whether the check may be forked.
+    # Takes this environment, and whether the check may run in a fork.
     check_health: Callable[["Environment", bool], health.Health]
     _idle: list[Worker] = field(default_factory=list)
 
@@ -37,13 +37,14 @@ class Environment:
     ) -> Observation:
         """Run a trial whose result counts, and save its output as a log called `name`.
 
-        The health check comes first, unless `checked` is off. A GPU trial must prove its GPU.
+        The health check comes first, unless `checked` is False. A trial on the GPU must show that
+        it had a working GPU.
         """
         if checked:
             self.check_health(self, trial.fork)
         seen = self.observe(trial, name, on_progress)
         if seen.forked and seen.ending not in (Ending.FINISHED, Ending.RAISED):
-            # A crash or a hang may be the fork's doing.
+            # Forking may itself cause a crash or a hang, so try again in a fresh process.
             seen = self.observe(replace(trial, fork=False), name)
         if trial.device == "gpu":
             health.require_gpu_use(seen, self.observe, self.spec.label)

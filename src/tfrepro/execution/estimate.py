@@ -20,13 +20,13 @@ class _Size(NamedTuple):
 _UNPACKED = 3.7
 _UNPACKED_FULL_WHEEL = 2.7
 _UNPACKED_NVIDIA = 1.55
-# uv stores equal files once, and a package's wheels for two Pythons have about half in common.
-_NEW_IN_TWIN = 0.5
+# uv stores identical files once, and a package's wheels for two Pythons share about half of theirs.
+_SHARE_NOT_IN_OTHER_WHEEL = 0.5
 # Each environment's bytecode and folders. A copy of another keeps most of that one's bytecode.
 _OVERHEAD_KB = 70_000
 _COPY_OVERHEAD_KB = 25_000
 _PYTHON = _Size(45_000, 160_000)
-# Where there is no lock to go by: a release of each build, and the packages of a variant.
+# Typical sizes of each build and of a variant's packages, for when there is no lock yet.
 _TYPICAL = {
     "cpu": _Size(300_000, 1_200_000),
     "full": _Size(650_000, 2_000_000),
@@ -50,7 +50,9 @@ def estimate(cells: Sequence[Cell], session: Session, drop_envs: bool) -> Estima
     backend, find = session.backend, session.locks.find
     specs = [spec for cell in cells for spec in (cell.spec.base, cell.spec)]
     # A workaround's pin is tried only where the cell fails, which is where it has a lock.
-    specs += [c.pinned for c in cells if c.options.workarounds and c.pinned and find(c.pinned)]
+    for cell in cells:
+        if cell.options.workarounds and cell.pinned and find(cell.pinned):
+            specs.append(cell.pinned)
     locks: dict[str, tuple[Lock, EnvironmentSpec]] = {}
     for spec in specs:
         if lock := find(spec):
@@ -77,8 +79,10 @@ def estimate(cells: Sequence[Cell], session: Session, drop_envs: bool) -> Estima
     # The next one installs while each job has one open.
     at_once = session.jobs + 1 if drop_envs else len(sizes)
     largest = sorted((size.disk_kb for size in sizes), reverse=True)
-    # Docker holds a layer twice while it makes an image of the build's container.
-    disk_kb = sum(largest[:at_once]) + sum(largest[:1]) * (backend.name == "docker")
+    disk_kb = sum(largest[:at_once])
+    if largest and backend.name == "docker":
+        # Docker holds a layer twice while it makes an image of the build's container.
+        disk_kb += largest[0]
     new_pythons = sum(not backend.has_python(python) for python in pythons)
     return Estimate(
         needed=len(locks) + len(unresolved),
@@ -89,7 +93,7 @@ def estimate(cells: Sequence[Cell], session: Session, drop_envs: bool) -> Estima
 
 
 def _guess(spec: EnvironmentSpec, session: Session, downloaded: set[Pin] | None) -> _Size:
-    """Size what is not resolved yet by the nearest release's lock, with TensorFlow fetched anew."""
+    """Estimate an unresolved environment from the nearest release's lock, plus a new TensorFlow."""
     if spec != spec.base:
         return _TYPICAL_VARIANT
     nearest = session.suite.matrix.nearest(spec.release.tf)
@@ -101,10 +105,10 @@ def _guess(spec: EnvironmentSpec, session: Session, downloaded: set[Pin] | None)
 
 def _size(pins: set[Pin], downloaded: set[Pin], *, is_copy: bool = False) -> _Size:
     new, known = pins - downloaded, {(pin.name, pin.version) for pin in downloaded}
-    disk_kb = sum(
-        pin.download_kb * _unpacked(pin) * (_NEW_IN_TWIN if (pin.name, pin.version) in known else 1)
-        for pin in new
-    )
+    disk_kb = 0.0
+    for pin in new:
+        share = _SHARE_NOT_IN_OTHER_WHEEL if (pin.name, pin.version) in known else 1
+        disk_kb += pin.download_kb * _unpacked(pin) * share
     overhead_kb = _COPY_OVERHEAD_KB if is_copy else _OVERHEAD_KB
     return _Size(sum(pin.download_kb for pin in new), disk_kb + overhead_kb)
 

@@ -73,7 +73,7 @@ _NO_AVX = (
 
 
 class Unhealthy(HarnessError):
-    """TensorFlow does not work in the environment, so it is evidence of nothing."""
+    """TensorFlow does not work in the environment, so no verdict from it would mean anything."""
 
 
 class Health(Model):
@@ -86,7 +86,10 @@ class Health(Model):
 def check(observe: Observe, label: str, device: Device, *, fork: bool = False) -> Health:
     """Build a Dense layer, and on a GPU compute with each main library. Raises `Unhealthy`."""
     on_gpu = device == "gpu"
-    script = Script("health_check.py", _SCRIPT + (_ON_A_GPU + COMPUTATIONS) * on_gpu)
+    source = _SCRIPT
+    if on_gpu:
+        source += _ON_A_GPU + COMPUTATIONS
+    script = Script("health_check.py", source)
     trial = Trial(script, collect=["python", "gpu", "step"], device=device, fork=fork, timeout=300)
     seen = observe(replace(trial, timeout=GPU_SECONDS, memory_mb=GPU_MB) if on_gpu else trial)
     noted = {name: content.decode() for name, content in seen.files.items()}
@@ -98,12 +101,14 @@ def check(observe: Observe, label: str, device: Device, *, fork: bool = False) -
     if "step" in noted:
         advice = "see why with `tfrepro doctor --tf RELEASE --device gpu`"
         raise Unhealthy(f"{label} cannot run {noted['step']} on the GPU ({cause}); {advice}")
-    lacks_avx = seen.signal == "SIGILL" or "compiled to use AVX instructions" in seen.output
-    raise Unhealthy(f"{label} cannot build a Dense layer ({cause})" + f"; {_NO_AVX}" * lacks_avx)
+    message = f"{label} cannot build a Dense layer ({cause})"
+    if seen.signal == "SIGILL" or "compiled to use AVX instructions" in seen.output:
+        message += f"; {_NO_AVX}"
+    raise Unhealthy(message)
 
 
 def require_gpu_use(seen: Observation, observe: Observe, label: str) -> None:
-    """Raise `Unavailable` unless the trial had a working GPU: TensorFlow falls back in silence."""
+    """Raise `Unavailable` unless the trial had a working GPU. TensorFlow silently uses the CPU."""
     if seen.gpu_bytes == 0:
         raise Unavailable("TensorFlow had no GPU in this script, and used the CPU", ran=True)
     # A script may crash, hang or end before its first operation, and so leave no evidence.

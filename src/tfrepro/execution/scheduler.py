@@ -1,4 +1,9 @@
-"""Running environments side by side, while the next one installs."""
+"""Running cells in several environments at once, while the next environment installs.
+
+The cells that share an environment form a *batch*. One thread installs the batches in order, and
+stays at most one ahead. Each of the other threads is a *lane*: it claims an installed batch and
+runs its cells one by one. When no more batches are to come, an idle lane joins a busy batch.
+"""
 
 import queue
 import threading
@@ -15,7 +20,8 @@ from tfrepro.planning.cells import Cell
 
 R = TypeVar("R")
 
-# A second worker in an environment costs an import, which about this many forked cells repay.
+# A second worker in an environment must import TensorFlow again, which takes as long as about this
+# many forked cells.
 FORKS_PER_IMPORT = 6
 TICK_SECONDS = 0.25
 
@@ -36,7 +42,7 @@ class _Batch:
 
 
 class Scheduler(Generic[R]):
-    """Does `task` for each cell in its environment, or `failed` where the harness fails."""
+    """Calls `task` for each cell in its environment, or `failed` if tfrepro itself fails."""
 
     def __init__(
         self,
@@ -63,7 +69,8 @@ class Scheduler(Generic[R]):
 
     def results(self) -> Generator[R | None, None, None]:
         """Yield each result as it comes, and `None` now and then while there is none."""
-        roles = [self._install, *[self._lane] * min(self._jobs, self._remaining)]
+        lanes = min(self._jobs, self._remaining)
+        roles = [self._install, *(self._lane for _ in range(lanes))]
         threads = [threading.Thread(target=self._guarded, args=(r,), daemon=True) for r in roles]
         try:
             for thread in threads:
@@ -132,10 +139,11 @@ class Scheduler(Generic[R]):
     def _claim(self) -> _Batch | None:
         with self._changed:
             while not self._stopping:
-                # An environment of its own while there are more to come; at the end, help another.
-                unclaimed = [b for b in self._open if b.cells and not b.lanes]
-                shared = [] if self._waiting else [b for b in self._open if b.worth_joining]
-                if choices := unclaimed or sorted(shared, key=lambda b: -len(b.cells)):
+                choices = [batch for batch in self._open if batch.cells and not batch.lanes]
+                if not choices and not self._waiting:
+                    choices = [batch for batch in self._open if batch.worth_joining]
+                    choices.sort(key=lambda batch: len(batch.cells), reverse=True)
+                if choices:
                     choices[0].lanes += 1
                     return choices[0]
                 if not self._waiting:

@@ -57,9 +57,10 @@ class Session:
             from tfrepro.execution.backends.docker.backend import DockerBackend  # Slow to import.
 
             self.backend = DockerBackend(device, memory_mb)
+        elif isinstance(backend, OwnPython):
+            self.backend = backend
         else:
-            own = isinstance(backend, OwnPython) and backend
-            self.backend = own or LocalBackend(keep_downloads=not drop_envs)
+            self.backend = LocalBackend(keep_downloads=not drop_envs)
         self.platform = self.backend.platform
         self.locks = backend if isinstance(backend, OwnPython) else Locks(suite, self.platform)
         self.device = device
@@ -86,7 +87,7 @@ class Session:
 
     @cached_property
     def can_confine(self) -> bool:
-        """Whether a trial may ask to be confined. One in a container has no need to."""
+        """Whether a trial's writes can be limited to its folder. A container needs no limit."""
         return self.backend.name != "docker" and confining.is_available()
 
     def lock(self, spec: EnvironmentSpec) -> Lock:
@@ -107,18 +108,23 @@ class Session:
     def environment(
         self, spec: EnvironmentSpec, lock: Lock | None = None, *, own_health: bool = False
     ) -> Iterator[Environment]:
-        """Open the environment of `spec`, or of a `lock` that was put together by other means.
+        """Open the environment of `spec`, or of a custom `lock`, such as one that `bisect` mixes.
 
-        The second kind is deleted when the session ends, unless it was there before. It takes
-        the health check itself, as does any with `own_health`; others leave that to their base.
+        An environment with a custom lock is deleted when the session ends, unless it existed
+        before.
+
+        The health check normally runs in the base environment, because a forced package may break
+        TensorFlow on purpose. With a custom lock or `own_health`, it runs in this environment.
         """
         if self.device == "gpu":
-            _ = self.gpus  # Before gigabytes are downloaded for nothing.
+            _ = self.gpus  # This raises if there is no GPU, before gigabytes are downloaded.
         check = self._own_health if lock or own_health else self._base_health
-        if lock and not self.backend.has(lock):
+        if lock is None:
+            lock = self.lock(spec)
+            if not self.backend.has(lock):
+                log.info("installing %s", spec.label)
+        elif not self.backend.has(lock):
             self._temporary.add(lock)
-        elif not self.backend.has(lock := lock or self.lock(spec)):
-            log.info("installing %s", spec.label)
         with ExitStack() as stack:
             if self._drop_envs:
                 stack.callback(self.backend.drop, lock)
@@ -142,20 +148,24 @@ class Session:
     def _base_health(self, environment: Environment, fork: bool) -> Health:
         """If packages are overridden, the health check runs on the unmodified environment."""
         base = environment.spec.base
-        if (lock := self.lock(base)).digest == environment.lock.digest:
+        lock = self.lock(base)
+        if lock.digest == environment.lock.digest:
             return self._own_health(environment, fork)
-        if isinstance(known := self._health.get(lock.digest), Health):
+        known = self._health.get(lock.digest)
+        if isinstance(known, Health):
             return known
         with self.environment(base) as opened:
             return self._own_health(opened, fork)
 
     def _own_health(self, environment: Environment, fork: bool) -> Health:
-        if (name := environment.lock.digest) not in self._health:
+        name = environment.lock.digest
+        if name not in self._health:
             try:
                 self._health[name] = self._check(environment, fork)
             except Unhealthy as error:
                 self._health[name] = error
-        if isinstance(known := self._health[name], Unhealthy):
+        known = self._health[name]
+        if isinstance(known, Unhealthy):
             raise Unhealthy(str(known))
         return known
 

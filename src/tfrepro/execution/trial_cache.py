@@ -1,4 +1,4 @@
-"""Observations kept from one command to the next, named by all that went into their trial."""
+"""Observations that are kept between commands, keyed by a hash of all the trial's inputs."""
 
 import hashlib
 import io
@@ -16,19 +16,25 @@ from tfrepro.worker import protocol
 from tfrepro.worker.protocol import Observation, Trial
 
 FOLDER = "trials"
-# With more files than this, nothing is taken to be unchanged.
+# With more files than this, they are assumed to have changed.
 MAX_WATCHED = 20_000
 
 
 @contextmanager
 def watching(paths: Sequence[Path]) -> Iterator[str]:
-    """Give a key for files that trials reach directly. It changes if anything else alters them."""
+    """Give the part of the cache key that covers files which trials reach by absolute paths.
+
+    The trials may write to those files themselves, so the key cannot be a hash of their content. It
+    is a random value instead, saved with the files' sizes and times when the block ends. The next
+    command reuses it only if nothing has changed the files since.
+    """
     if not paths:
         yield ""
         return
     note = cache.root() / "runs" / f"{digest(*map(str, paths))}.outside"
     key, _, state = note.read_text().partition(" ") if note.exists() else ("", "", "")
-    key = key if state == _state(paths) else uuid.uuid4().hex
+    if state != _state(paths):
+        key = uuid.uuid4().hex
     try:
         yield key
     finally:
@@ -36,11 +42,23 @@ def watching(paths: Sequence[Path]) -> Iterator[str]:
 
 
 def _state(paths: Sequence[Path]) -> str:
-    below = (Path(at, name) for top in paths for at, _, names in os.walk(top) for name in names)
-    if len(found := [*paths, *islice(below, MAX_WATCHED)]) >= MAX_WATCHED:
+    """Hash the sizes and modification times of the paths, and of the files below them."""
+    found = [*paths, *islice(_files_below(paths), MAX_WATCHED)]
+    if len(found) >= MAX_WATCHED:
         return uuid.uuid4().hex
-    stats = ((path, path.stat()) for path in sorted(found) if os.path.exists(path))
-    return digest(*(f"{path!a} {stat.st_size} {stat.st_mtime_ns}" for path, stat in stats))
+    lines = []
+    for path in sorted(found):
+        if os.path.exists(path):
+            stat = path.stat()
+            lines.append(f"{path!a} {stat.st_size} {stat.st_mtime_ns}")
+    return digest(*lines)
+
+
+def _files_below(paths: Sequence[Path]) -> Iterator[Path]:
+    for top in paths:
+        for folder, _, names in os.walk(top):
+            for name in names:
+                yield Path(folder, name)
 
 
 def path_for(backend: str, lock: Lock, trial: Trial, outside: str = "") -> Path:
@@ -52,7 +70,7 @@ def path_for(backend: str, lock: Lock, trial: Trial, outside: str = "") -> Path:
 
 
 def read(path: Path) -> list[Observation]:
-    """Read the observations so far. What another version wrote, or cut short, is left out."""
+    """Read the cached observations. One that is truncated or in another format is ignored."""
     found = []
     with suppress(OSError, EOFError, ValueError, TypeError, LookupError):
         stream = io.BytesIO(path.read_bytes())
@@ -64,5 +82,7 @@ def read(path: Path) -> list[Observation]:
 def add(path: Path, seen: Observation) -> None:
     """Keep one more observation."""
     with files.write_lock(path):
-        pieces = (piece for each in (*read(path), seen) for piece in protocol.encode(each))
+        pieces = []
+        for observation in (*read(path), seen):
+            pieces += protocol.encode(observation)
         files.write_bytes(path, b"".join(pieces))

@@ -1,4 +1,4 @@
-"""Cells as pytest items. They are compared with the record, and never written to it."""
+"""A pytest item for each cell. Its verdict is compared with results/, and never written there."""
 
 import shlex
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -34,10 +34,10 @@ _CELL_KEYWORD = "tfrepro_cell"
 
 
 class KnownFailure(Exception):
-    """The cell fails just as the record says."""
+    """The cell fails exactly as it did when it was recorded."""
 
 
-class SuiteRunner:
+class _SuiteRunner:
     """Measures one suite's cells as pytest asks for them, keeping the last environment open."""
 
     def __init__(self, suite: Suite, tf: str) -> None:
@@ -75,11 +75,11 @@ class CellPlugin:
 
     def __init__(self, tf: str) -> None:
         self._tf = tf
-        self._runners: dict[Suite, SuiteRunner] = {}
+        self._runners: dict[Suite, _SuiteRunner] = {}
         self._errors: list[TfreproError] = []
         self._own_tests = 0
         self._has_skipped = self._has_run = False
-        self._not_for_tests = (
+        self._advice_for_own_tests = (
             "--tf applies only to the scripts under repros/; to run a project's own tests on"
             f" those releases, use `tfrepro test --tf {shlex.quote(tf)}`"
         )
@@ -100,7 +100,7 @@ class CellPlugin:
         path = file_path.resolve()
         try:
             if suite not in self._runners:
-                self._runners[suite] = SuiteRunner(suite, self._tf)
+                self._runners[suite] = _SuiteRunner(suite, self._tf)
             runner = self._runners[suite]
             if error := runner.suite.catalogue.broken.get(path):
                 raise error
@@ -108,9 +108,10 @@ class CellPlugin:
             repros = [r for r in runner.suite.catalogue.repros.values() if r.path == path]
             found = [runner.plan(repro, named) for repro in repros]
         except TfreproError as error:
-            # pytest also asks about the neighbours of the files that it was given.
-            wanted = partial(self._errors.append, error)
-            return [Unusable.from_parent(parent, path=file_path, wanted=wanted)]
+            # pytest also calls this hook for files beside those it was given, so report the error
+            # only if this file is really collected.
+            report_error = partial(self._errors.append, error)
+            return [UnreadableRepro.from_parent(parent, path=file_path, report_error=report_error)]
         return [
             ReproFile.from_parent(parent, path=file_path, cells=c, runner=runner) for c in found
         ]
@@ -123,7 +124,9 @@ class CellPlugin:
             pytest.exit(f"tfrepro: {explain(error)}", returncode=error.status)
         places = [index for index, item in enumerate(items) if isinstance(item, CellItem)]
         if not places and (items or session.testsfailed):
-            pytest.exit(f"tfrepro: {self._not_for_tests}", returncode=pytest.ExitCode.USAGE_ERROR)
+            pytest.exit(
+                f"tfrepro: {self._advice_for_own_tests}", returncode=pytest.ExitCode.USAGE_ERROR
+            )
         self._own_tests = len(items) - len(places)
         cells = sorted((i for i in items if isinstance(i, CellItem)), key=lambda i: i.place)
         for index, item in zip(places, cells, strict=True):
@@ -141,10 +144,12 @@ class CellPlugin:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         """Say so if no cell has run, or if other tests have run beside the cells."""
         if self._has_skipped and not self._has_run:
-            terminalreporter.write_line("tfrepro: every cell was skipped; -rs says why", red=True)
+            terminalreporter.write_line("tfrepro: every repro was skipped; -rs says why", red=True)
         if self._own_tests:
             ran = f"{self._own_tests} other tests ran in this Python"
-            terminalreporter.write_line(f"tfrepro: {ran}; {self._not_for_tests}", yellow=True)
+            terminalreporter.write_line(
+                f"tfrepro: {ran}; {self._advice_for_own_tests}", yellow=True
+            )
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         """Stop the workers. A session that skipped every cell ends as one with no tests does."""
@@ -154,37 +159,39 @@ class CellPlugin:
             runner.close()
 
 
-class Unusable(pytest.File):
+class UnreadableRepro(pytest.File):
     """A repro that cannot be read or planned. That matters only if it is collected."""
 
-    def __init__(self, *, wanted: Callable[[], None], **keywords: Any) -> None:
+    def __init__(self, *, report_error: Callable[[], None], **keywords: Any) -> None:
         super().__init__(**keywords)
-        self._wanted = wanted
+        self._report_error = report_error
 
     def collect(self) -> list[pytest.Item]:
         """Report the error, and give no tests."""
-        self._wanted()
+        self._report_error()
         return []
 
 
 class ReproFile(pytest.File):
     """One repro."""
 
-    def __init__(self, *, cells: list[Cell], runner: SuiteRunner, **keywords: Any) -> None:
+    def __init__(self, *, cells: list[Cell], runner: _SuiteRunner, **keywords: Any) -> None:
         super().__init__(**keywords)
         self._cells, self._runner = cells, runner
 
     def collect(self) -> Iterator[pytest.Item]:
         """Yield a test for each cell."""
         for cell in self._cells:
-            name = f"{cell.repro.id}[{'-'.join(filter(None, (cell.row[1], cell.tf)))}]"
+            variant = cell.row[1]
+            parameters = f"{variant}-{cell.tf}" if variant else cell.tf
+            name = f"{cell.repro.id}[{parameters}]"
             yield CellItem.from_parent(self, name=name, cell=cell, runner=self._runner)
 
 
 class CellItem(pytest.Item):
     """One cell. A recorded failure is a strict xfail."""
 
-    def __init__(self, *, cell: Cell, runner: SuiteRunner, **keywords: Any) -> None:
+    def __init__(self, *, cell: Cell, runner: _SuiteRunner, **keywords: Any) -> None:
         super().__init__(**keywords)
         self.place = (runner.releases.index(cell.spec.release), cell.spec.label)
         self.keywords[_CELL_KEYWORD] = True
@@ -211,14 +218,14 @@ class CellItem(pytest.Item):
                 raise KnownFailure(seen.detail)
             lines = [f"{seen.verdict}: {seen.detail}"]
         if lines:
-            now = [
-                seen.excerpt,
-                *(f"{n}: {w.detail}" for n, w in seen.workarounds.items() if w.detail),
-            ]
-            then = self._recorded.excerpt if self._recorded else ""
-            evidence = [*now, f"It was recorded with:\n{then}" if then else ""]
-            report = "\n".join(filter(None, [*lines, *evidence]))
-            pytest.fail(without_commands(report), pytrace=False)
+            if seen.excerpt:
+                lines.append(seen.excerpt)
+            for name, workaround in seen.workarounds.items():
+                if workaround.detail:
+                    lines.append(f"{name}: {workaround.detail}")
+            if self._recorded and self._recorded.excerpt:
+                lines.append(f"It was recorded with:\n{self._recorded.excerpt}")
+            pytest.fail(without_commands("\n".join(lines)), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         """Name the test in pytest's reports."""

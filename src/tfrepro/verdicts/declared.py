@@ -47,24 +47,25 @@ class Declared:
 
     def between(self, first: str, second: str) -> list[str]:
         """Quote what each of two packages asks of the other."""
-        return [
-            _quote(package, wanted)
-            for package, other in ((first, second), (second, first))
-            for wanted in self.requirements(package)
-            if plain_name(wanted.name) == other
-        ]
+        quotes = []
+        for package, other in ((first, second), (second, first)):
+            for wanted in self.requirements(package):
+                if plain_name(wanted.name) == other:
+                    quotes.append(_quote(package, wanted))
+        return quotes
 
     def unmet(self, packages: Iterable[str]) -> list[str]:
         """Quote each requirement of these packages that the environment does not meet."""
-        return [
-            _quote(package, wanted)
-            for package in sorted(packages)
-            for wanted in self.requirements(package)
-            if (version := self.versions.get(plain_name(wanted.name))) is None
-            or not wanted.specifier.contains(version, prereleases=True)
-        ]
+        quotes = []
+        for package in sorted(packages):
+            for wanted in self.requirements(package):
+                version = self.versions.get(plain_name(wanted.name))
+                if version is None or not wanted.specifier.contains(version, prereleases=True):
+                    quotes.append(_quote(package, wanted))
+        return quotes
 
 
 def _quote(package: str, wanted: Requirement) -> str:
+    """Write a requirement with its lower bound first, as in `keras requires numpy>=1.22,<2`."""
     bounds = ",".join(sorted(map(str, wanted.specifier), key=lambda b: (b[0] != ">", b)))
     return f"{package} requires {canonicalize_name(wanted.name)}{bounds}"

@@ -60,7 +60,9 @@ def without_the_set_up(output: str, installed: Collection[str]) -> str:
     def replaced(found: re.Match[str]) -> str:
         return "<version>" if _normalized(found[0]) in known else found[0]
 
-    lines = [shown for line in _COLOUR.sub("", output).split("\n") for shown in _states(line)]
+    lines = []
+    for line in _COLOUR.sub("", output).split("\n"):
+        lines += _states(line)
     text = "\n".join(lines)
     for pattern, replacement in _PLACES:
         text = pattern.sub(replacement, text)
@@ -68,7 +70,7 @@ def without_the_set_up(output: str, installed: Collection[str]) -> str:
 
 
 def _states(line: str) -> list[str]:
-    """What a line has shown, as it was written over. Of Keras's bar, only its last state."""
+    """Split a line that was overwritten into its states. Of a progress bar, keep only the last."""
     states = [state for state in re.split(r"[\r\x08]", line) if state] or [""]
     kept = []
     for state, following in zip(states, [*states[1:], ""], strict=True):

@@ -67,9 +67,10 @@ class Printed:
         return bool(self.occasional) or any(line.varies for line in self.lines)
 
     def overlaps(self, other: "Printed") -> bool:
-        """Say whether chance could explain every difference between the two.
+        """Say whether chance could explain every difference between the two outputs.
 
-        It could not where one is steady and the other is not, or where two ranges lie apart.
+        It could not if a token is steady in one and varies in the other, or if two ranges of
+        numbers do not overlap.
         """
         if len(self.lines) != len(other.lines) or bool(self.occasional) != bool(other.occasional):
             return False
@@ -91,9 +92,9 @@ def shortened(diff: str) -> str:
 
 
 def _aligned(trials: Sequence[list[str]]) -> tuple[list[list[str]], list[str]]:
-    """Keep in each trial the lines that all of them have, numbers aside. List the rest apart."""
+    """Split the trials' lines into those that every trial has, ignoring numbers, and the rest."""
     shapes = [[_shape(line) for line in lines] for lines in trials]
-    # For each trial: the place in it of each line of the first trial.
+    # For each trial, a map from a line's index in the first trial to its index in this trial.
     places = []
     for shape in shapes:
         matcher = difflib.SequenceMatcher(None, shapes[0], shape)
@@ -117,7 +118,7 @@ def _shape(line: str) -> tuple[str, ...]:
 
 def _summed_up(versions: Sequence[str]) -> _Line:
     distinct = frozenset(versions)
-    # Spaces are no tokens, since NumPy pads its numbers to suit their signs and lengths.
+    # Spaces are ignored, since NumPy pads its numbers according to their signs and lengths.
     rows = [_TOKEN.findall(version) for version in versions]
     if len(set(map(len, rows))) > 1 or all(row == rows[0] for row in rows):
         return _Line(_written(distinct), (distinct,))
@@ -141,7 +142,8 @@ def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> bool:
     if _are_numbers(ours) != _are_numbers(theirs):
         return False
     if not _are_numbers(ours):
-        # Words have no order, so made-up names cannot be told from a change.
+        # Varying words, such as generated names, have no range to compare, so chance may explain
+        # them.
         return True
     low = max(min(map(Decimal, values)) for values in (ours, theirs))
     high = min(max(map(Decimal, values)) for values in (ours, theirs))

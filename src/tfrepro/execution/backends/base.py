@@ -47,7 +47,7 @@ class Backend(Protocol):
         """
 
     def recycle(self, old: Lock, new: Lock) -> None:
-        """Delete the environment of `old`. A backend may make that of `new` out of it."""
+        """Delete the environment of `old`. A backend may reuse its files to build `new`."""
 
     def drop(self, lock: Lock) -> None:
         """Delete the environment, unless another run is using it."""

@@ -1,4 +1,4 @@
-"""The harness's end of a conversation with a worker."""
+"""Sending trials to a worker process, and reading its replies."""
 
 import io
 from collections.abc import Callable
@@ -34,7 +34,7 @@ class Worker:
     def __init__(self, start: Callable[[], Channel]) -> None:
         self._start = start
         self._channel: Channel | None = None
-        self._last_words = ""
+        self._last_stderr = ""
 
     def run(self, trial: Trial, on_progress: OnProgress | None = None) -> Observation:
         """Have the worker run one trial. Raises `HarnessError` if it cannot."""
@@ -51,23 +51,23 @@ class Worker:
                 ) from None
             except (EOFError, ConnectionError, ValueError):
                 self.close()
-        cause = self._last_words.strip().rpartition("\n")[2] or "something killed it"
+        cause = self._last_stderr.strip().rpartition("\n")[2] or "something killed it"
         raise HarnessError(f"the worker died twice while running the script: {cause}")
 
     def close(self) -> None:
         """Stop the worker and all that it has started."""
         channel, self._channel = self._channel, None
         if channel:
-            self._last_words = channel.close()
+            self._last_stderr = channel.close()
 
     def _exchange(self, trial: Trial, on_progress: OnProgress | None) -> Observation:
         channel = self._channel = self._channel or self._start()
-        # Room for a preload, a forked try and a fresh one.
-        patience = protocol.PRELOAD_SECONDS + 2 * (trial.timeout + protocol.LOADING_SECONDS)
+        # Enough for the fork server to import TensorFlow, for a forked run and for a fresh one.
+        seconds_allowed = protocol.PRELOAD_SECONDS + 2 * (trial.timeout + protocol.LOADING_SECONDS)
         with processes.stoppable(channel.hang_up):
             for piece in protocol.encode(trial):
                 channel.send(piece)
-            reply = io.BufferedReader(_Reply(channel, patience))
+            reply = io.BufferedReader(_Reply(channel, seconds_allowed))
             return protocol.read_observation(reply, on_progress)
 
 

@@ -28,12 +28,13 @@ from tfrepro.project.matrix.model import Matrix, Release, Stack
 
 log = logging.getLogger(__name__)
 
-# Cluster module systems put an environment together through these.
+# Variables that are passed on, because a cluster's `module load` sets up Python through them.
 _KEPT = ("PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 _WORTH_NAMING = ("tensorflow", "tf-", "keras", "numpy", "protobuf")
 _BUILDS = (*sorted(TENSORFLOW_NAMES), "tensorflow-macos", "tensorflow-rocm", "intel-tensorflow")
 
-# Folder names, because Python 3.7 has no importlib.metadata and TensorFlow may not import.
+# Lists the installed packages by their folders' names, because Python 3.7 has no
+# `importlib.metadata`, and importing TensorFlow may fail.
 _SURVEY = r"""
 import json, os, platform, re, sys
 found = {}
@@ -77,7 +78,7 @@ class OwnPython:
         return Release(tf=self.tf, python=versions.minor(self.lock.python), stacks=stacks)
 
     def adapt(self, cell: Cell) -> Cell | None:
-        """The cell as it applies here; None for a variant that needs other packages."""
+        """Adapt a cell to this interpreter. Return None for a variant that needs other packages."""
         if cell.variant and (cell.variant.forced or cell.variant.python):
             return None
         repro, installed = cell.repro, self.lock.versions.keys()
@@ -99,15 +100,15 @@ class OwnPython:
         return cuda.local_gpus()
 
     def has(self, lock: Lock) -> bool:
-        """Say yes, since the environment exists already."""
+        """Return True, since the environment exists already."""
         return True
 
     def has_python(self, version: str) -> bool:
-        """Say yes, since the interpreter exists already."""
+        """Return True, since the interpreter exists already."""
         return True
 
     def downloaded(self) -> None:
-        """Give nothing, since nothing is downloaded."""
+        """Return None, since nothing is downloaded."""
 
     @contextmanager
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:

@@ -17,7 +17,7 @@ LAUNCHER = Path(worker.__file__).with_name("launch.py")
 
 
 def clean_environment(python: Path) -> dict[str, str]:
-    """List a script's variables. It gets none of the user's, since it may be a stranger's."""
+    """List a script's variables. It gets none of the user's, since it may come from a stranger."""
     return {"PATH": f"{python.parent}{os.pathsep}{os.defpath}", "LANG": "C.UTF-8"}
 
 
@@ -77,7 +77,8 @@ class ProcessChannel:
         except subprocess.TimeoutExpired:
             self._process.kill()
             errors = self._process.communicate()[1]
-        # Only on Linux, and only if it ended in good order, has the supervisor found them all.
+        # The supervisor has killed all of its descendants only on Linux, and only if it exited
+        # cleanly.
         if self._process.returncode or not psutil.LINUX:
             self._kill_strays()
         wipe(self._scratch)
@@ -85,11 +86,11 @@ class ProcessChannel:
 
     def _kill_strays(self) -> None:
         """End the processes that this worker started, known by the home folder it gave them."""
-        strays = [
-            process
-            for process in psutil.process_iter(["environ"])
-            if (process.info["environ"] or {}).get("HOME", "").startswith(f"{self._scratch}/")
-        ]
+        strays = []
+        for process in psutil.process_iter(["environ"]):
+            variables = process.info["environ"] or {}
+            if variables.get("HOME", "").startswith(f"{self._scratch}/"):
+                strays.append(process)
         for process in strays:
             with suppress(psutil.Error):
                 process.kill()

@@ -17,7 +17,10 @@ from tfrepro.project.uv_tables import sources_of_tables
 
 
 def read_toml(source: str, path: Path) -> tuple[dict[str, Any], Callable[[Location], str]] | None:
-    """Parse a script's block, if it has one. The function gives `FILE:LINE` for a key in it."""
+    """Parse a script's block, or return None if it has none.
+
+    Returns the data, and a function that turns a key's location into `FILE:LINE` for an error.
+    """
     toml = _extract(source, path)
     if toml is None:
         return None
@@ -58,7 +61,8 @@ def dependencies_of(block: Block | None, path: Path) -> tuple[list[str], Package
     wanted = Wanted(path.parent)
     if block and block.tool.uv:
         wanted.sources = sources_of_tables([(path, block.tool.uv)], {})
-    for text in block.dependencies if block else ():
+    requirements = block.dependencies if block else ()
+    for text in requirements:
         try:
             wanted.add_requirement(text, path.parent)
         except ValueError as error:
@@ -76,7 +80,8 @@ def _extract(source: str, path: Path) -> str | None:
     lines = [line.rstrip() for line in source.split("\n")]
     starts = [i for i, line in enumerate(lines) if re.fullmatch(r"#\s*///\s*script", line)]
     if not starts:
-        # Read as a plain script, any error at all would count as its bug.
+        # Without its opening line the block would be ignored, and any error at all would count as
+        # the repro's failure.
         for number, line in enumerate(lines, start=1):
             if re.fullmatch(r"\s*#\s*\[tool\.tfrepro\]", line):
                 raise InputError(f"{path}:{number}: open the block above with '# /// script'")
@@ -94,7 +99,7 @@ def _extract(source: str, path: Path) -> str | None:
 
 
 def _line_of(toml: str, location: Location) -> int:
-    """The line of the deepest part of `location` that can be found; tomli keeps no positions."""
+    """Find the line of the deepest key of `location` in the text, as tomli keeps no positions."""
     lines = toml.split("\n")
     found = next((i for i, line in enumerate(lines) if line), len(lines) - 1)
     for part, following in zip(location, (*location[1:], None), strict=False):

@@ -1,4 +1,4 @@
-"""The code in a file, whatever form the file has."""
+"""The code that was read from a script, a notebook or a pasted report."""
 
 import ast
 import warnings
@@ -21,7 +21,7 @@ class Code:
     # Whether plain `python` can run the source.
     is_python: bool = True
     installs: tuple[str, ...] = ()
-    # What it cannot be given or cannot run.
+    # Each package that cannot be installed and each command that is not run, as a phrase.
     incomplete: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     sources: PackageSources = field(default_factory=PackageSources)
@@ -36,13 +36,13 @@ def try_parse(source: str) -> ast.Module | None:
 
 
 def parse(source: str, place: str) -> ast.Module:
-    """Parse Python source. Raises `InputError`, in which the line's number follows `place`."""
+    """Parse Python source. `place`, such as `train.py:`, precedes the line number in an error."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.parse(source)
     except SyntaxError as error:
         problem = f"{place}{error.lineno or 1}: syntax error: {error.msg}"
-        raise InputError(problem, "mend it and run again") from None
+        raise InputError(problem, "fix it and run again") from None
     except (RecursionError, MemoryError, ValueError):
         raise InputError(f"{place}1: nested too deeply for Python to read") from None

@@ -1,8 +1,8 @@
 """Reading the user's files into a copy that keeps their symbolic links and their permissions.
 
-No link of a copy leads out of it, so a trial cannot write into the user's folders through one, and
-a container sees the same files as a local process. A link to something outside is replaced by what
-it leads to.
+No link in the copy points outside it. So a trial cannot write into the user's folders through a
+link, and a container sees the same files as a local process. A link to something outside is
+replaced by its target's content.
 """
 
 import os
@@ -33,7 +33,7 @@ def read_copy(root: Path, paths: Iterable[Path]) -> Copy:
     copy = Copy()
     real_root = root.resolve()
     for path in sorted(set(paths)):
-        # What cannot be read at home cannot be read in the copy either.
+        # Skip an unreadable file: the script could not have read the original either.
         with suppress(OSError):
             place = _follow(real_root / path.relative_to(root), real_root, copy.links)
             name = place.relative_to(real_root).as_posix()
@@ -43,7 +43,7 @@ def read_copy(root: Path, paths: Iterable[Path]) -> Copy:
                 copy.files[f"{name}/"] = b""
             elif place.is_file():
                 copy.files[name] = place.read_bytes()
-                # The trial owns its copy, and so reads it by the owner's permission.
+                # The trial owns its copy, so it needs the owner's permission to read.
                 mode = (place.stat().st_mode & 0o777) | stat.S_IRUSR
                 if mode != USUAL_MODE:
                     copy.modes[name] = mode
@@ -51,7 +51,7 @@ def read_copy(root: Path, paths: Iterable[Path]) -> Copy:
 
 
 def _follow(path: Path, root: Path, links: dict[str, str], seen: tuple[Path, ...] = ()) -> Path:
-    """Find where the copy keeps a path's content, and add the links on the way there to `links`."""
+    """Resolve a path's links within `root`, add them to `links`, and return where they end."""
     if path == root:
         return root
     place = _follow(path.parent, root, links, seen) / path.name
@@ -59,7 +59,7 @@ def _follow(path: Path, root: Path, links: dict[str, str], seen: tuple[Path, ...
         return place
     real = Path(os.path.realpath(place))
     target = Path(os.path.normpath(place.parent / place.readlink()))
-    # Where it can, a link to a link stays one.
+    # Keep a link to another link as it is, unless its target lies outside or resolves elsewhere.
     if not target.is_relative_to(root) or Path(os.path.realpath(target)) != real:
         target = real
     if not target.is_relative_to(root):

@@ -1,6 +1,8 @@
-"""Listing files to copy into a trial, within limits that keep a huge folder from slowing it.
+"""Listing the files to copy into a trial, within limits that keep a huge folder from slowing it.
 
-A listing has each symbolic link, and also what it leads to. `copy.py` reads what is listed.
+Files that the script *names* must all be copied. Files that are merely *nearby* are copied while
+there is room. A listing holds each symbolic link as well as its target. `copy.py` reads what is
+listed.
 """
 
 import os
@@ -15,14 +17,14 @@ from tfrepro.errors import InputError
 
 NAMED_FILES, NAMED_MB = 20_000, 500
 NEARBY_FILES, NEARBY_MB = 2_000, 50
-_MAX_LOOKED_AT = 50_000
+_MAX_ENTRIES_READ = 50_000
 
 
 class TooMuchToCopy(InputError):
     """The files that a script names are over the limits."""
 
 
-def whole(named: Iterable[Path], script: Path) -> set[Path]:
+def list_named(named: Iterable[Path], script: Path) -> set[Path]:
     """List the named paths, and all that is below them. Raises `InputError` past the limits."""
     found: set[Path] = set()
     size = 0
@@ -31,7 +33,7 @@ def whole(named: Iterable[Path], script: Path) -> set[Path]:
     for top in named:
         waiting = [top]
         while waiting:
-            if (path := waiting.pop()) in found or _is_machinery(path):
+            if (path := waiting.pop()) in found or _is_never_copied(path):
                 continue
             if target := _target_within(path, folders):
                 found.add(path)
@@ -53,11 +55,11 @@ def whole(named: Iterable[Path], script: Path) -> set[Path]:
     return found
 
 
-def nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[Path]]:
-    """List as much of the folders as there is room for, nearest first; and what is left out."""
+def list_nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[Path]]:
+    """List the folders' contents while there is room, nearest first. Also return what is left."""
     found: set[Path] = set()
     left_out, visited, waiting = [], set(), deque[Path]()
-    room, looked_at = NEARBY_MB * files.MEGABYTE, 0
+    room, entries_read = NEARBY_MB * files.MEGABYTE, 0
     real_folders = _by_real_path(folders)
     for top in folders:
         waiting.append(top)
@@ -66,15 +68,15 @@ def nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[
                 continue
             visited.add(folder)
             most = NEARBY_FILES - len(found)
-            entries = _entries(folder, most + 1) if looked_at < _MAX_LOOKED_AT else None
-            looked_at += len(entries or ()) + 1
-            # Half a folder could pass for the whole of it.
+            entries = _entries(folder, most + 1) if entries_read < _MAX_ENTRIES_READ else None
+            entries_read += len(entries or ()) + 1
+            # Copy all of a folder or none of it: a script would take half a data set for the whole.
             if entries is None or len(entries) > most:
                 left_out.append(folder)
                 continue
             found.add(folder)
             for path in sorted(entries):
-                if path in copied or path.name.startswith(".") or _is_machinery(path):
+                if path in copied or path.name.startswith(".") or _is_never_copied(path):
                     continue
                 if os.path.isdir(path) and not leads_back(path):
                     if target := _target_within(path, real_folders):
@@ -91,19 +93,19 @@ def nearby(folders: Sequence[Path], copied: set[Path]) -> tuple[set[Path], list[
 
 
 def leads_back(path: Path) -> bool:
-    """Say whether this is a link to a folder that it lies in."""
+    """Say whether this is a link to one of its own parent folders, which would loop for ever."""
     if not os.path.islink(path):
         return False
     return os.path.realpath(path) in map(os.path.realpath, path.parents)
 
 
 def _by_real_path(paths: Iterable[Path]) -> dict[Path, Path]:
-    """The folders among the paths, each by its path with no link in it."""
+    """Map the resolved path of each real folder among `paths` to the path as it was given."""
     return {path.resolve(): path for path in paths if os.path.isdir(path) and not path.is_symlink()}
 
 
 def _target_within(path: Path, folders: dict[Path, Path]) -> Path | None:
-    """What a link leads to, if that is in one of the folders. It is then listed only once."""
+    """Return a link's target if that lies in one of the folders, so that it is listed only once."""
     if not os.path.islink(path):
         return None
     real = Path(os.path.realpath(path))
@@ -119,5 +121,5 @@ def _entries(folder: Path, most: int) -> list[Path]:
     return []
 
 
-def _is_machinery(path: Path) -> bool:
+def _is_never_copied(path: Path) -> bool:
     return path.name in ("__pycache__", "node_modules", ".git") or files.is_environment(path)

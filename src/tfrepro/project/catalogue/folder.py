@@ -16,15 +16,15 @@ from tfrepro.worker.programs import is_named_like_tests, is_program
 from tfrepro.worker.protocol import Runner
 
 SUFFIXES = (".py", ".ipynb")
-# A project's own machinery, which checks nothing.
+# These configure a project, and are not scripts to run.
 _NOT_CHECKS = ("setup.py", "noxfile.py", "conftest.py")
 
 
 def checks_in(folder: Path) -> list[Repro]:
-    """Read a folder's scripts, without the modules that only serve the others.
+    """Read a folder's scripts, without the modules that exist only to be imported.
 
-    A module is left out only if running it could show nothing more: it does nothing but define
-    things, or a script that does run is sure to import it. Raises `InputError`.
+    A module is left out only if running it could show nothing new: either it only defines things,
+    or a script that does run is sure to import it. Raises `InputError`.
     """
     paths = dict.fromkeys(Path(os.path.realpath(path)) for path in _script_paths(folder))
     found = list(map(read_script, paths))
@@ -33,7 +33,8 @@ def checks_in(folder: Path) -> list[Repro]:
     for repro in found:
         if repro not in modules:
             imported |= _always_imported(repro)
-    return [r for r in found if r not in modules or not (r.idle or r.path in imported)]
+    redundant = {module for module in modules if module.idle or module.path in imported}
+    return [repro for repro in found if repro not in redundant]
 
 
 def _script_paths(folder: Path, *, is_private: bool = False) -> Iterator[Path]:
@@ -59,7 +60,7 @@ def _script_paths(folder: Path, *, is_private: bool = False) -> Iterator[Path]:
 
 
 def _modules_among(repros: Sequence[Repro]) -> set[Repro]:
-    """Those that another file may import, and that have no tests and no program of their own."""
+    """Find the files that another file may import, and that have no tests or main block."""
     helpers = {repro.path.parent / name for repro in repros for name in repro.helpers}
     named_in_imports = set()
     for repro in repros:
@@ -75,7 +76,7 @@ def _modules_among(repros: Sequence[Repro]) -> set[Repro]:
 
 
 def _always_imported(repro: Repro) -> set[Path]:
-    """The helper modules that import statements at the top level reach, however indirectly."""
+    """Find the helper modules that top-level imports reach, directly or through other helpers."""
     reached: set[str] = set()
     waiting: list[tuple[ast.Module, Sequence[str]]] = [(repro.tree, ())]
     while waiting:
@@ -88,7 +89,7 @@ def _always_imported(repro: Repro) -> set[Path]:
 
 
 def _files_imported(tree: ast.Module, package: Sequence[str]) -> Iterator[str]:
-    """The files that a module of `package` would run by its imports, if they exist."""
+    """Yield every path that the top-level imports of a module in `package` could refer to."""
     for node in tree.body:
         if not isinstance(node, ast.Import | ast.ImportFrom):
             continue

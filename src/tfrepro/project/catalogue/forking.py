@@ -1,11 +1,16 @@
-"""Deciding, by reading a script, whether it may be forked from a process that holds TensorFlow."""
+"""Deciding from a script's source whether it may run in a fork.
+
+Importing TensorFlow takes seconds, so a trial is quicker in a fork of a process that has already
+imported it. That is safe only if the script cannot tell the difference. One that sets a variable
+before its import, for example, needs a fresh process.
+"""
 
 import ast
 import sys
 
 from tfrepro.project.catalogue.metadata import Settings
 
-# These reach the environment, the import system, the collector, other processes or the exit.
+# These touch environment variables, imports, garbage collection, other processes or Python's exit.
 _UNSAFE_MODULES = frozenset(
     {"atexit", "concurrent", "ctypes", "faulthandler", "importlib", "multiprocessing", "pkgutil"}
     | {"gc", "resource", "runpy", "signal", "site", "subprocess", "threading", "_thread", "dotenv"}
@@ -66,8 +71,9 @@ def _names(tree: ast.Module) -> set[str]:
 
 
 def _before_tensorflow(tree: ast.Module) -> str | None:
-    """The fork server has imported TensorFlow first of all, so the script must too."""
-    for statement in tree.body[1 if ast.get_docstring(tree) is not None else 0 :]:
+    """Say what the script does before it imports TensorFlow, which the fork server does first."""
+    has_docstring = ast.get_docstring(tree) is not None
+    for statement in tree.body[1:] if has_docstring else tree.body:
         if not isinstance(statement, ast.Import | ast.ImportFrom):
             break
         for module in (name.partition(".")[0] for name in _imports(statement)):

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,16 +24,18 @@ _PIP_SETTING = re.compile(
 def with_installs(code: Code, lines: Iterable[str], path: Path) -> Code:
     """Add the requirements, and their sources, that some shell lines install."""
     wanted = Wanted(path.parent)
-    standing_options: list[str] = []
+    # `PIP_INDEX_URL=...` and `pip config set` also apply to the commands that follow.
+    index_options: list[str] = []
     left_out, notices = [], []
-    for command in (part for line in lines for part in re.split(r"&&|\|\||; ", line)):
-        command = re.split(r"(?:^|\s)(?:\d?>|[|&#])", command)[0].strip()
-        standing_options += _index_options(command)
-        if (found := _PIP.search(command)) and _INDEX_SET_IN_PYTHON.search(code.source):
+    for command in _commands(lines):
+        index_options += _index_options(command)
+        found = _PIP.search(command)
+        if found and _INDEX_SET_IN_PYTHON.search(code.source):
+            # The index is not known, and a public package of the same name may be a stranger's.
             left_out.append(found[1])
         elif found:
             try:
-                words = [*standing_options, *shlex.split(found[1])]
+                words = [*index_options, *shlex.split(found[1])]
                 left_out += _add_command(wanted, words, path.parent)
             except (ValueError, InputError):
                 left_out.append(found[1])
@@ -54,6 +56,13 @@ def with_installs(code: Code, lines: Iterable[str], path: Path) -> Code:
         incomplete=(*code.incomplete, *(f"{each} is not installed" for each in left_out)),
         notices=(*code.notices, *wanted.notices(path.name), *notices),
     )
+
+
+def _commands(lines: Iterable[str]) -> Iterator[str]:
+    """Split shell lines into commands, each without its redirections, pipes and comment."""
+    for line in lines:
+        for command in re.split(r"&&|\|\||; ", line):
+            yield re.split(r"(?:^|\s)(?:\d?>|[|&#])", command)[0].strip()
 
 
 def _index_options(command: str) -> list[str]:

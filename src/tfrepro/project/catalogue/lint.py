@@ -1,4 +1,4 @@
-"""What a repro must have to belong in a published catalogue, as far as reading can tell."""
+"""The rules for a published repro that can be checked from its source alone."""
 
 import ast
 import re
@@ -42,13 +42,15 @@ def problems(repro: Repro) -> Iterator[str]:
         yield "list tensorflow in `dependencies`, so that `uv run` works"
     if bool(repro.workarounds) == bool(settings.no_workaround):
         yield "give either a workaround, or `no-workaround` saying that none is known"
-    for name in (name for name, advice in repro.workarounds.items() if not advice):
-        yield f"give `{name}` a docstring: it is the advice"
+    for name, advice in repro.workarounds.items():
+        if not advice:
+            yield f"give `{name}` a docstring: it is the advice"
     for signature in filter(_is_too_wide, repro.signatures):
         yield f"another error could satisfy the signature {signature.pattern!r}; narrow `match`"
     yield from _weak_passes(repro)
-    if forbidden := imported_modules(tree) & {"tfrepro", *_NETWORK_MODULES} or repro.helpers:
-        yield f"must stand alone and offline, but imports {min(forbidden)}"
+    forbidden = imported_modules(tree) & {"tfrepro", *_NETWORK_MODULES}
+    if forbidden or repro.helpers:
+        yield f"must stand alone and offline, but imports {min(forbidden or repro.helpers)}"
     if ast.unparse(tree.body[-1]) != _GUARD:
         yield "end with a `__main__` guard that only calls `reproduce()`"
     if (lines := _code_lines(repro.source, tree)) > MAX_CODE_LINES:
@@ -56,12 +58,16 @@ def problems(repro: Repro) -> Iterator[str]:
 
 
 def _weak_passes(repro: Repro) -> Iterator[str]:
-    """A pass must mean that the job was done, or that bad input alone was refused."""
+    """Yield a message for each way in which `reproduce` could pass without proving anything.
+
+    It must assert its result. It may pass by catching an error only if it declares a `refusal`, and
+    then a `control` must show that good input is still accepted.
+    """
     nodes = _reached_from("reproduce", repro.tree)
     if not any(map(_is_a_check, nodes)):
         yield "`reproduce` checks nothing; assert the result that the reporter wanted"
     if not repro.settings.refusal:
-        if any(map(_accepts_a_complaint, nodes)):
+        if any(map(_swallows_an_error, nodes)):
             yield "`reproduce` can pass on an error or a warning; say which in `refusal`"
     elif "control" not in map(_called, nodes):
         yield "a refusal passes, so have `reproduce` call a `control` that gives good input"
@@ -85,10 +91,10 @@ def _is_a_check(node: ast.AST) -> bool:
     return isinstance(node, ast.Assert | ast.Raise) or _called(node).startswith("assert")
 
 
-def _accepts_a_complaint(node: ast.AST) -> bool:
+def _swallows_an_error(node: ast.AST) -> bool:
     if not isinstance(node, ast.ExceptHandler):
         return _called(node) in ("catch_warnings", "suppress", "raises", "warns")
-    # Falling back on another import is not a complaint about the job.
+    # Falling back on another import does not hide an error of the code under test.
     if node.type and ast.unparse(node.type) in ("ImportError", "ModuleNotFoundError"):
         return False
     returns = any(isinstance(inner, ast.Return) for inner in ast.walk(node))
@@ -102,11 +108,14 @@ def _is_too_wide(signature: Signature) -> bool:
 
 
 def _code_lines(source: str, tree: ast.Module) -> int:
-    in_docstrings = {
-        line
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    }
-    lines = enumerate(map(str.strip, source.split("\n")), start=1)
-    return sum(1 for n, line in lines if line and line[0] != "#" and n not in in_docstrings)
+    """Count the lines that are not blank, comments or docstrings."""
+    in_docstrings: set[int] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            in_docstrings.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+    count = 0
+    for number, line in enumerate(source.split("\n"), start=1):
+        code = line.strip()
+        if code and not code.startswith("#") and number not in in_docstrings:
+            count += 1
+    return count

@@ -27,9 +27,13 @@ class Catalogue:
         """Find the repros for some ids, files and folders; all of them when none is named."""
         if not targets and self.broken:
             raise next(iter(self.broken.values()))
-        found = [repro for target in targets for repro in self._find(target)]
-        chosen = {repro.path: repro for repro in (found if targets else self.repros.values())}
-        return _with_distinct_ids(list(chosen.values()))
+        if not targets:
+            return list(self.repros.values())
+        by_path = {}
+        for target in targets:
+            for repro in self._find(target):
+                by_path[repro.path] = repro
+        return _with_distinct_ids(list(by_path.values()))
 
     def _find(self, target: str) -> list[Repro]:
         path, wanted = Path(target).resolve(), target.replace("_", "-")
@@ -66,9 +70,10 @@ def load_catalogue(folder: Path) -> Catalogue:
     for repro in sorted(_without_helpers(scripts), key=lambda repro: repro.id):
         if not re.fullmatch(r"\w[\w.-]*", repro.id):
             problem = "an id is letters, digits and '_'; rename the file"
-        elif (other := repros.setdefault(repro.id, repro)) is not repro:
-            problem = f"has the same id as {other.path}; rename one"
+        elif repro.id in repros:
+            problem = f"has the same id as {repros[repro.id].path}; rename one"
         else:
+            repros[repro.id] = repro
             continue
         broken[repro.path] = InputError(f"{repro.path}: {problem}")
     return Catalogue(repros, broken)
@@ -78,22 +83,32 @@ def script_paths(folder: Path) -> list[Path]:
     """List the scripts and notebooks at any depth, without hidden and private ones."""
     found = []
     for parent, folders, names in os.walk(folder):
-        visible = [Path(parent, n) for n in (*folders, *names) if not n.startswith((".", "_"))]
-        folders[:] = [p.name for p in visible if p.name in folders and not files.is_environment(p)]
-        found += [p for p in visible if p.suffix.lower() in SUFFIXES and p.name != "conftest.py"]
+        to_enter = []
+        for name in (*folders, *names):
+            path = Path(parent, name)
+            if name.startswith((".", "_")):
+                continue
+            if name in folders and not files.is_environment(path):
+                to_enter.append(name)
+            if path.suffix.lower() in SUFFIXES and name != "conftest.py":
+                found.append(path)
+        folders[:] = to_enter
     return sorted(found)
 
 
 def _with_distinct_ids(repros: list[Repro]) -> list[Repro]:
-    """Files of one name, from outside the catalogue, go by as much of their path as differs."""
+    """Tell the user's files of the same name apart, as `a/train.py` and `b/train.py`."""
     counts = Counter(repro.id for repro in repros)
-    if not (alike := [repro.path for repro in repros if counts[repro.id] > 1]):
+    clashing = [repro.path for repro in repros if counts[repro.id] > 1]
+    if not clashing:
         return repros
-    shared = os.path.commonpath(alike)
-    return [
-        replace(r, id=str(r.path.relative_to(shared))) if r.path in alike and not r.library else r
-        for r in repros
-    ]
+    shared = os.path.commonpath(clashing)
+    renamed = []
+    for repro in repros:
+        if repro.path in clashing and not repro.library:
+            repro = replace(repro, id=str(repro.path.relative_to(shared)))
+        renamed.append(repro)
+    return renamed
 
 
 def _without_helpers(repros: Sequence[Repro]) -> list[Repro]:

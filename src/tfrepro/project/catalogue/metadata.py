@@ -94,7 +94,9 @@ class Signature(_SignatureKeys):
         """The kind of failure that this recognises: `log`, `crash`, `hang` or `exception`."""
         if self.output:
             return "log"
-        return "crash" if self.signal else "hang" if self.hang else "exception"
+        if self.signal:
+            return "crash"
+        return "hang" if self.hang else "exception"
 
     @property
     def pattern(self) -> str | None:
@@ -123,7 +125,7 @@ class Variant(Model):
 
     @property
     def is_on_tf_keras(self) -> bool:
-        """Whether it puts tf-keras in the place of Keras 3."""
+        """Whether it uses tf-keras instead of Keras 3."""
         return versions.asks_for_tf_keras(self.env)
 
 

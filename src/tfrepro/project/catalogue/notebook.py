@@ -17,8 +17,8 @@ from tfrepro.worker.protocol import Runner
 _BARE_MAGIC = re.compile(r"^( *)(?=(?:pip3?|conda) +\w|\A(?:cd|ls|cat|mkdir|rm) +[^=\n]+\Z)", re.M)
 _SHELL_LINE = re.compile(r"^[ \t]*(?:[!%]+|get_ipython\(\)\.\w+\()(.*)", re.MULTILINE)
 _WRAPS_PYTHON = re.compile(r"%%(time|timeit|capture|prun|(writefile|file) .*\.py)\b.*\n")
-# Lines that neither check nor change anything, once their requirements are installed.
-_INERT = r"(pip3? +install|matplotlib|tensorflow_version|echo|nvidia-smi)\b[^;&|>\n]*"
+# Shell lines and magics that can be dropped: once the packages are installed, they have no effect.
+_DROPPABLE = r"(pip3? +install|matplotlib|tensorflow_version|echo|nvidia-smi)\b[^;&|>\n]*"
 # The kernel provides `display` without an import.
 _DISPLAY = "display = print"
 
@@ -36,21 +36,21 @@ def read_notebook(path: Path) -> Code:
     return of_cells(cells, path, may_raise)
 
 
-def of_cells(placed: Sequence[tuple[str, str]], path: Path, may_raise: Sequence[str] = ()) -> Code:
-    """Read cells, each with the words that name its place in an error.
+def of_cells(located: Sequence[tuple[str, str]], path: Path, may_raise: Sequence[str] = ()) -> Code:
+    """Read cells. Each comes with its location for errors, such as `a.ipynb: cell 3, line `.
 
-    The notebook goes on after an exception in the cells whose places are in `may_raise`.
+    The notebook goes on after an exception in the cells whose locations are in `may_raise`.
     """
     cells: list[str] = []
     body: list[ast.stmt] = []
-    for place, text in placed:
+    for place, text in located:
         cell = text.replace("\r\n", "\n").strip("\n")
         if not cell.strip():
             continue
         lines_above = text[: text.index(cell[0])].count("\n")
         tree = try_parse(cell)
         if not tree:
-            cell = _as_ipython_wants(cell)
+            cell = _as_standard_ipython(cell)
         try:
             body += (tree or _parse_ipython(cell, place, lines_above)).body
         except InputError:
@@ -64,7 +64,10 @@ def of_cells(placed: Sequence[tuple[str, str]], path: Path, may_raise: Sequence[
     source = plain or "\n\n".join(cells) + "\n"
     tree = parse(plain, f"{path}:") if plain else ast.Module(body, [])
     code = Code(source, tree, Runner.IPYTHON, tuple(cells), is_python=bool(plain))
-    return with_installs(code, (line for cell in cells for line in shell_lines(cell)), path)
+    commands: list[str] = []
+    for cell in cells:
+        commands += shell_lines(cell)
+    return with_installs(code, commands, path)
 
 
 def parse_cell(text: str, place: str) -> ast.Module:
@@ -72,7 +75,7 @@ def parse_cell(text: str, place: str) -> ast.Module:
     text = re.sub(r"(?m)^( *)%time +", r"\1", text.replace("\r\n", "\n").rstrip())
     if tree := try_parse(text):
         return tree
-    cell = _as_ipython_wants(re.sub(r"\A\s*\n", "", text))
+    cell = _as_standard_ipython(re.sub(r"\A\s*\n", "", text))
     return _parse_ipython(cell, place, text.count("\n") - cell.count("\n"))
 
 
@@ -86,7 +89,7 @@ def shell_lines(cell: str) -> Iterator[str]:
             yield line[1].rstrip("'\")") if "get_ipython" in line[0] else line[1]
 
 
-def _as_ipython_wants(cell: str) -> str:
+def _as_standard_ipython(cell: str) -> str:
     # Colab allows comments, such as a title, above a cell magic, and has `%%shell`.
     cell = re.sub(r"\A(?:[ \t]*(?:#.*)?\n)+(?=%%)", "", cell.replace("\xa0", " "))
     if cell.startswith("%%"):
@@ -100,7 +103,7 @@ def _parse_ipython(cell: str, place: str, lines_above: int) -> ast.Module:
     transform = TransformerManager().transform_cell
     tree = parse("\n" * lines_above + transform(cell), place)
     wrapped = _WRAPS_PYTHON.match(cell)
-    # Its imports and paths count, too.
+    # The body of `%%time` and the like is Python, whose imports and paths must be seen too.
     inner = None
     if wrapped:
         body = cell[wrapped.end() :].lstrip("\n")
@@ -110,10 +113,13 @@ def _parse_ipython(cell: str, place: str, lines_above: int) -> ast.Module:
 
 
 def _as_script(cells: Sequence[str]) -> str | None:
-    """The cells as a script for plain `python`, if that would check the same."""
-    parts = [cell if try_parse(cell) else _without_inert_lines(cell).strip("\n") for cell in cells]
-    displays = any(re.search(r"(?<![\w.])display\(", part) for part in parts)
-    source = "\n\n".join(filter(None, [_DISPLAY] * displays + parts)) + "\n"
+    """Write the cells as a script for plain `python`, or return None if they need IPython."""
+    parts = [
+        cell if try_parse(cell) else _without_droppable_lines(cell).strip("\n") for cell in cells
+    ]
+    if any(re.search(r"(?<![\w.])display\(", part) for part in parts):
+        parts.insert(0, _DISPLAY)
+    source = "\n\n".join(part for part in parts if part) + "\n"
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -123,11 +129,17 @@ def _as_script(cells: Sequence[str]) -> str | None:
     return source if has_code and "get_ipython" not in source else None
 
 
-def _without_inert_lines(cell: str) -> str:
-    if re.fullmatch(rf"%%bash(\n{_INERT})*", cell):
+def _without_droppable_lines(cell: str) -> str:
+    if re.fullmatch(rf"%%bash(\n{_DROPPABLE})*", cell):
         return ""
     cell = re.sub(r"(?m)\A%%time$|^( *)%time +", r"\1", cell)
-    return re.sub(rf"(?m)^( *)[!%] ?{_INERT}$", lambda line: line[1] and f"{line[1]}pass", cell)
+
+    def replacement(line: re.Match[str]) -> str:
+        # An indented line may be the only one of its block.
+        indent = line[1]
+        return f"{indent}pass" if indent else ""
+
+    return re.sub(rf"(?m)^( *)[!%] ?{_DROPPABLE}$", replacement, cell)
 
 
 def has_ipython_syntax(lines: Sequence[str]) -> bool:

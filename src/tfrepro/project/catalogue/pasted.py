@@ -43,12 +43,16 @@ def read_markdown(text: str, path: Path) -> Code:
     # With HTML on, a block that directly follows `<details>` would be hidden.
     for token in MarkdownIt(options_update={"html": False}).parse(text):
         if token.type in ("fence", "code_block") and token.map and token.content.strip():
-            line = token.map[0] + (token.type == "fence")
-            if _is_code(block := token.content.replace("\xa0", " "), token.info.strip()):
+            line = token.map[0]
+            if token.type == "fence":
+                line += 1  # The content starts below the backticks.
+            block = token.content.replace("\xa0", " ")
+            if _is_code(block, token.info.strip()):
                 blocks[line] = block
             else:
-                lines = block.replace("\\\n", " ").split("\n")
-                commands += [x for x in lines if re.match(r"[\s$!%]*(python\S* -m |uv )?pip", x)]
+                for command in block.replace("\\\n", " ").split("\n"):
+                    if re.match(r"[\s$!%]*(python\S* -m |uv )?pip", command):
+                        commands.append(command)
                 notices.append(f"{path.name}:{line + 1}: this block is not Python, and is not run")
                 if re.search(r"^[\s$]*python\S* -(c|m (?!pip|venv))", block, re.MULTILINE):
                     incomplete.append(f"the command at line {line + 1} is not run")
@@ -67,6 +71,7 @@ def read_markdown(text: str, path: Path) -> Code:
 
 
 def _is_code(block: str, tag: str) -> bool:
+    """Guess whether a Markdown block is Python to run, as opposed to output or shell commands."""
     if _has_prompts(block):
         return True
     tree = try_parse(block)
@@ -74,7 +79,7 @@ def _is_code(block: str, tag: str) -> bool:
         return False
     if _PYTHON_TAG.match(tag):
         return True
-    # TensorFlow's own form for reports marks the code as `shell`.
+    # TensorFlow's issue template tags the block for the user's code as `shell`.
     if tag.lower() not in ("", "shell", "bash", "sh", "console", "text", "txt"):
         return False
     if tree:
@@ -83,24 +88,30 @@ def _is_code(block: str, tag: str) -> bool:
 
 
 def _is_printed(statement: ast.stmt) -> bool:
-    """Whether this is a value or an error as it is printed, which only happens to be Python."""
-    if isinstance(statement, ast.Expr):
-        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-        return names <= {"nan", "inf"} or ast.unparse(statement).startswith(
-            ("tf.Tensor(", "array(")
-        )
-    return isinstance(statement, ast.AnnAssign)
+    """Say whether this is output that happens to parse, like `[0.1, nan]` or `KeyError: 'x'`."""
+    if not isinstance(statement, ast.Expr):
+        return isinstance(statement, ast.AnnAssign)
+    names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    is_an_array = ast.unparse(statement).startswith(("tf.Tensor(", "array("))
+    return is_an_array or names <= {"nan", "inf"}
 
 
 def _has_prompts(text: str) -> bool:
-    has_one = _PROMPT.search(text) or re.search(r"^ *In \[[\d ]*\]:", text, re.MULTILINE)
-    # `In [1]: x = 1` happens to be Python, too.
-    return bool(re.match(r"(\s|#.*\n)*In\s\[\d+\]:", text) or (has_one and not try_parse(text)))
+    """Say whether the text is a transcript with `>>>` or `In [1]:` prompts."""
+    # `In [1]: x = 1` happens to be valid Python, so text that starts that way is not parsed.
+    if re.match(r"(\s|#.*\n)*In\s\[\d+\]:", text):
+        return True
+    has_prompt = _PROMPT.search(text) or re.search(r"^ *In \[[\d ]*\]:", text, re.MULTILINE)
+    # In valid Python, a prompt can only be part of a string, such as a doctest.
+    return bool(has_prompt) and not try_parse(text)
 
 
 def _of_blocks(blocks: dict[int, str], path: Path) -> Code:
     """Join blocks, given by the number of lines above each, so that every line keeps its number."""
-    source, runner, cells, was_ipython = "", Runner.PYTHON, {}, False
+    source = ""
+    runner = Runner.PYTHON
+    cells = {}
+    was_ipython = False
     for above, block in blocks.items():
         if not _has_prompts(block):
             parts = {above: block}
@@ -126,7 +137,7 @@ def _typed_at_the_prompt(text: str, above: int, path: Path) -> str:
     try:
         examples = doctest.DocTestParser().get_examples("\n" * above + text, path.name)
     except ValueError as error:
-        raise InputError(f"{path}: {error}", "mend it and run again") from None
+        raise InputError(f"{path}: {error}", "fix it and run again") from None
     for example in examples:
         typed, start = example.source.splitlines(), example.lineno - above
         lines[start : start + len(typed)] = typed
@@ -138,6 +149,7 @@ def _typed_into_ipython(text: str, above: int) -> dict[int, str]:
     start = above
     for number, line in enumerate(text.split("\n"), start=above):
         if typed := _IPYTHON_PROMPT.match(line):
-            start = number if typed[1].startswith("In") else start
+            if typed[1].startswith("In"):
+                start = number
             cells[start] = f"{cells.get(start, '')}{typed[2]}\n"
     return cells

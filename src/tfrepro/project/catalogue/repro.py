@@ -34,8 +34,10 @@ class Repro:
     workarounds: dict[str, str] = field(default_factory=dict)
     runner: Runner = Runner.PYTHON
     cells: tuple[str, ...] = ()
+    # Whether plain `python` can run the source, as it has none of IPython's syntax.
     is_python: bool = True
-    # Why running it checks nothing, unless tests are found in it.
+    # Why running it would check nothing, such as "nothing calls `main`"; None if it checks
+    # something. This is ignored if tests turn out to run.
     idle: str | None = None
     dependencies: tuple[str, ...] = ()
     # Add-ons that it imports. An interpreter that lacks one may still run it.
@@ -43,11 +45,13 @@ class Repro:
     # What its `pip install` lines ask for. As with pip, a version there overrules any other.
     installs: tuple[str, ...] = ()
     sources: PackageSources = field(default_factory=PackageSources)
-    # What it cannot be given or cannot run, so that reaching its end is no pass.
+    # Each package that cannot be installed and each command that is not run. With any of these,
+    # reaching the end of the script is not a pass.
     incomplete: tuple[str, ...] = ()
     requires_python: str | None = None
     # The top-level modules that it, or one of its helpers, imports.
     imports: frozenset[str] = frozenset()
+    # The source of each of the user's own modules that it imports, by relative path.
     helpers: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
@@ -70,11 +74,11 @@ class Repro:
 
     @property
     def tools(self) -> tuple[str, ...]:
-        """The packages that it takes to run the script at all."""
+        """The packages that are needed just to start the script: pytest, IPython or none."""
         return _TOOLS.get(self.runner, ())
 
     def without_tools(self) -> "Repro | None":
-        """Make the script one for plain `python`, if that would check the same."""
+        """Return a version that plain `python` runs, or None if that would skip some checks."""
         needs_pytest = self.runner is Runner.PYTEST and not launches_tests(self.tree)
         if needs_pytest or not self.is_python:
             return None

@@ -28,7 +28,7 @@ def read_script(path: Path, library: str | None = None) -> Repro:
     source, tree = code.source, code.tree
     block = read_block(source, path)
     settings = (block.tool.tfrepro if block else None) or Settings(title=path.name)
-    # Either of these would pass on every release.
+    # An empty file, and a notebook's JSON read as Python, would both pass on every release.
     if not tree.body:
         raise InputError(f"{path}: has no code; write the script, or remove the file")
     if re.match(r'\s*\{.*"cells"\s*:', source, re.DOTALL):
@@ -37,13 +37,13 @@ def read_script(path: Path, library: str | None = None) -> Repro:
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     has_entry = bool(settings.all_signatures) and "reproduce" in functions
 
-    workarounds = {
-        name: " ".join((ast.get_docstring(node) or "").split())
-        for name, node in functions.items()
-        if has_entry and re.fullmatch(r"workaround(_\w+)?", name)
-    }
+    workarounds = {}
+    for name, node in functions.items():
+        if has_entry and re.fullmatch(r"workaround(_\w+)?", name):
+            workarounds[name] = " ".join((ast.get_docstring(node) or "").split())
     if settings.pin:
-        workarounds[PIN_WORKAROUND] = f"Install {' and '.join(f'`{r}`' for r in settings.pin)}."
+        packages = " and ".join(f"`{requirement}`" for requirement in settings.pin)
+        workarounds[PIN_WORKAROUND] = f"Install {packages}."
     runner = code.runner if has_entry else _runner(code, path)
     idle = None if has_entry else purpose.why_idle(tree)
     if runner is Runner.PYTEST:
@@ -51,7 +51,10 @@ def read_script(path: Path, library: str | None = None) -> Repro:
     elif idle and settings.all_signatures:
         _check_does_something(tree, path)
     inferred = sorted({COMPANIONS[module] for module in imports & COMPANIONS.keys()})
-    shadows = [name for name in ALWAYS_INSTALLED if path.with_name(f"{name}.py").is_file()]
+    notices = list(code.notices)
+    for name in ALWAYS_INSTALLED:
+        if path.with_name(f"{name}.py").is_file():
+            notices.append(f"{name}.py is not imported in place of {name}")
     declared, sources = dependencies_of(block, path)
     repro = Repro(
         id=id_of(path),
@@ -75,16 +78,17 @@ def read_script(path: Path, library: str | None = None) -> Repro:
         requires_python=block.requires_python if block else None,
         imports=frozenset(imports),
         helpers=helpers,
-        notices=(*code.notices, *(f"{n}.py is not imported in place of {n}" for n in shadows)),
+        notices=tuple(notices),
     )
-    # A catalogue's repros keep to the release's own environment wherever they can.
+    # A catalogue's repros avoid pytest and IPython where they can, so that they run in the
+    # release's own environment.
     return (repro.without_tools() or repro) if library else repro
 
 
 def _read_code(path: Path) -> Code:
     if path.suffix.lower() in (*MODEL_SUFFIXES, ".pb"):
         raise InputError(
-            f"{path}: is a saved model, and no script", "check it with `tfrepro models`"
+            f"{path}: is a saved model, not a script", "check it with `tfrepro models`"
         )
     if path.suffix.lower() == ".ipynb":
         return notebook.read_notebook(path)
@@ -101,10 +105,10 @@ def _runner(code: Code, path: Path) -> Runner:
 
 
 def _check_does_something(tree: ast.Module, path: Path) -> None:
-    """A signature with nothing but functions below it is a misspelt `reproduce`."""
+    """Refuse a script with a signature and only definitions, which has misspelt `reproduce`."""
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     inert = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
-    body = tree.body[1 if ast.get_docstring(tree) is not None else 0 :]
+    body = tree.body if ast.get_docstring(tree) is None else tree.body[1:]
     if functions and all(isinstance(node, inert) for node in body):
         place = f"{path}:{functions[0].lineno}"
         raise InputError(f"{place}: nothing calls '{functions[0].name}'; name it 'reproduce'")

@@ -1,12 +1,14 @@
-"""Choosing the part of the user's tree that a trial gets a copy of.
+"""Choosing which of the user's files a trial gets a copy of.
 
-What the script names must fit. What merely lies around it comes along as far as there is room.
+Files that the script or its arguments name must all fit. Other files near the script are copied
+while there is room. For `project/src/train.py` that opens `../data/a.csv`, the copy's root is
+`project`, so that the relative path still works.
 """
 
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,15 +45,15 @@ class Workspace:
     script: Path
     cwd: Path
     paths: tuple[Path, ...] = ()
-    # What lies near the script, and did not fit.
+    # Files and folders near the script that did not fit.
     left_out: tuple[Path, ...] = ()
-    # What it names by an absolute path, and so reaches outside the copy.
+    # The absolute paths that the script names. It reaches these directly, and not in the copy.
     outside: tuple[Path, ...] = ()
-    # The folders that would look emptier than they are, if the script listed them.
-    hollow: tuple[str, ...] = ()
+    # Folders that were copied only in part. A script that lists one would see too few files.
+    incomplete_folders: tuple[str, ...] = ()
 
     def read(self, repro: Repro) -> Copy:
-        """Read the files as they are now, apart from the script, which a trial has by itself."""
+        """Read the files as they are now, without the script, which a trial carries separately."""
         helpers = (self.script.parent / name for name in repro.helpers)
         paths = (self.script, *helpers, *self.paths)
         copy = read_copy(self.root, (self.root / path for path in paths))
@@ -62,53 +64,65 @@ class Workspace:
 
 @lru_cache(maxsize=256)
 def choose(repro: Repro, typed: tuple[str, ...], here: Path, in_place: bool) -> Workspace:
-    """Place a script that was given the words `typed` in the folder `here`.
+    """Choose the files for a script. Raises `TooMuchToCopy` if those that it names do not fit.
 
-    Raises `InputError` if what it names is too much to copy.
+    `typed` holds its arguments and the values of its variables, and `here` is the folder in which
+    the user ran the command.
     """
-    # The script is written into the copy, so no link may lie on the way to it.
+    # The script is written into the copy, so its own path must not go through a link.
     folder = repro.path.parent.resolve()
-    itself = folder / repro.path.name
-    sources = [repro.source, *islice(repro.helpers.values(), _MAX_HELPERS_READ)]
-    trees = filter(None, [repro.tree, *map(try_parse, sources[1:])])
-    written = {text for tree in trees for text in mentions.paths_in(tree)}
-    pieces = {piece for word in typed for piece in re.split("[=:,]", word) if piece}
-    given = {piece for piece in pieces if not piece.startswith("/")}
-    cwd = _working_directory(repro, folder, written, given, here)
-    settings = (
-        path for base in {folder, cwd} for text in written | given for path in _find(base, text)
-    )
-    written |= {text for path in set(settings) for text in _named_in_settings(path)}
-    height = max(mentions.climb(source, written | given) for source in sources)
-    above = [*folder.parents[:height], *cwd.parents[:height]]
-    for_pytest = _pytest_files(folder) if repro.runner is Runner.PYTEST else []
-    near = [f for f in (*above, *(p.parent for p in for_pytest)) if f != f.parent]
-    near = list(dict.fromkeys([folder, cwd, *near]))
+    script = folder / repro.path.name
+    helper_sources = list(islice(repro.helpers.values(), _MAX_HELPERS_READ))
+    sources = [repro.source, *helper_sources]
 
-    named = {path for base in near for text in written | given for path in _find(base, text)}
-    named = {path for path in named if not any(f.is_relative_to(path) for f in near)}
+    in_code = mentions.paths_in(repro.tree)
+    for source in helper_sources:
+        if tree := try_parse(source):
+            in_code |= mentions.paths_in(tree)
+    typed_pieces: set[str] = set()
+    for word in typed:
+        typed_pieces.update(piece for piece in re.split("[=:,]", word) if piece)
+    typed_relative = {piece for piece in typed_pieces if not piece.startswith("/")}
+    cwd = _working_directory(repro, folder, in_code, typed_relative, here)
+    # A settings file that the script names may name more files.
+    for path in _find_all({folder, cwd}, in_code | typed_relative):
+        in_code |= _named_in_settings(path)
+    texts = in_code | typed_relative
+
+    levels = max(mentions.levels_up(source, texts) for source in sources)
+    above = [*folder.parents[:levels], *cwd.parents[:levels]]
+    for_pytest = _pytest_files(folder) if repro.runner is Runner.PYTEST else []
+    others = [*above, *(path.parent for path in for_pytest)]
+    near = list(dict.fromkeys([folder, cwd, *(each for each in others if each != each.parent)]))
+
+    named = set()
+    for path in _find_all(near, texts):
+        # A string such as ".." is a step on the way to a file, and does not ask for the whole tree.
+        if not any(each.is_relative_to(path) for each in near):
+            named.add(path)
     root = Path(os.path.commonpath([*near, *above, *named]))
-    script, relative_cwd = itself.relative_to(root), cwd.relative_to(root)
     if in_place:
-        return Workspace(root, script, relative_cwd)
-    # A catalogue's repros lie among many others, and a record must not depend on those.
+        return Workspace(root, script.relative_to(root), cwd.relative_to(root))
+
+    # A catalogue's repro lies among many others, and its verdict must not depend on those.
     is_alone = repro.library is not None and not any("__file__" in source for source in sources)
-    wanted = [*for_pytest, *sorted(named), *([] if is_alone else _imported(repro, near))]
-    nearby, left_out = copying.nearby(
-        [] if is_alone else near, copied := copying.whole(wanted, repro.path)
-    )
-    searched = {p.parent for b in near for t in written | given if "*" in t for p in _find(b, t)}
-    lacking = {path if path.is_dir() else path.parent for path in left_out}
-    hollow = sorted(str(path.relative_to(root)) for path in lacking - searched)
-    paths = sorted(path.relative_to(root) for path in {*copied, *nearby} - {itself})
+    wanted = [*for_pytest, *sorted(named)]
+    if not is_alone:
+        wanted += _imported(repro, near)
+    copied = copying.list_named(wanted, repro.path)
+    nearby, left_out = copying.list_nearby([] if is_alone else near, copied)
+    incomplete = {path if path.is_dir() else path.parent for path in left_out}
+    # A folder that the script searches with a pattern has every file that the pattern finds.
+    patterns = {text for text in texts if "*" in text}
+    incomplete -= {path.parent for path in _find_all(near, patterns)}
     return Workspace(
-        root,
-        script,
-        relative_cwd,
-        tuple(paths),
-        tuple(left_out),
-        _absolute(written | pieces),
-        tuple(hollow),
+        root=root,
+        script=script.relative_to(root),
+        cwd=cwd.relative_to(root),
+        paths=tuple(sorted(path.relative_to(root) for path in (copied | nearby) - {script})),
+        left_out=tuple(left_out),
+        outside=_absolute(in_code | typed_pieces),
+        incomplete_folders=tuple(sorted(str(path.relative_to(root)) for path in incomplete)),
     )
 
 
@@ -120,24 +134,38 @@ def _named_in_settings(path: Path) -> set[str]:
 
 
 def _working_directory(
-    repro: Repro, folder: Path, written: set[str], given: set[str], here: Path
+    repro: Repro, folder: Path, in_code: set[str], typed: set[str], here: Path
 ) -> Path:
-    """The script's folder, unless its paths make more sense from where the command was typed."""
-    if any(_find(here, text) for text in given):
+    """Choose the script's folder, unless more of its paths exist from where the user stands."""
+    if any(_find(here, text) for text in typed):
         return here
     if repro.library is not None:
         return folder
-    ours, theirs = (sum(bool(_find(f, text)) for text in written | given) for f in (folder, here))
-    # A path that was typed, and is nowhere yet, is where something will be written.
-    is_for_output = any(re.search(r"/|\.[A-Za-z]", text) for text in given)
-    is_a_project_s_test = repro.runner is Runner.PYTEST and folder.is_relative_to(here)
-    return here if theirs + (is_for_output or is_a_project_s_test) > ours else folder
+    texts = in_code | typed
+    votes_for_folder = sum(1 for text in texts if _find(folder, text))
+    votes_for_here = sum(1 for text in texts if _find(here, text))
+    # A typed path that does not exist yet is where the script will write something.
+    names_an_output = any(re.search(r"/|\.[A-Za-z]", text) for text in typed)
+    is_a_project_test = repro.runner is Runner.PYTEST and folder.is_relative_to(here)
+    if names_an_output or is_a_project_test:
+        votes_for_here += 1
+    return here if votes_for_here > votes_for_folder else folder
+
+
+def _find_all(bases: Iterable[Path], texts: set[str]) -> set[Path]:
+    found: set[Path] = set()
+    for base in bases:
+        for text in texts:
+            found.update(_find(base, text))
+    return found
 
 
 def _find(base: Path, text: str) -> list[Path]:
-    """What a piece of text names, as seen from `base`."""
+    """List the existing paths that a string or a glob pattern names, relative to `base`."""
     # A leading slash is what is left of `folder + "/data.csv"`.
-    text = (text.lstrip("/") if "." in text else text).partition("**")[0]
+    if "." in text:
+        text = text.lstrip("/")
+    text = text.partition("**")[0]
     if not text or text.startswith(("/", "~")) or "\0" in text:
         return []
     if os.path.exists(base / text):
@@ -150,7 +178,7 @@ def _find(base: Path, text: str) -> list[Path]:
 
 def _absolute(texts: set[str]) -> tuple[Path, ...]:
     paths = (text for text in texts if re.match(r"/(?!dev/|proc/|sys/)\w", text))
-    # Of a pattern, the folder that it searches.
+    # For a glob pattern, keep only the folder that it searches.
     return tuple(sorted({Path(re.sub(r"[^/]*\*.*", "", path)) for path in paths}))
 
 
@@ -158,11 +186,15 @@ def _pytest_files(folder: Path) -> list[Path]:
     """The settings, `conftest.py` files and packages that pytest finds above a test."""
     found = []
     for above in (folder, *folder.parents):
-        found += [p for name in ("conftest.py", "__init__.py") if (p := above / name).is_file()]
-        settings = [path for name in _PYTEST_SETTINGS if (path := above / name).is_file()]
+        found += _existing_files(above, ("conftest.py", "__init__.py"))
+        settings = _existing_files(above, _PYTEST_SETTINGS)
         if settings or (above / ".git").exists():
             return found + settings
     return [path for path in found if path.parent != path.parent.parent]
+
+
+def _existing_files(folder: Path, names: Iterable[str]) -> list[Path]:
+    return [folder / name for name in names if (folder / name).is_file()]
 
 
 def _imported(repro: Repro, near: Sequence[Path]) -> Iterator[Path]:

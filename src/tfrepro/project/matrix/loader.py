@@ -20,16 +20,18 @@ def load_matrix(path: Path) -> Matrix:
     text = files.read_text(path)
     document = _Document(path)
     try:
-        # The parser in C, which some installations have, gives errors other lines and words.
+        # Always the pure parser: the optional one in C words and locates its errors differently.
         root = YAML(typ="base", pure=True).compose(text)
         if root is None:
             raise InputError(f"{path}: is empty; list at least one entry under 'releases'")
         data = document.convert(root, ())
     except MarkedYAMLError as error:
         line = error.problem_mark.line
-        indented_with_tab = "\t" in "".join(text.split("\n")[line : line + 1])
-        problem = "YAML does not allow a tab here; use spaces" if indented_with_tab else None
-        problem = problem or formats.whitespace_problem(text, line + 1) or error.problem
+        lines = text.split("\n")
+        if line < len(lines) and "\t" in lines[line]:
+            problem = "YAML does not allow a tab here; use spaces"
+        else:
+            problem = formats.whitespace_problem(text, line + 1) or error.problem
         raise InputError(f"{path}:{line + 1}: {problem}") from None
     except YAMLError as error:
         raise InputError(f"{path}: not YAML: {error}") from None

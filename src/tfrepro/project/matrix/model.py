@@ -13,7 +13,7 @@ from tfrepro.errors import suggest
 from tfrepro.formats import Model, PythonText, RequirementText, package_name
 
 FORMAT = 1
-# For the releases before each of these, the newest Python that they have wheels for.
+# Each pair is a bound, and the newest Python that the releases below that bound have wheels for.
 _NEWEST_PYTHON = (("2.2a0", "3.7"), ("2.5a0", "3.8"), ("2.6a0", "3.9"))
 EXACT_RELEASE = re.compile(r"\d+\.\d+\.\d+(rc\d+|\.post\d+|\.dev\d+)?")
 
@@ -111,16 +111,17 @@ class Matrix(Model):
     @cached_property
     def pinned_names(self) -> set[str]:
         """The packages whose version the matrix chooses for some release, stacks included."""
-        return {
-            package_name(p) for release in self.releases for p in release.pins
-        } | self.stack_names
+        names = self.stack_names
+        for release in self.releases:
+            names.update(map(package_name, release.pins))
+        return names
 
     def exact_python(self, python: str) -> str:
         """Expand a minor version of Python to the patch in `pythons`, if one is listed there."""
         return next((exact for exact in self.pythons if versions.minor(exact) == python), python)
 
     def nearest(self, tf: str) -> Release:
-        """Get the entry of the last minor up to a version, or else the first entry."""
+        """Get the newest entry whose minor is not above `tf`, or else the oldest entry."""
         older = [r for r in self.releases if Version(versions.minor(r.tf)) <= Version(tf)]
         return older[-1] if older else self.releases[0]
 
@@ -131,5 +132,7 @@ class Matrix(Model):
             entry = same_minor[0]
             return entry if entry.tf == tf else entry.model_copy(update={"tf": tf, "cutoff": None})
         nearest = self.nearest(tf)
-        newest = (python for end, python in _NEWEST_PYTHON if Version(tf) < Version(end))
-        return Release(tf=tf, python=next(newest, nearest.python), cuda=nearest.cuda)
+        for bound, python in _NEWEST_PYTHON:
+            if Version(tf) < Version(bound):
+                return Release(tf=tf, python=python, cuda=nearest.cuda)
+        return Release(tf=tf, python=nearest.python, cuda=nearest.cuda)

@@ -20,11 +20,12 @@ def expand(matrix: Matrix, spec: str | None) -> list[str]:
     chosen: set[str] = set()
     text = (matrix.default if spec is None else spec).lower()
     parts = [part.strip() for part in text.strip(", ").split(",")]
-    # As in pip, specifiers hold together: `>=2.10,<2.16` is one range.
+    # As in pip, all specifiers apply at once: `>=2.10,<2.16` is one range.
     if bounds := [part for part in parts if part.startswith(tuple("<>=!~"))]:
         chosen.update(_within(matrix, bounds))
     for part in parts:
-        chosen.update(() if part in bounds else _expand_part(matrix, part))
+        if part not in bounds:
+            chosen.update(_expand_part(matrix, part))
     return sorted(chosen, key=versions.order)
 
 
@@ -37,14 +38,15 @@ def only_one(matrix: Matrix, spec: str) -> str:
 
 
 def _within(matrix: Matrix, bounds: list[str]) -> list[str]:
-    """A minor stands for its column, so `<=2.15` includes 2.15.1."""
+    """List the releases within all bounds. One with no patch, like `<=2.15`, includes 2.15.1."""
     found = matrix.columns
     for bound in bounds:
         by_minor = re.fullmatch(r"[<>=!]=?\s*\d+\.\d+", bound)
         try:
-            found = [
-                t for t in found if versions.within(versions.minor(t) if by_minor else t, bound)
-            ]
+            if by_minor:
+                found = [tf for tf in found if versions.within(versions.minor(tf), bound)]
+            else:
+                found = [tf for tf in found if versions.within(tf, bound)]
         except ValueError as error:
             raise InputError(f"--tf: {error}") from None
     if not found:
@@ -63,7 +65,8 @@ def _expand_part(matrix: Matrix, part: str) -> list[str]:
         if first > last:
             raise InputError(f"'{part}' runs backwards; did you mean '{span[2]}-{span[1]}'?")
         return matrix.columns[first : last + 1]
-    # 2.1 is what YAML and arithmetic make of 2.10, so it is not taken for 2.1.4.
+    # YAML turns an unquoted 2.10 into 2.1, so "2.1" is more likely that mistake than a wish for
+    # 2.1.4.
     minors = set(map(versions.minor, matrix.columns))
     if part in _OLDER and not minors & {part, f"{part}0"}:
         return [_OLDER[part]]

@@ -57,7 +57,7 @@ def read_tree(root: Path, *, in_place: bool) -> Tree:
         if not in_place:
             raise
         # Only the project's own wheel is made from these.
-        paths, lacking = copying.nearby([root], set())[0], None
+        paths, lacking = copying.list_nearby([root], set())[0], None
     own = read_copy(root, paths)
     top = _surroundings(root)
     if in_place or top == root:
@@ -66,7 +66,7 @@ def read_tree(root: Path, *, in_place: bool) -> Tree:
     above = [folder for folder in root.parents if folder.is_relative_to(top)]
     paths |= {folder / name for folder in above for name in (*_PYTEST_SETTINGS, "conftest.py")}
     paths |= {folder / name for folder in above for name in _PACKAGING}
-    paths |= copying.nearby(above, paths)[0]
+    paths |= copying.list_nearby(above, paths)[0]
     return Tree(top, read_copy(top, paths), own, lacking)
 
 
@@ -80,9 +80,9 @@ def read_for_a_build(folder: Path) -> Copy:
 
 def _paths_of(root: Path) -> tuple[set[Path], str | None]:
     with suppress(InputError):
-        return copying.whole([root], root), None
+        return copying.list_named([root], root), None
     with suppress(InputError, OSError, subprocess.CalledProcessError):
-        return copying.whole(_not_ignored(root), root), "what git ignores"
+        return copying.list_named(_not_ignored(root), root), "what git ignores"
     raise InputError(
         f"{root}: holds over {copying.NAMED_MB} MB or {copying.NAMED_FILES:,} files, too much to"
         " copy for each release",

@@ -32,7 +32,7 @@ class DockerBackend:
         if device == "gpu":
             self._options |= gpus.request()
             self._variables = cuda.kernel_cache(KERNELS)
-        # For each image, those that were built only to lie below it.
+        # For each image, the images that were built only to be its parent.
         self._built_below: dict[str, list[str]] = {}
 
     def gpus(self) -> list[Gpu]:
@@ -53,7 +53,7 @@ class DockerBackend:
         return self._exists(layers.python_layer(version, self._base).tag)
 
     def downloaded(self) -> None:
-        """Give nothing, since each build downloads its own packages."""
+        """Return None, since each build downloads its own packages."""
 
     @contextmanager
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
@@ -70,7 +70,7 @@ class DockerBackend:
     def drop(self, lock: Lock) -> None:
         """Remove the lock's image, and any built only as its parent, unless they are in use."""
         tag = self.tag(lock)
-        # It runs while a run winds up, where an engine that has gone must not hide the outcomes.
+        # This is clean-up. If the engine has gone, that error must not hide the run's results.
         with suppress(HarnessError):
             images.remove(self.client, [tag, *self._built_below.get(tag, ())])
 

@@ -92,10 +92,10 @@ def build(client: DockerClient, layer: Layer, below: str) -> None:
 
 def _failure(doing: str, status: int, output: str) -> HarnessError:
     start = re.search(r"^\s*(error:|ERROR:|E:|×)", output, re.MULTILINE)
-    told = output[start.end() :] if start else output.strip().rpartition("\n")[2]
+    message = output[start.end() :] if start else output.strip().rpartition("\n")[2]
     return engine.failure(
         doing,
-        " ".join(re.sub(r"[×├╰│─▶]", " ", told).split()) or f"exit status {status}",
+        " ".join(re.sub(r"[×├╰│─▶]", " ", message).split()) or f"exit status {status}",
         "check your index settings with `tfrepro doctor`, that the base is a Debian or an Ubuntu,"
         " and that containers have a network (or set TFREPRO_BUILD_NETWORK=host)",
     )

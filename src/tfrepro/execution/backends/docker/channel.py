@@ -17,7 +17,7 @@ from tfrepro.formats import Device
 WORKER_FOLDER = "/worker"
 KERNELS = PurePosixPath("/gpu-kernels")
 SCRATCH_MB = 2048
-# Beside the script's own allowance: the supervisor and the fork server.
+# Memory for the supervisor and the fork server, on top of the script's own limit.
 WORKER_MB = 1536
 # Threads count too, and TensorFlow starts several for each core.
 MAX_PROCESSES = 4096
@@ -27,7 +27,9 @@ _STDOUT = 1
 
 def confinement(memory_mb: int, device: Device = "cpu") -> dict[str, Any]:
     """Make a worker container's limits. Its memory limit backs up the supervisor's own."""
-    folders = {"/tmp": SCRATCH_MB} | ({str(KERNELS): cuda.CACHE_MB} if device == "gpu" else {})
+    folders = {"/tmp": SCRATCH_MB}
+    if device == "gpu":
+        folders[str(KERNELS)] = cuda.CACHE_MB
     limit = (memory_mb + WORKER_MB + sum(folders.values())) << 20
     return {
         "network_mode": "none",
@@ -60,8 +62,8 @@ class ContainerChannel:
         ]
         with engine.explained("starting a container"), ExitStack() as stack:
             self._client = client = stack.enter_context(engine.for_one_worker(client))
-            # Its input ends with our connection, and then it ends and is removed: even a killed
-            # harness leaves nothing behind.
+            # When our connection closes, the worker's input ends, so it exits and the engine
+            # removes the container. Even a killed tfrepro leaves nothing behind.
             container = stack.enter_context(
                 containers.created(
                     client,
@@ -78,7 +80,7 @@ class ContainerChannel:
             )
             streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
             attached: Any = container.attach_socket(params=streams)
-            # A file around a socket, except over TLS and SSH.
+            # The SDK wraps the socket in a file object, except over TLS and SSH.
             self._socket = getattr(attached, "_sock", attached)
             stack.callback(self._socket.close)
             stack.callback(attached.close)

@@ -1,4 +1,4 @@
-"""Creating containers, giving them files, and making sure that they go."""
+"""Creating containers, copying files into them, and making sure that they are removed."""
 
 import io
 import secrets
@@ -16,7 +16,7 @@ from tfrepro import processes
 from tfrepro.execution.backends.docker import engine
 
 NAME_PREFIX = "tfrepro-"
-# Whatever the engine does by default, which may be to send logs elsewhere.
+# These override the engine's default log driver, which may send the logs elsewhere.
 LOGGED = LogConfig(type="json-file")
 UNLOGGED = LogConfig(type="none")
 

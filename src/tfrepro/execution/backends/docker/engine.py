@@ -16,24 +16,25 @@ from tfrepro.environments.network import without_credentials
 from tfrepro.errors import HarnessError
 
 PLATFORM = "linux/amd64"
-GREETING_SECONDS = 20
+CONNECT_SECONDS = 20
 # Saving a layer of several gigabytes is one silent request.
-PATIENCE_SECONDS = 3600
+REQUEST_SECONDS = 3600
 # sshd drops connections when more than ten are logging in at once.
-_one_greeting = threading.Lock()
+_connecting = threading.Lock()
 
 
 def connect() -> DockerClient:
     """The engine that the `docker` command would use."""
     place = address()
     try:
-        with _one_greeting:
-            client = docker.from_env(timeout=GREETING_SECONDS, max_pool_size=64)
+        with _connecting:
+            client = docker.from_env(timeout=CONNECT_SECONDS, max_pool_size=64)
     except errors(ValueError) as error:
         raise HarnessError(_why_unreachable(error, place)) from None
-    client.api.timeout = PATIENCE_SECONDS
+    client.api.timeout = REQUEST_SECONDS
     if _is_over_ssh(client):
-        # The SDK keeps a pool for each URL, and each pool an idle session of sshd's ten.
+        # The SDK keeps a connection pool for each URL, and each pool holds one of the ten sessions
+        # that sshd allows. So make all URLs share one pool.
         adapter: Any = client.api.get_adapter(client.api.base_url)
         pool_for = adapter.get_connection
         adapter.get_connection = lambda *_: pool_for(client.api.base_url)
@@ -42,7 +43,7 @@ def connect() -> DockerClient:
 
 @contextmanager
 def for_one_worker(client: DockerClient) -> Iterator[DockerClient]:
-    """Over SSH, make a new connection: each has ten sessions, and a worker never frees its own."""
+    """Give a worker its own connection over SSH, where ten sessions are the limit for each one."""
     with closing(connect()) if _is_over_ssh(client) else nullcontext(client) as own:
         yield own
 

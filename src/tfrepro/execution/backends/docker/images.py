@@ -23,7 +23,7 @@ class Image:
     # Both are empty for an image that holds only a Python.
     tf: str
     digest: str
-    # Beyond the images below it.
+    # The size of its own layer, without its parent images.
     bytes: int
 
 
@@ -65,9 +65,9 @@ def current_tags(client: DockerClient, locks: Iterable[Lock]) -> set[str]:
 
 
 def remove(client: DockerClient, tags: Iterable[str]) -> tuple[int, int]:
-    """How many were removed, and how many were left because a run or a container uses them.
+    """Remove images. Return how many were removed, and how many were kept because they are in use.
 
-    One that another image lies on loses only its tag, and goes when that one does.
+    The parent of another image loses only its tag, and is deleted along with that image.
     """
     with engine.explained("removing images"):
         removed = [_remove(client, tag) for tag in tags]
@@ -75,7 +75,7 @@ def remove(client: DockerClient, tags: Iterable[str]) -> tuple[int, int]:
 
 
 def remove_abandoned_builds(client: DockerClient) -> None:
-    """A build whose harness was killed runs to its end, and its container then stays."""
+    """Remove the containers of builds that finished after their tfrepro process was killed."""
     name = f"^/?{containers.NAME_PREFIX}build-[0-9a-f]{{12}}$"
     filters = {"name": name, "label": TAG_LABEL, "status": "exited"}
     with engine.explained("removing containers"):

@@ -35,7 +35,8 @@ class Layer:
     def context(self) -> dict[str, bytes]:
         """All that the script reads: the files that the tag covers, and the user's settings."""
         own = {name: text.encode() for name, text in self.files.items()}
-        # The installers are this machine's releases of them; what they install is fixed anyway.
+        # Use this machine's versions of the installers. They are not part of the tag, because the
+        # lock fixes what they install.
         tools = [Pin(name, version(name)) for name in ("uv", "py-rattler")]
         own["tools.txt"] = "".join(f"{pin}\n" for pin in tools).encode()
         users = settings.files(f"{BUILD_FOLDER}/settings", self.pins or tools)
@@ -53,7 +54,7 @@ def python_layer(python: str, base_id: str) -> Layer:
 
 
 def lock_layer(lock: Lock, base_id: str) -> Layer:
-    """Describe the layer that installs a lock. Its tag is the same on Python or a similar lock."""
+    """Describe the layer that installs a lock. Its tag does not depend on its parent image."""
     scripts = _scripts("install-lock.sh", "find_damaged.py", "warm.py")
     instructions = (
         *(f"ENV {name}={shlex.quote(value)}" for name, value in variables(lock).items()),

@@ -50,23 +50,24 @@ def files(folder: str, pins: Sequence[Pin]) -> dict[str, bytes]:
     links = [link for link in env.get("UV_FIND_LINKS", "").split(",") if link]
     local = [Path(link) for link in links if "://" not in link]
     wheels = {f"wheels/{path.name}": path.read_bytes() for path in _pinned_files(local, pins)}
-    if links := [link for link in links if "://" in link] + [f"{folder}/wheels"] * bool(wheels):
+    links = [link for link in links if "://" in link]
+    if wheels:
+        links.append(f"{folder}/wheels")
+    if links:
         variables |= {"UV_FIND_LINKS": ",".join(links), "PIP_FIND_LINKS": " ".join(links)}
     if network.has_no_index():
         variables["PIP_NO_INDEX"] = "1"
 
     # uv lets an index have a name, as in `mirror=https://...`, and pip does not.
-    variables |= {
-        pip: re.sub(r"^[\w.-]+=", "", variables[name])
-        for name, pip in _FOR_PIP.items()
-        if name in variables
-    }
+    for uv_name, pip_name in _FOR_PIP.items():
+        if uv_name in variables:
+            variables[pip_name] = re.sub(r"^[\w.-]+=", "", variables[uv_name])
     script = "".join(f"export {name}={shlex.quote(text)}\n" for name, text in variables.items())
     return contents | wheels | {"variables.sh": script.encode()}
 
 
 def build_network() -> str | None:
-    """The host's network when an index or a proxy is on its loopback, which a container lacks."""
+    """Choose "host" if an index or a proxy is on localhost, which a container could not reach."""
     if chosen := os.environ.get("TFREPRO_BUILD_NETWORK"):
         return chosen
     variables = _variables(network.environment())
