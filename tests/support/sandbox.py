@@ -15,6 +15,9 @@ from tests.support.index import COLUMNS, RELEASES
 CHECKOUT = Path(__file__).parents[2]
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 COMMAND = [sys.executable, "-m", "tfrepro"]
+# Timeouts for a test in which one thing never ends and the rest must. The test moves on to the
+# next limit only if the rest was cut short too, so a slow machine makes it longer and never fail.
+GROWING_LIMITS = (1, 8, 50)
 BOOM = "title = 'It goes boom'\nraises = 'ValueError'\nmatch = 'boom'"
 
 

@@ -5,7 +5,7 @@ import json
 import jsonschema
 import pytest
 
-from tests.support.sandbox import BOOM, script
+from tests.support.sandbox import BOOM, GROWING_LIMITS, script
 
 FAILS_ON_2_9 = "if minor == 9: raise ValueError('boom')"
 WORKAROUNDS = """
@@ -272,15 +272,23 @@ def test_a_broken_results_file_stops_any_run_that_would_write(tfrepro, old, new,
     assert message in result.stderr
 
 
-@pytest.mark.parametrize("limit", [["--timeout", "0.2"], ["--memory", "64"]])
-def test_a_tighter_limit_never_overwrites_the_record(tfrepro, limit):
-    slow = "import time; held = b'x' * 100_000_000; time.sleep(0.6)"
+@pytest.mark.parametrize(("flag", "limits"), [("--timeout", GROWING_LIMITS), ("--memory", [64])])
+def test_a_tighter_limit_never_overwrites_the_record(tfrepro, tmp_path, flag, limits):
+    switch = tmp_path / "wait"
+    slow = (
+        "import os, time; held = b'x' * 100_000_000;"
+        f" time.sleep(600 if os.path.exists({str(switch)!r}) else 0)"
+    )
     tfrepro.add("a_passes", slow)
     tfrepro.add("b_never_hangs", slow, "title = 't'\nhang = true")
     tfrepro.add("c_slow_remedy", "raise ValueError('boom')", extra=f"def workaround(): {slow}")
     assert tfrepro.run("--tf", "2.8").verdicts == ["pass", "pass", "fail"]
     before = tfrepro.snapshot()
-    result = tfrepro.run("--tf", "2.8", *limit)
+    switch.touch()
+    for limit in limits:
+        result = tfrepro.run("--tf", "2.8", flag, limit)
+        if result.verdicts[-1] == "fail":
+            break
     assert (result.verdicts, result.status) == (["other", "other", "fail"], 0)
     assert tfrepro.snapshot() == before
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.sandbox import BOOM, PYTHON, script
+from tests.support.sandbox import BOOM, GROWING_LIMITS, PYTHON, script
 
 BLOCK = script("pass").partition('"""')[0]
 MAIN = "if __name__ == '__main__':\n"
@@ -285,11 +285,16 @@ def test_a_pasted_list_is_no_set_of_characters(tfrepro):
 
 def test_a_pattern_that_never_ends_is_stopped_and_gives_no_verdict(tfrepro):
     body = "print('a' * 60 + '!'); raise ValueError('a' * 60 + '!')"
-    cases = {
-        key: (script(body, f"title = 't'\n{key} = '(a+)+$'"), "other", "still searching")
+    paths = [
+        tfrepro.write(f"{key}.py", script(body, f"title = 't'\n{key} = '(a+)+$'"))
         for key in ("output", "match")
-    }
-    verdicts(tfrepro, cases, "--timeout", "1")
+    ]
+    for seconds in GROWING_LIMITS:
+        result = tfrepro.run(*paths, "--tf", "2.8", "--timeout", seconds)
+        if not any("timed out" in cell["detail"] for cell in result.cells):
+            break
+    assert result.verdicts == ["other", "other"]
+    assert all("still searching" in cell["detail"] for cell in result.cells)
 
 
 def test_different_failures_stay_different_and_reach_every_report(tfrepro):

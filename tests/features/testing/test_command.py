@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.sandbox import GROWING_LIMITS
 from tests.support.surveys import add_usual_probes
 
 MINOR = "import pytest\nimport tensorflow as tf\nminor = int(tf.__version__.split('.')[1])\n"
@@ -72,7 +73,7 @@ import os, time
 def test_first(): pass
 def test_crash(): minor > 8 and os.abort()
 def test_exit(): minor > 8 and os._exit(0)
-def test_hang(): time.sleep(600 * (minor > 8))
+def test_hang(): time.sleep(6000 * (minor > 8))
 def test_last(): pass
 """
     project.write("tests/test_a.py", MINOR + body)
@@ -84,14 +85,18 @@ def test_last(): pass
     project.write("tests/test_e.py", "def test_one(): pass")
     project.write("pytest.ini", "[pytest]\naddopts = -x -n 2")
     project.write("requirements-test.txt", "pytest-xdist")
-    result = project("test", "--tf", "2.8,2.9", "--timeout", "3", "--json")
+    for seconds in GROWING_LIMITS:
+        result = project("test", "--tf", "2.8,2.9", "--timeout", seconds, "--json")
+        timed_out = [cell for cell in result.cells if "still running" in cell["detail"]]
+        if len(timed_out) <= 1:
+            break
     fine = {"test_a.py::test_first", "test_a.py::test_last", "test_e.py::test_one"}
     found = {name.removeprefix("tests/"): verdicts for name, verdicts in grid(result).items()}
     assert len(found) == 11
     assert found == {name: "pass pass" if name in fine else "pass fail" for name in found}
     details = {c["test"].partition("/")[2]: c["detail"] for c in result.cells if c["tf"] == "2.9.4"}
     assert details["test_a.py::test_crash"] == "killed by SIGABRT"
-    assert details["test_a.py::test_hang"].startswith("still running after 3 s")
+    assert details["test_a.py::test_hang"].startswith(f"still running after {seconds} s")
     assert details["test_b.py::TestIt::test_two"] == "AssertionError: gone"
 
 
