@@ -55,6 +55,25 @@ def tests(session: nox.Session) -> None:
     session.run(*PYTEST, *session.posargs)
 
 
+@nox.session
+def quick(session: nox.Session) -> None:
+    """Run the tests that start no process."""
+    install(session, "tests")
+    session.run("pytest", "-m", "quick", *session.posargs)
+
+
+@nox.session
+def coverage(session: nox.Session) -> None:
+    """Run the tests, and list the branches that no test, command or worker took."""
+    install(session, "tests", "coverage")
+    session.run("coverage", "erase")
+    try:
+        session.run("coverage", "run", "-m", *PYTEST, *session.posargs)
+    finally:
+        session.run("coverage", "combine", "--quiet")
+        session.run("coverage", "report")
+
+
 @nox.session(venv_backend="uv", reuse_venv=False)
 def newest(session: nox.Session) -> None:
     """Run the tests with the newest version of every dependency and tool, whatever the pins say."""

@@ -11,6 +11,8 @@ from tfrepro import cache, worker
 from tfrepro.environments import platforms
 from tfrepro.project.suite import Suite
 
+pytest_plugins = ["tests.support.tiers"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -44,7 +46,7 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(scope="session")
-def shared_index():
+def shared_index(processes):
     index = Index()
     yield index
     index.close()
@@ -62,7 +64,7 @@ def tfrepro(tmp_path, shared_index, shared_cache):
 
 
 @pytest.fixture
-def index():
+def index(processes):
     """An index that the test may break."""
     index = Index()
     yield index
@@ -83,8 +85,8 @@ def made_up(cold, monkeypatch):
 
 
 @pytest.fixture
-def real(tmp_path):
-    """The command, in an empty project with real TensorFlow. Prefer 2.7 and 2.13: CI has them."""
+def real(tmp_path, processes):
+    """The command, in an empty project with real TensorFlow. CI has 2.7, 2.15 and 2.19."""
     return Sandbox.with_real_tensorflow(tmp_path / "project")
 
 

@@ -1,4 +1,5 @@
 # Users are not held to .ci/pins.txt, so this tries both ends of what pyproject.toml allows them.
+# It has time for the slow tests as well, and for starting each command as a user would.
 name: Dependencies
 
 on:
@@ -21,7 +22,7 @@ jobs:
       matrix:
         session: [newest, lowest]
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v7
         with:
@@ -32,4 +33,4 @@ jobs:
           enable-cache: false
       - env:
           SESSION: ${{ matrix.session }}
-        run: uvx --constraints .ci/pins.txt nox --session "$SESSION"
+        run: uvx --constraints .ci/pins.txt nox --session "$SESSION" -- --no-fork -m "slow or not slow"

@@ -144,7 +144,7 @@ def passes_plainly(folder, generated, stand_in):
 
 
 @pytest.fixture(scope="module")
-def index_with_pytest():
+def index_with_pytest(processes):
     index = Index()
     index.add_installed("pytest")
     yield index

@@ -41,7 +41,7 @@ def private():
 
 
 @pytest.fixture(scope="module")
-def self_signed(tmp_path_factory):
+def self_signed(tmp_path_factory, processes):
     pem = tmp_path_factory.mktemp("tls") / "server.pem"
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"]
     subprocess.run([*request, "-keyout", pem, "-out", pem], check=True, capture_output=True)

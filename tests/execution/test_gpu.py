@@ -58,7 +58,7 @@ releases:
 
 
 @pytest.fixture(scope="module")
-def cuda_index():
+def cuda_index(processes):
     index = Index()
     for version, day in (("2.12.0", "2022-12-10"), ("2.13.0", "2023-02-10")):
         source = TENSORFLOW.format(version=version) + WITH_A_CARD + card.COMPUTATIONS
@@ -240,7 +240,7 @@ def test_only_the_driver_is_said_to_be_missing_when_that_is_so(complaint, last_w
     ],
 )
 def test_doctor_finds_a_library_that_loads_and_then_fails(
-    tmp_path, monkeypatch, convolution, error
+    tmp_path, monkeypatch, convolution, error, processes
 ):
     bodies = {
         "GetProperty": "return 0;",
@@ -262,7 +262,7 @@ def test_doctor_finds_a_library_that_loads_and_then_fails(
 @pytest.mark.tensorflow
 def test_real_tensorflow_is_caught_falling_back_on_the_cpu():
     suite = Suite.find()
-    [release] = find_releases(suite, "2.13")
+    [release] = find_releases(suite, "2.15")
     lock = Locks(suite).get(EnvironmentSpec(release, release.python))
 
     with LocalBackend().install(lock) as made, closing(Worker(made.start)) as worker:
@@ -273,7 +273,7 @@ def test_real_tensorflow_is_caught_falling_back_on_the_cpu():
             for code in ("pass", "tf.ones(3) + 1")
         )
         with pytest.raises(health.Unhealthy, match="sees no GPU"):
-            health.check(worker.run, "2.13", "gpu", fork=True)
+            health.check(worker.run, "2.15", "gpu", fork=True)
         source = f"import pathlib, tensorflow as tf\nDEVICE = 'CPU'{health.COMPUTATIONS}"
         computed = worker.run(Trial(Script("s.py", source), collect=["step"], fork=True))
 

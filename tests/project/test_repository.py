@@ -221,7 +221,7 @@ def test_the_nearest_project_is_used(tmp_path, names, start, root):
     assert tree.find_root(tmp_path / start) == tmp_path / root
 
 
-def test_a_project_too_large_to_copy_is_refused_unless_it_runs_in_place(tmp_path):
+def test_a_project_too_large_to_copy_is_refused_unless_it_runs_in_place(tmp_path, processes):
     (tmp_path / "code.py").write_text("")
     with (tmp_path / "weights.bin").open("wb") as file:
         file.truncate(1 << 30)

@@ -25,7 +25,7 @@ def call(*command, cwd=None):
 
 
 @pytest.fixture(scope="module", params=["wheel", "git"])
-def installation(request, tmp_path_factory):
+def installation(request, tmp_path_factory, processes):
     folder, uv = tmp_path_factory.mktemp(request.param), find_uv_bin()
     if request.param == "wheel":
         call(uv, "build", "--wheel", "--build-constraints", PINS, "--out-dir", folder, CHECKOUT)
@@ -76,7 +76,7 @@ def test_it_carries_the_suite_and_writes_nothing_into_itself(installation, real,
 @pytest.mark.tensorflow
 def test_it_runs_a_bundled_repro_against_the_bundled_record(installation, real, tmp_path):
     real.command = [installation / "bin/tfrepro"]
-    result = real("run", "untracked-slots", "--tf", "2.13", "--no-workarounds", cwd=tmp_path)
+    result = real("run", "untracked-slots", "--tf", "2.15", "--no-workarounds", cwd=tmp_path)
     assert (result.status, "Nothing differs from the record." in result.stdout) == (0, True)
     assert "resolving" not in result.stderr
 

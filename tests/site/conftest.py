@@ -16,7 +16,7 @@ MARKUP = '<img src=x onerror="window.hit=1"></script></pre>]]> a | b & {{ 7 * 7 
 
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(processes):
     if not (path := chromium_path()):
         pytest.skip("these tests need Chromium on PATH, such as Debian's `chromium`")
     with sync_playwright() as playwright:
@@ -73,7 +73,7 @@ def site(tmp_path_factory, shared_index):
 
 
 @pytest.fixture(scope="session")
-def real_site(tmp_path_factory):
+def real_site(tmp_path_factory, processes):
     """The site of the bundled suite."""
     out = tmp_path_factory.mktemp("site")
     result = Sandbox(CHECKOUT, None)("site", out)

@@ -47,6 +47,7 @@ def can_run(env):
 
 def run(arguments, *, cwd, env, stdin):
     """Run `tfrepro ARGUMENTS` to its end, and return its status, output and errors."""
+    sys.audit("tests.fork_server.run", arguments)
     with _starting:
         server = _server()
     our_end, their_end = socket.socketpair()

@@ -4,15 +4,21 @@ It lets the real uv, worker and command line be tested in a fraction of a second
 and lets a test break the index on purpose.
 """
 
+import functools
 import hashlib
 import importlib.metadata
+import importlib.util
 import io
 import json
+import marshal
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.machinery import SourceFileLoader
 
 from packaging.requirements import Requirement
+
+from tests.support import worker_coverage
 
 TENSORFLOW = """\
 import os
@@ -25,6 +31,9 @@ keras = _Thing(layers=_Thing(Dense=lambda units: lambda x: _Thing(shape=(1, unit
 """
 UNHEALTHY = "2.9.2"
 ANY = "py3-none-any"
+SELDOM_IMPORTED = {"lexers", "styles", "tests"}
+# The header of a `.pyc` file that Python uses without looking at its source, from PEP 552.
+UNCHECKED_BYTECODE = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
 
 # Version, and the month of 2022 in which it was uploaded.
 RELEASES = {
@@ -52,6 +61,7 @@ def wheel(name, version, module, source, requires=(), tag=ANY):
     }
     if module == "tensorflow":
         contents["tensorflow/include/core/version.h"] = f"// {version}"
+        contents |= worker_coverage.files_for_a_wheel()
     record = f"{stem}.dist-info/RECORD"
     contents[record] = "".join(f"{path},,\n" for path in [*contents, record])
     data = io.BytesIO()
@@ -59,6 +69,22 @@ def wheel(name, version, module, source, requires=(), tag=ANY):
         for path, text in contents.items():
             archive.writestr(zipfile.ZipInfo(path), text)
     return f"{stem}-{tag}.whl", data.getvalue()
+
+
+@functools.cache
+def installed_as_a_wheel(name):
+    """It holds bytecode, or else each new environment would spend seconds compiling the same."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for file in importlib.metadata.distribution(name).files:
+            if file.suffix == ".pyc" or ".." in file.parts:
+                continue
+            archive.writestr(str(file), file.read_binary())
+            if file.suffix == ".py" and SELDOM_IMPORTED.isdisjoint(file.parts):
+                code = SourceFileLoader(file.stem, str(file.locate())).get_code(file.stem)
+                bytecode = UNCHECKED_BYTECODE + marshal.dumps(code)
+                archive.writestr(importlib.util.cache_from_source(str(file)), bytecode)
+    return data.getvalue()
 
 
 class Index:
@@ -94,13 +120,8 @@ class Index:
     def add_installed(self, name):
         """Publish a package of the Python that runs the tests, with all that it needs."""
         package = importlib.metadata.distribution(name)
-        data = io.BytesIO()
-        with zipfile.ZipFile(data, "w") as archive:
-            for file in package.files:
-                if file.suffix != ".pyc" and ".." not in file.parts:
-                    archive.writestr(str(file), file.read_binary())
         filename = f"{name.replace('-', '_')}-{package.version}-py3-none-any.whl"
-        self._publish(name, "2022-01-01", filename, data.getvalue())
+        self._publish(name, "2022-01-01", filename, installed_as_a_wheel(name))
         for needed in map(Requirement, package.requires or ()):
             applies = not needed.marker or needed.marker.evaluate({"extra": ""})
             if applies and needed.name.lower() not in self.projects:

@@ -10,6 +10,7 @@ from textwrap import dedent, indent
 import psutil
 import pytest
 
+from tests.support import worker_coverage
 from tests.support.index import TENSORFLOW
 from tfrepro.errors import HarnessError
 from tfrepro.execution.backends.client import Worker
@@ -24,12 +25,12 @@ WHO_FORKED = "import os; print(os.getppid())"
 
 
 @pytest.fixture
-def worker(tmp_path, monkeypatch):
+def worker(tmp_path, monkeypatch, processes):
     (tmp_path / "tensorflow.py").write_text(TENSORFLOW.format(version="2.8.0"))
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     python = Path(sys.executable)
-    env = clean_environment(python) | {"PYTHONPATH": str(tmp_path)}
+    env = clean_environment(python) | {"PYTHONPATH": str(tmp_path)} | worker_coverage.variables()
     with closing(Worker(lambda: ProcessChannel(python, env))) as worker:
         yield worker
     assert list(scratch.iterdir()) == []

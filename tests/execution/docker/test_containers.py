@@ -38,7 +38,7 @@ SLEEPER = "open('/tmp/asleep', 'w').close(); import time; time.sleep(600)"
 
 
 @pytest.fixture(scope="module")
-def client():
+def client(processes):
     if sys.platform != "linux":
         pytest.skip("an engine in a virtual machine cannot reach the tests' index")
     try:

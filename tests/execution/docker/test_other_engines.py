@@ -57,7 +57,7 @@ def server(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def known_hosts(server, monkeypatch, tmp_path):
+def known_hosts(server, monkeypatch, tmp_path, processes):
     """Puts the engine behind an sshd, which is started for each connection and has no port."""
     if not SSHD or (os.geteuid() == 0 and not os.path.isdir("/run/sshd")):
         pytest.skip("there is no sshd ready to run: apt install openssh-server")

@@ -81,7 +81,7 @@ def test_a_denied_socket_gets_its_own_remedy(asking, tfrepro, tmp_path, monkeypa
         assert "'docker' group" in asking(DOCKER_HOST=f"unix://{tmp_path}/s")
 
 
-def test_settings_reach_a_shell_unchanged(environ, tmp_path):
+def test_settings_reach_a_shell_unchanged(environ, tmp_path, processes):
     address = "https://me:it's $(a) `secret`@mirror.example/simple"
     (tmp_path / "ca.pem").write_text("our authority")
     (tmp_path / ".netrc").write_text("our logins")

@@ -36,7 +36,7 @@ def test_a_gzipped_log_is_known_by_its_content(text_of, encoding):
     assert text_of(gzip.compress(LOG.encode(encoding))) == LOG
 
 
-def test_a_gzipped_log_can_be_piped_in():
+def test_a_gzipped_log_can_be_piped_in(processes):
     command = [sys.executable, "-m", "tfrepro", "diagnose", "--json"]
     piped = subprocess.run(
         command, input=gzip.compress(LOG.encode()), capture_output=True, check=True
@@ -54,7 +54,7 @@ def test_a_damaged_gzip_file_is_refused(text_of):
         text_of(gzip.compress(LOG.encode())[:10] + b"\xff" * 99)
 
 
-def test_the_junit_file_that_pytest_writes_gives_its_failures(diagnose, tmp_path):
+def test_the_junit_file_that_pytest_writes_gives_its_failures(diagnose, tmp_path, processes):
     (tmp_path / "test_a.py").write_text(f"def test_a():\n    raise ValueError({HUB!r})\n")
     command = [sys.executable, "-m", "pytest", "--junitxml=out.xml", "-p", "no:tfrepro"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode == 1

@@ -42,7 +42,7 @@ def sheet(tf, tables):
 
 
 @pytest.fixture(scope="module")
-def names(tmp_path_factory):
+def names(tmp_path_factory, processes):
     folder = tmp_path_factory.mktemp("quirks")
     (folder / "tensorflow").mkdir()
     for module, source in PACKAGE.items():

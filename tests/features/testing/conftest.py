@@ -6,7 +6,7 @@ from tests.support.surveys import add_gadgets
 
 
 @pytest.fixture(scope="session")
-def index_with_pytest():
+def index_with_pytest(processes):
     index = Index()
     for name in ("pytest", "pytest-xdist", "setuptools"):
         index.add_installed(name)

@@ -34,7 +34,7 @@ def test_the_meaning_is_kept(code):
     assert eval(code_of(with_a_text(code)), {**NAMES}) == eval(code, {**NAMES, "X": "a\nb"})
 
 
-def test_no_syntax_is_newer_than_python_3_7():
+def test_no_syntax_is_newer_than_python_3_7(processes):
     written = "".join(f"print({code_of(with_a_text(code))})\n" for code in EXPRESSIONS)
     # Ruff knows each Python's syntax, which `ast.parse` does not for f-strings.
     command = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=E9"]
