@@ -11,9 +11,6 @@ import typer.main
 
 from tfrepro import cli
 
-# The releases had the whole command line ready, and today's is put together on demand.
-app = cli.build_app() if hasattr(cli, "build_app") else cli.app
-
 
 def choices(parameter):
     if hasattr(parameter, "type"):
@@ -60,5 +57,11 @@ def commands(command, name, parent=None):
     return found
 
 
+def every_command():
+    # The releases had the whole command line ready, and today's is put together on demand.
+    app = cli.build_app() if hasattr(cli, "build_app") else cli.app
+    return commands(typer.main.get_command(app), "tfrepro")
+
+
 if __name__ == "__main__":
-    print(json.dumps(commands(typer.main.get_command(app), "tfrepro")))
+    print(json.dumps(every_command()))

@@ -6,11 +6,11 @@ from tests.compatibility.questions import open_suite
 from tests.compatibility.stand_in import frozen_index
 from tfrepro import cache
 
-collect_ignore = ["format_1"]
+collect_ignore = ["format_1", "commit_2aa5e89"]
 
 
 @pytest.fixture(scope="session")
-def stored_index():
+def stored_index(processes):
     with closing(frozen_index()) as index:
         yield index
 

@@ -23,6 +23,24 @@ def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def write_json(path, data):
+    """One line for each value that fits on one, to keep the files short."""
+
+    def render(value, margin):
+        flat = json.dumps(value, ensure_ascii=False)
+        if len(flat) <= 120 or not isinstance(value, dict | list):
+            return flat
+        inner = margin + " "
+        if isinstance(value, list):
+            lines = [inner + render(item, inner) for item in value]
+        else:
+            lines = [f"{inner}{json.dumps(k)}: {render(v, inner)}" for k, v in value.items()]
+        return f"{flat[0]}\n" + ",\n".join(lines) + f"\n{margin}{flat[-1]}"
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(render(data, "") + "\n", encoding="utf-8")
+
+
 def open_suite(root, index, cache):
     """The command, in a copy of the stored suite, on a machine with a stand-in GPU."""
     tfrepro = Sandbox.with_stand_in(root, index, cache)
@@ -47,7 +65,7 @@ def output(*command, **where):
     return done.stdout
 
 
-def command_line(python=sys.executable):
+def command_line(python):
     return json.loads(output(python, Path(__file__).with_name("command_line.py")))
 
 

@@ -7,7 +7,6 @@ all be on PATH. The suite's `matrix.yaml` and `repros/` are the input; all else 
 Run it only to hold more of that release: a failing test means that today's code has to change.
 """
 
-import json
 import shutil
 import sys
 from contextlib import closing
@@ -23,21 +22,7 @@ BLANKED = {"envs": ("environments", "path"), "doctor": ("findings", "text")}
 
 
 def save(name, data):
-    """One line for each value that fits on one, to keep the files short."""
-
-    def render(value, margin):
-        flat = json.dumps(value, ensure_ascii=False)
-        if len(flat) <= 120 or not isinstance(value, dict | list):
-            return flat
-        inner = margin + " "
-        if isinstance(value, list):
-            lines = [inner + render(item, inner) for item in value]
-        else:
-            lines = [f"{inner}{json.dumps(k)}: {render(v, inner)}" for k, v in value.items()]
-        return f"{flat[0]}\n" + ",\n".join(lines) + f"\n{margin}{flat[-1]}"
-
-    (FORMAT_1 / name).parent.mkdir(exist_ok=True)
-    (FORMAT_1 / name).write_text(render(data, "") + "\n", encoding="utf-8")
+    questions.write_json(FORMAT_1 / name, data)
 
 
 def record_suite(tfrepro):

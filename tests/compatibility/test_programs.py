@@ -1,16 +1,23 @@
-"""A program written against format 1 keeps working."""
+"""A program written against either release keeps working."""
 
 import math
 import os
 
 import pytest
 
-from tests.compatibility import questions
+from tests.compatibility import command_line, questions
 from tests.compatibility.comparing import losses
+from tests.compatibility.later_questions import LATER
 from tests.compatibility.questions import FORMAT_1, read_json
 from tests.support.sandbox import CHECKOUT
 
-COMMANDS = read_json(FORMAT_1 / "command-line.json")
+RELEASES = [FORMAT_1, LATER]
+COMMANDS = [
+    pytest.param(name, command, id=f"{release.name}-{name}")
+    for release in RELEASES
+    for name, command in read_json(release / "command-line.json").items()
+]
+for_each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 # For each answer, the keys that must keep their type but not their value: sentences for people,
 # and facts of the day or the machine.
 FREE = {
@@ -28,7 +35,7 @@ FREE = {
 
 @pytest.fixture(scope="module")
 def commands():
-    return questions.command_line()
+    return command_line.every_command()
 
 
 def narrowings(old, new):
@@ -52,11 +59,11 @@ def parameters(command):
     return arguments | command["options"]
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_takes_every_argument_flag_and_choice_that_it_took(commands, name):
+@pytest.mark.parametrize(("name", "released"), COMMANDS)
+def test_a_command_takes_every_argument_flag_and_choice_that_it_took(commands, name, released):
     assert name in commands
-    assert commands[name]["runs_alone"] or not COMMANDS[name]["runs_alone"]
-    old, new = parameters(COMMANDS[name]), parameters(commands[name])
+    assert commands[name]["runs_alone"] or not released["runs_alone"]
+    old, new = parameters(released), parameters(commands[name])
 
     problems = [f"{key} {problem}" for key in old for problem in narrowings(old[key], new.get(key))]
     problems += [f"{key} is new and required" for key in new.keys() - old if new[key]["required"]]
@@ -103,12 +110,14 @@ def test_an_exit_status_keeps_its_meaning(warm, arguments, status):
     assert warm("run", *arguments.split()).status == status
 
 
-def test_every_nox_session_is_still_there():
-    assert set(read_json(FORMAT_1 / "nox-sessions.json")) <= set(questions.nox_sessions(CHECKOUT))
+@for_each_release
+def test_every_nox_session_is_still_there(processes, release):
+    assert set(read_json(release / "nox-sessions.json")) <= set(questions.nox_sessions(CHECKOUT))
 
 
-def test_every_bundled_repro_keeps_its_id_and_its_variants(stored):
-    old = read_json(FORMAT_1 / "bundled-repros.json")
+@for_each_release
+def test_every_bundled_repro_keeps_its_id_and_its_variants(stored, release):
+    old = read_json(release / "bundled-repros.json")
     assert losses(old, questions.bundled_repros(stored), growing=old) == []
 
 

@@ -1,0 +1,48 @@
+# /// script
+# dependencies = ["tensorflow"]
+#
+# [tool.tfrepro]
+# title = "Importing TensorFlow warns: Could not load dynamic library 'libcudart.so.11.0'"
+# source = "https://github.com/tensorflow/tensorflow/issues/56413"
+# upstream = "usage"
+# kind = "log"
+# output = 'Could not load dynamic library .libcudart\.so\.11\.0.'
+# build = "cuda"
+# env = { LD_LIBRARY_PATH = "" }
+#
+# [[tool.tfrepro.signatures]]
+# output = 'cudart_stub\.cc:\d+\] Could not find cuda drivers on your machine'
+#
+# [tool.tfrepro.diagnose]
+# patterns = ['Could not load dynamic library .(cudart64_110\.dll|libcu(blas|blasLt|sparse)\.so\.11).']
+# ///
+"""The wheel does not hold CUDA, and finds none of its own major version on the library path.
+
+Up to 2.14 that is CUDA 11; `tfrepro stack` names it for each release. From 2.12 the message blames
+the drivers instead. Without a GPU it is harmless; with one, TensorFlow uses the CPU.
+The script needs a machine with no system-wide CUDA.
+"""
+
+import glob
+import os
+import subprocess
+import sys
+import sysconfig
+
+
+def reproduce():
+    import tensorflow as tf
+
+    assert tf.test.is_built_with_cuda(), "this is not the CUDA build"
+    assert int(tf.add(1, 2)) == 3
+
+
+def workaround():
+    """Install that CUDA's libraries, and put their folders on LD_LIBRARY_PATH before starting Python."""
+    folders = glob.glob(os.path.join(sysconfig.get_path("purelib"), "nvidia", "*", "lib"))
+    environment = dict(os.environ, LD_LIBRARY_PATH=os.pathsep.join(folders))
+    subprocess.run([sys.executable, __file__], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    reproduce()
