@@ -14,14 +14,14 @@ from tfrepro.record.surveys.models.crossings import ModelRecord
 from tfrepro.record.surveys.models.jobs import run_jobs, trial_of
 from tfrepro.record.surveys.models.loaders import loader_of
 from tfrepro.record.surveys.models.loading import Subject, with_keras
-from tfrepro.record.surveys.models.measuring import SAVERS, ModelSurvey
+from tfrepro.record.surveys.models.measuring import SAVERS, ModelMeasurer
 from tfrepro.verdicts.loads import judge
 
 
 def main(count="50", seed="1"):
     suite = Suite.find()
     record = ModelRecord.of(suite)
-    probes = {probe.name: probe for probe in ModelSurvey().probes(suite)}
+    probes = {probe.name: probe for probe in ModelMeasurer().probes(suite)}
     specs = {release.tf: EnvironmentSpec.plain(release) for release in suite.matrix.releases}
     cells = [
         (probes[name], saved, tf, loads)

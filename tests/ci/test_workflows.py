@@ -10,8 +10,8 @@ from tests.support.records import DAY, add_recorded, record
 from tests.support.sandbox import CHECKOUT
 from tests.support.surveys import add_probe
 from tests.support.surveys import verdicts as survey_verdicts
-from tfrepro.record.surveys.kinds import sheets_of
 from tfrepro.record.surveys.models.sheet import ModelSheet
+from tfrepro.record.surveys.models.survey import ModelSurvey
 
 
 def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
@@ -79,7 +79,7 @@ def test_the_models_job_hands_in_the_sheets_of_every_release(tfrepro, tmp_path):
     about = {"probe": "dense", "python": "3.11", "script": "s", "lock": "l", "backend": "local"}
     for tf in COLUMNS:
         sheet = ModelSheet(**about, tf=tf, date=DAY, title="Dense")
-        sheets_of("models", job / "results", "linux-x86_64").write(tf, [sheet])
+        ModelSurvey().files(job / "results", "linux-x86_64").write(tf, [sheet])
     change = {"subject": "model.h5 from 2.8.1, default", "before": "same", "after": "refused"}
     result = {"survey": "models", "probe": "dense", "tf": "2.9.4", "verdicts": {}, "error": None}
     (job / "survey.json").write_text(json.dumps({"results": [result | {"changes": [change]}]}))

@@ -55,7 +55,8 @@ def test_no_cell_is_stale_and_no_edge_is_hidden(stored):
     assert len(rows["comes-and-goes", None, "cpu"]["edges"]) == 2
 
 
-def test_the_table_and_the_schemas_are_current(stored):
+def test_the_table_and_the_schemas_are_recognised_and_written_again(stored):
+    assert stored("table").status == 0
     assert stored("table", "--check").status == 0
 
 

@@ -10,10 +10,10 @@ from tests.support.sandbox import CHECKOUT, Sandbox
 from tfrepro.project.catalogue.helpers import ADD_ONS, COMPANIONS
 from tfrepro.project.probes import load_probes
 from tfrepro.project.suite import Suite
-from tfrepro.record.surveys.api.measuring import ArgumentSurvey, NameSurvey
+from tfrepro.record.surveys.api.measuring import ArgumentMeasurer, NameMeasurer
 from tfrepro.record.surveys.api.sheet import ApiSheet, ApiSheets
 from tfrepro.record.surveys.models.crossings import ModelRecord
-from tfrepro.record.surveys.models.measuring import ModelSurvey
+from tfrepro.record.surveys.models.measuring import ModelMeasurer
 from tfrepro.record.surveys.packages.pairs import PackageRecord
 
 
@@ -71,7 +71,7 @@ def test_every_release_has_a_current_sheet_from_every_probe():
             assert not [unmet for pairing in held for unmet in pairing.deciding.unmet]
 
 
-@pytest.mark.parametrize("kind", [NameSurvey(), ArgumentSurvey()])
+@pytest.mark.parametrize("kind", [NameMeasurer(), ArgumentMeasurer()])
 def test_the_api_survey_is_current_on_every_release(kind):
     suite = Suite(CHECKOUT)
     (probe,) = kind.probes(suite)
@@ -82,7 +82,7 @@ def test_the_api_survey_is_current_on_every_release(kind):
 
 def test_the_models_survey_is_current_on_every_release():
     suite = Suite(CHECKOUT)
-    record, probes = ModelRecord.of(suite), ModelSurvey().probes(suite)
+    record, probes = ModelRecord.of(suite), ModelMeasurer().probes(suite)
     assert record.releases == suite.matrix.columns
     for tf in record.releases:
         recorded = {name: sheet.script for name, sheet in record.sheets(tf).items()}

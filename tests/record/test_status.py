@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.records import KERAS_2, VARIANT, add_recorded, entry_of, record, record_with
-from tfrepro.features.compare import upgrade
+from tfrepro.features.compare.function import compare
 from tfrepro.project.suite import Suite
 from tfrepro.record.advice import advice_for
 from tfrepro.record.format import EnvironmentRecord, WorkaroundRecord
@@ -68,10 +68,11 @@ def test_what_waits_for_a_gpu_reads_as_not_run(made_up):
     assert status_of(entry) == "unmeasured"
 
 
-def test_a_refusal_does_not_heal(made_up):
+def test_a_refusal_does_not_heal(made_up, monkeypatch):
     add_recorded(made_up, "it", "ffpp", "refusal = 'It says no.'")
-    moves = upgrade.between(Suite(made_up), "2.8", "2.11", "cpu", variants=False).moves
-    assert [effect for effect, found in moves.items() if found] == ["differs"]
+    monkeypatch.chdir(made_up)
+    result = compare("2.8", "2.11")
+    assert (len(result.heals), len(result.differs)) == (0, 1)
 
 
 def test_what_heals_names_the_variant_that_still_fails(cold):
@@ -88,11 +89,11 @@ def test_advice_says_on_which_python_it_was_seen_to_work(made_up):
     assert advice.status == "works on 2.8–2.9 with Python 3.9; not on 2.9 with Python 3.12"
 
 
-def test_a_table_from_before_the_status_column_is_current_while_its_verdicts_are(made_up):
-    path = add_recorded(made_up, "it", "ffpp")
+def test_a_table_in_an_earlier_layout_is_out_of_date_and_is_written_again(made_up):
+    add_recorded(made_up, "it", "ffpp")
     generated.refresh(Suite(made_up, writable=True))
     page = made_up / "results" / "README.md"
     page.write_text(page.read_text().replace("| Status |", "|").replace("| fixed |", "|"))
-    assert generated.outdated(Suite(made_up)) == []
-    record(made_up, path, "fffp")
     assert generated.outdated(Suite(made_up)) == [page]
+    generated.refresh(Suite(made_up, writable=True))
+    assert generated.outdated(Suite(made_up)) == []

@@ -16,6 +16,7 @@ from tfrepro.command_line.declaring import Flag, Positional
 from tfrepro.errors import Exit, InputError
 from tfrepro.project.suite import Suite
 from tfrepro.record.format import today
+from tfrepro.record.surveys.registry import SURVEYS
 from tfrepro.record.text import generated
 
 commands = Commands()
@@ -55,7 +56,7 @@ def plan(
         str | None, Flag("Only the CPU cells touched since this commit.", metavar="REF")
     ] = None,
 ) -> None:
-    """Print the jobs and the date, as lines for $GITHUB_OUTPUT."""
+    """Print the jobs, the date and the surveys, as lines for $GITHUB_OUTPUT."""
 
     if since is None:
         planned = jobs.nightly_jobs(Suite.own().matrix, gpu=gpu)
@@ -65,6 +66,9 @@ def plan(
         planned = jobs.jobs_since(Suite.own(), since)
     print(f"jobs={json.dumps([job.as_json() for job in planned])}")
     print(f"date={today()}")
+    # The job of each release runs the first, and one job runs the second on all releases.
+    print("surveys=" + " ".join(each.name for each in SURVEYS if not each.needs_every_release))
+    print("joint-surveys=" + " ".join(each.name for each in SURVEYS if each.needs_every_release))
 
 
 @steps.add()

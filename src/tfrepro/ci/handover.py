@@ -8,13 +8,13 @@ from tfrepro import files
 from tfrepro.ci.jobs import Job, ModelsJob
 from tfrepro.ci.parts import read_parts
 from tfrepro.errors import InputError
-from tfrepro.features.survey.text import ProbeResult, SurveyResult
+from tfrepro.features.survey.result import ProbeResult, SurveyResult
 from tfrepro.project.suite import Suite
 from tfrepro.record.format import ReleaseRecord
-from tfrepro.record.store import SIZE_LIMIT, read_file
-from tfrepro.record.surveys.kinds import SHEETS, sheets_of
-from tfrepro.record.surveys.models.sheet import ModelSheet
+from tfrepro.record.json_files import SIZE_LIMIT, read_file
 from tfrepro.record.surveys.packages import wheels
+from tfrepro.record.surveys.registry import SURVEYS
+from tfrepro.record.surveys.survey import Survey
 from tfrepro.verdicts.judge import Verdict
 
 REPORT, SURVEY_REPORT = "run.json", "survey.json"
@@ -27,14 +27,15 @@ def pack(
     folder, results = out / job.name, suite.results
     copies: dict[Path, Path] = {}
     if isinstance(job, ModelsJob):
-        surveys, columns = [ModelSheet.survey], suite.matrix.columns
+        surveys = [each for each in SURVEYS if each.needs_every_release]
+        columns = suite.matrix.columns
         copies[folder / SURVEY_REPORT] = report
     else:
         surveys, columns = [], [job.tf]
         copies[folder / REPORT] = report
         records = list(results.glob(f"*/{job.device}/{job.tf}.json"))
         if survey and survey.is_file():
-            surveys = list(SHEETS)
+            surveys = SURVEYS
             copies[folder / SURVEY_REPORT] = survey
             records.append(results / wheels.FILE)
         for record in records:
@@ -70,12 +71,13 @@ def _check_replaceable(path: Path) -> None:
         )
 
 
-def _pack_sheets(results: Path, surveys: Iterable[str], columns: list[str], folder: Path) -> None:
-    for held in (path for name in surveys for path in results.glob(f"*/cpu/{name}")):
-        platform = held.parents[1].name
-        for tf in columns:
-            if sheets := sheets_of(held.name, results, platform).read(tf):
-                sheets_of(held.name, folder, platform).write(tf, sheets.values())
+def _pack_sheets(results: Path, surveys: Iterable[Survey], columns: list[str], out: Path) -> None:
+    for survey in surveys:
+        for folder in results.glob(f"*/cpu/{survey.name}"):
+            platform = folder.parents[1].name
+            for tf in columns:
+                if sheets := survey.files(results, platform).read(tf):
+                    survey.files(out, platform).write(tf, sheets.values())
 
 
 def trouble(job: Job | ModelsJob, parts: Path) -> str | None:

@@ -24,7 +24,7 @@ _HARNESS = (
     "src/tfrepro/project/catalogue/",
     "src/tfrepro/verdicts/",
     "src/tfrepro/worker/",
-    "src/tfrepro/workflows/run/",
+    "src/tfrepro/features/run/",
     "src/tfrepro/running/trials.py",
 )
 
@@ -51,7 +51,7 @@ class Job:
 
 @dataclass(frozen=True)
 class ModelsJob:
-    """The nightly job that runs the models survey, on every release."""
+    """The nightly job for the surveys that need every release at once, as that of models does."""
 
     # Not plain `models`: a part's folder of that name would be taken for the survey's.
     name: str = "cpu-models"

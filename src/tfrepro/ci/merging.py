@@ -16,7 +16,7 @@ from tfrepro.record import merge
 from tfrepro.record.format import CellRecord, EdgesRecord, ReleaseRecord
 from tfrepro.record.record import Record
 from tfrepro.record.store import Store
-from tfrepro.record.surveys.kinds import sheets_of
+from tfrepro.record.surveys import registry
 from tfrepro.record.surveys.packages import wheels
 from tfrepro.record.surveys.sheets import Sheet
 from tfrepro.record.tables import is_stale
@@ -52,7 +52,8 @@ def _merge_surveys(suite: Suite, parts: Parts) -> Iterator[Path]:
     for platform, sheet in parts.surveys:
         by_file[sheet.survey, platform, versions.column(sheet.tf)].append(sheet)
     for (survey, platform, tf), found in by_file.items():
-        before = (sheets := sheets_of(survey, suite.results, platform)).read(tf)
+        sheets = registry.by_name()[survey].files(suite.results, platform)
+        before = sheets.read(tf)
         # A part carries the sheets that it did not run too, and those must not undo another's.
         if not (news := [sheet for sheet in found if sheet != before.get(sheet.probe)]):
             continue

@@ -13,9 +13,9 @@ from tfrepro.ci.health import Streaks
 from tfrepro.ci.jobs import Job, ModelsJob
 from tfrepro.environments import index
 from tfrepro.errors import HarnessError, Unresolvable, explain
-from tfrepro.features.survey.text import ProbeResult
+from tfrepro.features.survey.result import ProbeResult
 from tfrepro.project.suite import Suite
-from tfrepro.record import changes, store
+from tfrepro.record import changes, json_files
 from tfrepro.record.changes import Event
 from tfrepro.record.store import Store
 from tfrepro.record.tables import table_platform
@@ -94,10 +94,10 @@ def review(
     """Judge the night from its parts and the merged record, and bring the health up to date."""
     troubles = {job.name: found for job in jobs if (found := handover.trouble(job, parts))}
     path = suite.results / health.FILE
-    before = store.read_file(path, Streaks) if path.exists() else Streaks(format=1)
+    before = json_files.read_file(path, Streaks) if path.exists() else Streaks(format=1)
     after = health.after_night(before, troubles, date)
     if after != before:
-        files.write_text(path, store.render(after))
+        files.write_text(path, json_files.render(after))
 
     platform = table_platform(suite)
     records = (Store(suite, platform, j.device).read(j.tf) for j in jobs if isinstance(j, Job))

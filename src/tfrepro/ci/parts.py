@@ -10,8 +10,8 @@ from tfrepro.errors import InputError
 from tfrepro.formats import Device
 from tfrepro.project.matrix.model import EXACT_RELEASE
 from tfrepro.record.format import EdgesRecord, ReleaseRecord
-from tfrepro.record.store import read_file
-from tfrepro.record.surveys.kinds import SHEETS, sheets_of
+from tfrepro.record.json_files import read_file
+from tfrepro.record.surveys import registry
 from tfrepro.record.surveys.packages import wheels
 from tfrepro.record.surveys.packages.wheels import WheelsRecord
 from tfrepro.record.surveys.sheets import Sheet
@@ -53,7 +53,7 @@ def read_parts(places: Iterable[Path]) -> Parts:
                     parts.edges.append(_read_edges(path))
                 elif path.name == wheels.FILE:
                     parts.wheels.append(read_file(path, WheelsRecord))
-                elif path.parent.name in SHEETS and path.resolve().parent.parent.name == "cpu":
+                elif _is_of_a_survey(path):
                     parts.surveys += _read_survey(path)
                 else:
                     parts.releases.append(_read_release(path))
@@ -63,8 +63,12 @@ def read_parts(places: Iterable[Path]) -> Parts:
 
 
 def _is_record(path: Path) -> bool:
-    in_folder = path.parent.name in ("edges", *SHEETS)
+    in_folder = path.parent.name in ("edges", *registry.by_name())
     return in_folder or path.name == wheels.FILE or _is_column(path.stem)
+
+
+def _is_of_a_survey(path: Path) -> bool:
+    return path.parent.name in registry.by_name() and path.resolve().parent.parent.name == "cpu"
 
 
 def _is_column(name: str) -> bool:
@@ -86,7 +90,8 @@ def _read_release(path: Path) -> ReleaseRecord:
 
 def _read_survey(path: Path) -> list[tuple[str, Sheet]]:
     platform = path.resolve().parents[2]
-    sheets = sheets_of(path.parent.name, platform.parent, platform.name).read_part(path)
+    survey = registry.by_name()[path.parent.name]
+    sheets = survey.files(platform.parent, platform.name).read_part(path)
     return [(platform.name, sheet) for sheet in sheets]
 
 

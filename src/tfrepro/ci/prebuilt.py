@@ -5,12 +5,22 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from tfrepro.features.catalogue.function import listing
+from tfrepro.features.compare import indexed as compare_entries
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
+from tfrepro.record.surveys.api.changes import name_groups
+from tfrepro.record.surveys.models import changes as model_changes
 
 # Each asks the index for the entries that a feature needs, which builds them.
 PREBUILT: list[Callable[[Record], object]] = [
+    lambda record: record.matrix,
+    lambda record: record.repro_ids,
     lambda record: record.names,
+    name_groups,
+    model_changes.all_pairs,
+    compare_entries.fill,
+    listing,
 ]
 
 

@@ -52,19 +52,6 @@ class Suite:
         return self.root == bundled_root()
 
     @property
-    def hides_bundled(self) -> bool:
-        """Whether this is a user's own suite, with none of the bundled repros."""
-        if self.root == bundled_root():
-            return False
-        return Suite(bundled_root()).catalogue.repros.keys().isdisjoint(self.catalogue.repros)
-
-    def or_bundled(self, repro_id: str) -> "Suite":
-        """Choose the bundled suite if it has this repro, and this suite has not."""
-        bundled = Suite(bundled_root())
-        is_lacking = repro_id not in self.catalogue.repros and not self.catalogue.broken
-        return bundled if is_lacking and repro_id in bundled.catalogue.repros else self
-
-    @property
     def results(self) -> Path:
         """The folder of the record."""
         return self.root / "results"

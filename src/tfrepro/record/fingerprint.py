@@ -3,6 +3,7 @@
 import hashlib
 import os
 import platform
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -83,31 +84,28 @@ def _has_settled(listing: _Listing) -> bool:
 
 
 def _list_code() -> _Listing:
-    bundled = os.path.join(_PACKAGE, "bundled", "")
-    return {
-        path: status
-        for path, status in _walk(str(_PACKAGE))
-        if path.endswith(".py") and not path.startswith(bundled)
-    }
+    found = _walk(str(_PACKAGE), skipping=("__pycache__", "bundled"))
+    return {path: status for path, status in found if path.endswith(".py")}
 
 
 def _list_suite(root: Path) -> _Listing:
-    found = (file for part in _SUITE_PARTS for file in _walk(str(root / part)))
+    found = (file for part in _SUITE_PARTS for file in _walk(str(root / part), ("__pycache__",)))
     return dict(islice(found, _MOST_FILES + 1))
 
 
-def _walk(path: str) -> Iterator[tuple[str, os.stat_result]]:
-    """Yield a file, or each visible file below a folder. Links are followed."""
-    with suppress(OSError):
-        if not os.path.isdir(path):
-            yield path, os.stat(path)
-            return
-        names = sorted(os.listdir(path))
-        if "pyvenv.cfg" in names or "conda-meta" in names:
-            return
+def _walk(path: str, skipping: tuple[str, ...]) -> Iterator[tuple[str, os.stat_result]]:
+    """Yield a file, or the visible files below a folder that is not an environment."""
+    try:
+        status = os.stat(path)
+        names = sorted(os.listdir(path)) if stat.S_ISDIR(status.st_mode) else []
+    except OSError:
+        return
+    if stat.S_ISREG(status.st_mode):
+        yield path, status
+    elif "pyvenv.cfg" not in names and "conda-meta" not in names:
         for name in names:
-            if not name.startswith(".") and name != "__pycache__":
-                yield from _walk(os.path.join(path, name))
+            if not name.startswith(".") and name not in skipping:
+                yield from _walk(f"{path}{os.sep}{name}", skipping)
 
 
 # A process keeps running the code that it loaded, even if tfrepro is upgraded meanwhile.

@@ -10,8 +10,6 @@ from tfrepro.planning.cells import Row, row_name
 from tfrepro.project.matrix.model import ExactRelease
 from tfrepro.verdicts.judge import Verdict
 
-FORMAT = 1
-
 
 def today() -> datetime.date:
     """Get the date in UTC."""

@@ -44,6 +44,7 @@ class Index:
     def __init__(self, suite: Suite) -> None:
         # A new object, since the caller's may hold files that it read before they changed.
         self._suite = Suite(suite.root, suite.writable)
+        self._loaded: dict[str, Any] = {}
 
     def get(self, key: str, build: Callable[[Suite], ValueT], kind: Any = None) -> ValueT:
         """Get an entry, building it if need be. `build` may read only the suite that it is given.
@@ -51,6 +52,12 @@ class Index:
         The value is kept as JSON. Give its type as `kind` if it is more than lists, dictionaries,
         texts and numbers: dataclasses, models and `ReleaseSet` all work.
         """
+        if key not in self._loaded:
+            self._loaded[key] = self._load(key, build, kind)
+        value: ValueT = self._loaded[key]
+        return value
+
+    def _load(self, key: str, build: Callable[[Suite], object], kind: Any) -> Any:
         adapter = TypeAdapter(kind) if kind else None
 
         def decode(text: str) -> Any:
@@ -60,16 +67,22 @@ class Index:
         name = f"{digest(key)}.json"
         for path in self._places(name):
             with suppress(OSError, ValueError):
-                return decode(path.read_text(encoding="ascii"))  # type: ignore[no-any-return]
+                return decode(path.read_text(encoding="ascii"))
         value = build(self._suite)
         data = adapter.dump_python(value, mode="json", by_alias=True) if adapter else value
         text = json.dumps(data, separators=(",", ":"))
         self._keep(name, lambda path: path.write_text(text, encoding="ascii"))
         # Decoded, so that the first answer is the same as every later one.
-        return decode(text)  # type: ignore[no-any-return]
+        return decode(text)
 
     def tables(self, key: str, build: Callable[[Suite], Tables]) -> Tables:
         """Get an entry that is too large to load whole. Its rows are read as they are asked for."""
+        if key not in self._loaded:
+            self._loaded[key] = self._load_tables(key, build)
+        tables: Tables = self._loaded[key]
+        return tables
+
+    def _load_tables(self, key: str, build: Callable[[Suite], Tables]) -> Tables:
         name = f"{digest(key)}.sqlite"
         for path in self._places(name):
             with suppress(sqlite3.Error):

@@ -1,6 +1,6 @@
 """When a bug appeared and was fixed, from one row of verdicts. It claims only what was seen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -45,8 +45,3 @@ def edge_releases(verdicts: Mapping[str, Verdict]) -> set[str]:
             if good:
                 sides |= {good, bad}
     return sides
-
-
-def label(tf: str, columns: Sequence[str]) -> str:
-    """Name a release by its minor version if it is in the matrix, or else in full or `nightly`."""
-    return versions.minor(tf) if tf in columns else versions.column(tf)

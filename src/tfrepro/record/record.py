@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tfrepro.formats import Device
+from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite
 from tfrepro.record import layers
 from tfrepro.record.index import Index
+from tfrepro.record.surveys.sheets import LayeredSheets, Sheet, Sheets
 
 # Each part is imported when it is first asked for, since most questions need few of them.
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from tfrepro.record.surveys.models.crossings import ModelRecord
     from tfrepro.record.surveys.packages.pairs import PackageRecord
     from tfrepro.record.surveys.packages.wheels import WheelsRecord
+    from tfrepro.record.surveys.survey import Survey
     from tfrepro.record.table import Table
 
 
@@ -29,16 +32,30 @@ class Record:
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
+        self._sheets: dict[str, LayeredSheets[Any]] = {}
 
     @cached_property
     def index(self) -> Index:
         """Where a feature keeps what it derives from this suite's files."""
         return Index(self.suite)
 
+    def index_of(self, survey: type[Sheet]) -> Index:
+        """Choose the index for what derives from one survey's sheets alone.
+
+        A suite with no such sheet of its own uses the bundled index, which the wheel comes with.
+        """
+        has_own = Sheets(self.suite.results, survey).exist()
+        return self.index if has_own else self.layers[0].index
+
     @cached_property
     def layers(self) -> list["Record"]:
         """The bundled suite's record, and then this one if it is a user's."""
         return [self if each is self.suite else Record(each) for each in layers.of(self.suite)]
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The suite's matrix, from the index."""
+        return self.index.get("matrix", lambda suite: suite.matrix, Matrix)
 
     @cached_property
     def repro_ids(self) -> list[str]:
@@ -49,6 +66,12 @@ class Record:
         """Find the layer whose repro of this id counts. If none has it, that is this one."""
         holders = layers.overlay(dict.fromkeys(each.repro_ids, each) for each in self.layers)
         return holders.get(repro_id, self)
+
+    def sheets(self, survey: "Survey") -> LayeredSheets[Any]:
+        """Open any survey's sheets."""
+        if survey.name not in self._sheets:
+            self._sheets[survey.name] = LayeredSheets.of(self.suite, survey.files)
+        return self._sheets[survey.name]
 
     @cached_property
     def names(self) -> "Names":

@@ -1,22 +1,17 @@
-"""Reading and writing the files under `results/`."""
+"""Reading and writing the repros' verdicts and edges under `results/`."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
-from pydantic import BaseModel
-
-from tfrepro import files, formats, versions
+from tfrepro import files, versions
 from tfrepro.environments import platforms
 from tfrepro.errors import InputError
-from tfrepro.formats import Device, ModelT
+from tfrepro.formats import Device
 from tfrepro.planning.cells import Row
 from tfrepro.project.suite import Suite
-from tfrepro.record.format import FORMAT, EdgesRecord, ReleaseRecord, RowEdges
+from tfrepro.record.format import EdgesRecord, ReleaseRecord, RowEdges
+from tfrepro.record.json_files import read_file, render
 from tfrepro.record.update import with_cells
-
-SIZE_LIMIT = 200 * files.MEGABYTE
-_ADVICE = "restore it from version control, or move it away if tfrepro did not write it"
 
 
 class Store:
@@ -89,20 +84,3 @@ class Store:
     def edges_path(self, repro: str) -> Path:
         """Name the file that holds a repro's edges."""
         return self._folder / "edges" / f"{repro}.json"
-
-
-def read_file(path: Path, model: type[ModelT]) -> ModelT:
-    """Read a JSON file into `model`. Raises `InputError` if it is damaged or too new."""
-    try:
-        data = json.loads(files.read_text(path, limit=SIZE_LIMIT))
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}", _ADVICE) from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply", _ADVICE) from None
-    formats.check_format_version(data, FORMAT, str(path))
-    return formats.validate(model, data, lambda _: str(path))
-
-
-def render(record: BaseModel) -> str:
-    """Write a record as the JSON of its file, leaving out default values."""
-    return record.model_dump_json(indent=1, exclude_defaults=True) + "\n"

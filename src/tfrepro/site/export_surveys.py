@@ -1,16 +1,14 @@
 """The three surveys in `data.json`."""
 
-from collections import defaultdict
-
 from pydantic import Field
 
-from tfrepro.features.compare.result import ComparedObstacle
 from tfrepro.formats import Model
 from tfrepro.project.models.formats import Format
+from tfrepro.record.surveys.api.pages import NameFiles
+from tfrepro.record.surveys.models.changes import ComparedObstacle
+from tfrepro.record.surveys.models.pages import ModelPages
+from tfrepro.record.surveys.packages.pages import PackagePages
 from tfrepro.record.surveys.packages.pairs import State
-from tfrepro.site.models import ModelPages
-from tfrepro.site.names import NameFiles
-from tfrepro.site.packages import Survey
 
 
 class NameGroup(Model):
@@ -57,14 +55,11 @@ class RouteData(Model):
 
 def api_data(names: NameFiles) -> ApiData:
     """Group the public names by the releases that have them."""
-    groups = defaultdict(list)
-    for name, releases in names.presence.items():
-        groups[releases].append(name)
-    found = [NameGroup(present=names.record.listed(on), names=groups[on]) for on in groups if on]
-    return ApiData(releases=names.releases, groups=found)
+    groups = [NameGroup(present=list(releases), names=held) for releases, held in names.groups]
+    return ApiData(releases=names.releases, groups=groups)
 
 
-def packages_data(survey: Survey) -> list[PackageData]:
+def packages_data(survey: PackagePages) -> list[PackageData]:
     """List each package with the state of every pair that was tried."""
     return [
         PackageData(

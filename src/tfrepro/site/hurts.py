@@ -1,39 +1,24 @@
-"""What each upgrade harms in the surveys, for the head of the upgrade view."""
+"""The surveys' risks of each upgrade, for the head of the upgrade view."""
 
 from itertools import product
 
-from tfrepro.features.compare import risk_words as in_words
-from tfrepro.features.compare import risks
-from tfrepro.features.compare.risks import Harm, LostModels, LostNames
-from tfrepro.features.compare.upgrade import PackageMove
-from tfrepro.site.surveys import Surveys
+from tfrepro.features.compare.text import MOST_OF_A_KIND, SEVERITIES
+from tfrepro.record.record import Record
+from tfrepro.record.risks import UpgradeRisk, worst_first
+from tfrepro.site import surveys
 
 
-def for_upgrade(surveys: Surveys, columns: list[str]) -> dict[str, object]:
-    """Return each harm once, and for each pair of releases their numbers, the worst first."""
-    numbers: dict[tuple[str, ...], int] = {}
+def for_upgrade(record: Record, columns: list[str]) -> dict[str, object]:
+    """List each risk once, and give each pair of releases the numbers of its risks, worst first."""
+    shown = surveys.shown(record)
+    numbers: dict[UpgradeRisk, int] = {}
     pairs = {}
     for old, new in product(columns, repeat=2):
-        packages = surveys.packages.moves.get((old, new), ())
-        found = risks.of_surveys(
-            packages, surveys.names.changes(old, new), surveys.models.between(old, new)
-        )
-        told = ((*in_words.tell(h).model_dump().values(), _link(surveys, h)) for h in found)
-        pairs[f"{old} {new}"] = [numbers.setdefault(each, len(numbers)) for each in told]
-    keys = (*in_words.Hurt.model_fields, "link")
+        risks = worst_first(risk for each in shown for risk in each.changes(record, old, new).risks)
+        pairs[f"{old} {new}"] = [numbers.setdefault(risk, len(numbers)) for risk in risks]
     return {
-        "headings": in_words.SEVERITIES,
-        "most": in_words.MOST_OF_A_KIND,
-        "items": [dict(zip(keys, each, strict=True)) for each in numbers],
+        "headings": SEVERITIES,
+        "most": MOST_OF_A_KIND,
+        "items": [dict(risk) for risk in numbers],
         "pairs": pairs,
     }
-
-
-def _link(surveys: Surveys, found: Harm) -> str:
-    what = found.what
-    if isinstance(what, LostModels):
-        return surveys.models.link([what.crossing])
-    if isinstance(what, LostNames):
-        return "#names"
-    assert isinstance(what, PackageMove)
-    return next(p.page for p in surveys.packages.packages if p.sheet.probe == what.package)

@@ -2,27 +2,30 @@
 
 import json
 import uuid
+from collections import Counter
 from collections.abc import Callable
 from importlib.resources import files
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tfrepro import versions
-from tfrepro.features.compare import upgrade
+from tfrepro.features.compare.effects import Effect, effect
 from tfrepro.features.compare.text import EFFECTS
+from tfrepro.features.stack.choosing import assemble
 from tfrepro.formats import Device
 from tfrepro.project.suite import Suite
 from tfrepro.record import changes, installing
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.models import words
+from tfrepro.record.surveys.packages import pages as packages
 from tfrepro.record.surveys.packages import words as in_words
 from tfrepro.record.tables import table_platform
 from tfrepro.record.text import ranges
-from tfrepro.site import hurts, packages, script_data, text, views
+from tfrepro.site import hurts, script_data, text, views
 from tfrepro.site.box import data as box
 from tfrepro.site.export import SiteData, site_data
-from tfrepro.site.surveys import Surveys
+from tfrepro.site.surveys import Surveys, shown
 from tfrepro.site.views import Site
 
 FEED_LENGTH = 200
@@ -30,67 +33,71 @@ FEED_LENGTH = 200
 
 def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[str, str]:
     """Build each file's text, by path. Links are relative, except in the feed, which uses `url`."""
+    record = Record(suite)
     devices: tuple[Device, ...] = ("cpu", "gpu")
-    tables = {d: Record(suite).table(device=d) for d in devices}
+    tables = {device: record.table(device=device) for device in devices}
     site = Site(table_platform(suite), suite.matrix.columns, tables)
-    surveys = Surveys.of(suite, site.matrix_columns)
-    return (
-        _pages(site, surveys, url and f"{url.rstrip('/')}/")
-        | _data(site, surveys)
-        | box.files(site, surveys, notify)
-        | surveys.names.files()
-        | _static()
-    )
+    surveys = Surveys.of(record)
+    # The box reads the files of the names even if there are none.
+    built = {} if surveys.names.releases else surveys.names.files()
+    for survey in shown(record):
+        built |= survey.assets(record)
+    built |= _pages(record, site, surveys, f"{url.rstrip('/')}/" if url else "")
+    built |= _data(record, site, surveys)
+    built |= box.files(site, surveys, notify)
+    return built | _static()
 
 
-def _pages(site: Site, surveys: Surveys, url: str) -> dict[str, str]:
-    survey, names, models = surveys.packages, surveys.names, surveys.models
-    templates = _templates(site, survey)
-    templates.globals.update(names=names, models=models)
+def _pages(record: Record, site: Site, surveys: Surveys, url: str) -> dict[str, str]:
+    survey_pages = {survey.title: list(survey.pages(record)) for survey in shown(record)}
+    menu = {"index.html": "Failures"}
+    menu |= {pages[0].path: title for title, pages in survey_pages.items() if pages}
+    menu |= {"upgrade.html": "Upgrade", "changes.html": "Changes", "data.html": "Data"}
+    templates = _templates(site, surveys)
+    templates.globals.update(menu=menu)
+    built = {}
 
-    def page(template: str, root: str = "", **values: object) -> str:
-        return text.printable(templates.get_template(template).render(root=root, **values))
+    def add(path: str, template: str, **values: object) -> None:
+        root = "../" * path.count("/")
+        rendered = templates.get_template(template).render(root=root, path=path, **values)
+        built[path] = text.printable(rendered)
 
     known = {failure.repro.id: failure.repro for failure in site.failures}
-    records = (record for table in site.tables.values() for record in table.records.values())
-    events = [event for event in changes.events(records) if event.cell.repro in known]
-    steps = [
-        (old, new, upgrade.compare(site.tables["cpu"], old, new, variants=False))
-        for old, new in pairwise(site.columns)
-    ]
-    pages = {
-        "index.html": page("index.html"),
-        "upgrade.html": page("upgrade.html", steps=steps, effects=EFFECTS),
-        "changes.html": page("changes.html", events=events, repros=known),
-        "feed.xml": page("feed.xml", events=events[:FEED_LENGTH], repros=known, url=url),
-        "data.html": page("data.html"),
-    }
+    releases = (each for table in site.tables.values() for each in table.records.values())
+    events = [event for event in changes.events(releases) if event.cell.repro in known]
+    add("index.html", "index.html")
+    add("upgrade.html", "upgrade.html", steps=_steps(site), effects=EFFECTS)
+    add("changes.html", "changes.html", events=events, repros=known)
+    add("feed.xml", "feed.xml", events=events[:FEED_LENGTH], repros=known, url=url)
+    add("data.html", "data.html")
     for failure in site.failures:
-        pages[f"failures/{failure.repro.id}.html"] = page("failure.html", "../", failure=failure)
+        add(f"failures/{failure.repro.id}.html", "failure.html", failure=failure)
     for lock, environment in site.environments.items():
         path = f"environments/{_file_name(lock)}.html"
-        pages[path] = page("environment.html", "../", lock=lock, environment=environment)
-    if names.releases:
-        pages["names.html"] = page("names.html")
-    if survey.releases:
-        pages["packages.html"] = page("packages.html")
-    for tf, found in survey.releases.items():
-        pages[packages.release_page(tf)] = page("release.html", "../", tf=tf, found=found)
-    for package in survey.packages:
-        pages[package.page] = page("package.html", "../", package=package)
-    if models.grids:
-        pages["models.html"] = page("models.html")
-    for grid in models.grids:
-        pages[grid.page] = page("route.html", "../", grid=grid)
-    return pages
+        add(path, "environment.html", lock=lock, environment=environment)
+    for page in chain.from_iterable(survey_pages.values()):
+        add(page.path, page.template, **page.values)
+    return built
 
 
-def _data(site: Site, surveys: Surveys) -> dict[str, str]:
+def _steps(site: Site) -> list[tuple[str, str, Counter[Effect | None]]]:
+    """Count what each step from one release to the next does to the known failures."""
+    steps = []
+    for old, new in pairwise(site.columns):
+        counts: Counter[Effect | None] = Counter()
+        for entry in site.tables["cpu"].entries:
+            verdicts, refusal = entry.rows[0].verdicts, bool(entry.repro.settings.refusal)
+            counts[effect(verdicts.get(old), verdicts.get(new), refusal=refusal)] += 1
+        steps.append((old, new, counts))
+    return steps
+
+
+def _data(record: Record, site: Site, surveys: Surveys) -> dict[str, str]:
     verdicts = script_data.for_upgrade(site) | {
         "survey": surveys.packages.for_upgrade(),
         "names": surveys.names.for_upgrade(),
         "models": surveys.models.for_upgrade(),
-        "hurts": hurts.for_upgrade(surveys, site.columns),
+        "hurts": hurts.for_upgrade(record, site.columns),
     }
     return {
         "data.json": json.dumps(site_data(site, surveys).model_dump(mode="json")) + "\n",
@@ -105,7 +112,7 @@ def _static() -> dict[str, str]:
     return {f"assets/{file.name}": file.read_text(encoding="utf-8") for file in assets}
 
 
-def _templates(site: Site, survey: packages.Survey) -> Environment:
+def _templates(site: Site, surveys: Surveys) -> Environment:
     templates = Environment(
         loader=PackageLoader("tfrepro.site"),
         autoescape=True,
@@ -126,7 +133,10 @@ def _templates(site: Site, survey: packages.Survey) -> Environment:
     templates.tests["address"] = text.is_address
     templates.globals.update(
         site=site,
-        survey=survey,
+        survey=surveys.packages,
+        names=surveys.names,
+        models=surveys.models,
+        assemble_stack=assemble,
         words=in_words,
         loads=words,
         installing=installing,

@@ -2,7 +2,8 @@
 
 import json
 
-from tfrepro.features.compare import risks, upgrade
+from tfrepro.features.compare import rows
+from tfrepro.features.compare.effects import Effect, effect
 from tfrepro.features.compare.text import EFFECTS
 from tfrepro.record import installing
 from tfrepro.record.table import Entry, TableRow
@@ -19,9 +20,9 @@ def for_upgrade(site: Site) -> dict[str, object]:
     """Return what the upgrade page needs to compare any two releases."""
     verdicts = {name: None if name in ("none", "stale") else Verdict(name) for name in STATES}
 
-    def effects(refusal: bool) -> dict[str, dict[str, upgrade.Effect | None]]:
+    def effects(refusal: bool) -> dict[str, dict[str, Effect | None]]:
         return {
-            old: {n: upgrade.effect(verdicts[old], verdicts[n], refusal=refusal) for n in STATES}
+            old: {n: effect(verdicts[old], verdicts[n], refusal=refusal) for n in STATES}
             for old in STATES
         }
 
@@ -45,10 +46,10 @@ def _row(site: Site, entry: Entry, row: TableRow) -> dict[str, object]:
         "variant": row.key[1],
         "name": row.name,
         "title": row.repro.title,
-        "severities": [risks.severity_of(row, tf) for tf in site.columns],
-        "states": [str(upgrade.observed(row, tf) or state(row, tf)) for tf in site.columns],
+        "severities": [rows.severity_of(row, tf) for tf in site.columns],
+        "states": [str(rows.observed(row, tf) or state(row, tf)) for tf in site.columns],
         "refusal": row.repro.settings.refusal,
-        "still": {tf: v for tf in site.columns if (v := upgrade.still_failing(entry, row, tf))},
+        "still": {tf: v for tf in site.columns if (v := rows.failing_variants(entry, row, tf))},
         "details": {tf: row.cells[tf].detail for tf, v in row.verdicts.items() if v in explained},
         "workarounds": [
             {

@@ -1,39 +1,37 @@
-"""The three surveys, read once for all of the site's pages and files."""
+"""The surveys that a suite's site shows: those that the suite has run itself."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.names import Names
-from tfrepro.record.surveys.api.sheet import ApiSheet, ApiSheets
+from tfrepro.record.surveys.api.pages import NameFiles
+from tfrepro.record.surveys.api.sheet import ApiSheet
 from tfrepro.record.surveys.models.crossings import ModelRecord
+from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.record.surveys.models.sheet import ModelSheet
-from tfrepro.record.surveys.packages.sheet import PackageSheet
-from tfrepro.record.surveys.sheets import Sheets
-from tfrepro.site.models import ModelPages
-from tfrepro.site.names import NameFiles
-from tfrepro.site.packages import Survey
+from tfrepro.record.surveys.packages.pages import PackagePages
+from tfrepro.record.surveys.registry import SURVEYS
+from tfrepro.record.surveys.survey import Survey
+
+
+def shown(record: Record) -> list[Survey]:
+    """List the surveys that have sheets in the suite's own `results/`."""
+    return [survey for survey in SURVEYS if survey.files(record.suite.results).exist()]
 
 
 @dataclass(frozen=True)
 class Surveys:
-    """What one suite has measured. Another suite's site does not show the bundled surveys."""
+    """What the box, the upgrade view and `data.json` take from the surveys, beyond their pages."""
 
-    packages: Survey
+    packages: PackagePages
     names: NameFiles
     models: ModelPages
-    # The models survey as `diagnose` reads it, with the bundled sheets filling any gaps.
     loads: ModelRecord
 
     @classmethod
-    def of(cls, suite: Suite, columns: Sequence[str]) -> "Surveys":
-        """Read a suite's surveys."""
-        surveyed = Sheets(suite.results, PackageSheet).releases()
-        own = ModelRecord([Sheets(suite.results, ModelSheet)])
-        return cls(
-            Survey(Record(suite).packages, [tf for tf in columns if tf in surveyed]),
-            NameFiles(Names(ApiSheets(suite.results, ApiSheet).record().probes)),
-            ModelPages(own),
-            Record(suite).models if own.releases and suite.root != bundled_root() else own,
-        )
+    def of(cls, record: Record) -> "Surveys":
+        """Read the surveys. One that the site does not show is empty."""
+        run = {survey.name for survey in shown(record)}
+        names = NameFiles.of(record) if ApiSheet.survey in run else NameFiles(Names({}), [])
+        loads = record.models if ModelSheet.survey in run else ModelRecord([])
+        return cls(PackagePages.of(record), names, ModelPages(loads), loads)

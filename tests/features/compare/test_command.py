@@ -33,7 +33,8 @@ def test_the_text_gives_a_verified_workaround_and_the_reasons(tfrepro):
 
 def test_a_patch_that_was_never_run_borrows_nothing_from_its_column(tfrepro):
     result = tfrepro("compare", "2.8.0", "2.11", "--json")
-    assert [effect for effect, rows in result.json.items() if rows] == ["unmeasured"]
+    assert [effect for effect, rows in listed(result).items() if rows] == ["unmeasured"]
+    assert not any(result.json[key] for key in ("packages", "api", "models", "hurts"))
     assert "or compare 2.8.1" in result.stderr
     shown = tfrepro("compare", "2.8.0", "2.11").stdout
     assert "were not run on both" in shown and "breaks" not in shown
@@ -53,7 +54,7 @@ def test_a_bad_release_gets_one_line(tfrepro, release, advice):
     assert advice in result.stderr
 
 
-def test_it_leads_with_silent_harm_and_then_with_what_has_no_way_out(cold):
+def test_it_leads_with_silent_harm_and_then_with_what_has_no_workaround(cold):
     for kind in ("leak", "log", "wrong-result", "crash"):
         add_recorded(cold.root, kind, "ppff", f"kind = '{kind}'")
     add_recorded(cold.root, "stuck", "ppff", workarounds={"workaround": {"verdict": "fail"}})

@@ -1,39 +1,28 @@
 """`tfrepro list` and `tfrepro show`."""
 
-from typing import Annotated
+from collections.abc import Callable
 
 from tfrepro.command_line import options, output
 from tfrepro.command_line.commands import ASK, Commands
-from tfrepro.command_line.declaring import Positional
-from tfrepro.command_line.output import OUT
-from tfrepro.features.catalogue import result
-from tfrepro.project.suite import Suite
-from tfrepro.record.record import Record
-from tfrepro.record.text import terminal
+from tfrepro.features.catalogue import function, text
+from tfrepro.features.catalogue.result import ListResult, ShowResult
 
 commands = Commands()
 
 
-@commands.add(ASK, "list")
-def list_repros(json: options.Json = False) -> None:
-    """List the repros."""
-
-    repros = (suite := Suite.find()).repros
+@commands.add(ASK, "list", calls=function.list_repros)
+def list_repros(call: Callable[[], ListResult], json: options.Json = False) -> None:
+    """In a suite of your own, they are yours and not the bundled ones."""
     if json:
-        statuses = Record(suite).statuses(repros)
-        output.print_json({"repros": [result.of_repro(r, statuses[r.id]) for r in repros]})
+        output.print_json(call())
     else:
-        OUT.table(
-            [""] * 4, ([r.id, r.library or "", r.kind, " ".join(r.title.split())] for r in repros)
-        )
+        text.show_list(output.OUT, call())
 
 
-@commands.add(ASK)
-def show(repro_id: Annotated[str, Positional("As `list` gives it.", "ID")]) -> None:
-    """Show a repro's cause, recorded verdicts and workarounds."""
-
-    # `diagnose` names bundled failures in any suite.
-    suite = Suite.find().or_bundled(repro_id)
-    for repro in suite.catalogue.select([repro_id]):
-        (on_gpu,) = Record(suite).table([repro], device="gpu").entries
-        terminal.show_repro(OUT, Record(suite).table([repro]), on_gpu)
+@commands.add(ASK, calls=function.show)
+def show(call: Callable[[], ShowResult], json: options.Json = False) -> None:
+    """A bundled repro is found in a suite of your own too."""
+    if json:
+        output.print_json(call())
+    else:
+        text.show(output.OUT, call())

@@ -1,18 +1,62 @@
-"""What `list --json` prints."""
+"""The results of `list` and `show`, which `--json` prints."""
 
-from tfrepro.project.catalogue.repro import Repro
+from tfrepro.formats import Model
+from tfrepro.project.catalogue.metadata import Kind, Upstream
 from tfrepro.record.status import Status
 
 
-def of_repro(repro: Repro, status: Status) -> dict[str, object]:
-    """Describe a repro, for `list`."""
-    return {
-        "repro": repro.id,
-        "title": repro.title,
-        "source": repro.settings.source,
-        "library": repro.library,
-        "kind": repro.kind,
-        "upstream": repro.settings.upstream,
-        "status": status,
-        "variants": [variant.name for variant in repro.settings.variants],
-    }
+class ListedRepro(Model):
+    """One known failure, in short."""
+
+    repro: str
+    title: str
+    source: str | None
+    library: str | None
+    kind: Kind
+    upstream: Upstream | None
+    status: Status
+    variants: tuple[str, ...]
+
+
+class ListResult(Model):
+    """The result of `list`."""
+
+    repros: tuple[ListedRepro, ...]
+
+
+class ShownRow(Model):
+    """The verdicts of a repro, or of one of its variants, on the CPU."""
+
+    name: str
+    variant: str | None
+    # By release. A release that is missing was not run.
+    verdicts: dict[str, str]
+    # The releases whose verdict is of an older script or lock.
+    stale: tuple[str, ...]
+    # Both are None for a row that has not failed.
+    appeared: str | None
+    fixed: str | None
+
+
+class ShownRepro(ListedRepro):
+    """All that is known of one failure."""
+
+    cause: str
+    # Each workaround, followed by where it was seen to work; or why there is none.
+    workarounds: tuple[str, ...]
+    # What a pass means, if it is only a clearer error.
+    refusal: str | None
+    script: str
+    # Why each trial needs a new process, or None if trials are forked.
+    needs_fresh: str | None
+    # The short name of each release.
+    releases: dict[str, str]
+    rows: tuple[ShownRow, ...]
+    # Each verdict but a pass, with where it was seen and why.
+    details: tuple[tuple[str, str], ...]
+
+
+class ShowResult(Model):
+    """The result of `show`: one repro, or all that are in a folder."""
+
+    repros: tuple[ShownRepro, ...]

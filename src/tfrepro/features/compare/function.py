@@ -1,15 +1,78 @@
 """`tfrepro.compare`."""
 
+from collections.abc import Iterator
+from typing import Annotated
+
+from tfrepro import versions
 from tfrepro.command_line import options
-from tfrepro.command_line.declaring import public
-from tfrepro.features.compare import upgrade
-from tfrepro.features.compare.result import CompareResult, of_compare
+from tfrepro.command_line.declaring import Flag, Positional, public
+from tfrepro.features.compare import effects, indexed
+from tfrepro.features.compare.result import CompareResult
+from tfrepro.formats import Device
+from tfrepro.project.matrix.selection import only_one
 from tfrepro.project.suite import Suite
+from tfrepro.record.record import Record
+from tfrepro.record.risks import UpgradeRisk, worst_first
+from tfrepro.record.surveys.registry import SURVEYS
 
 
 @public
 def compare(
-    old: str, new: str, *, device: options.Device = "cpu", variants: bool = False
+    old: Annotated[str, Positional("The release you have, such as 2.12.", "OLD")],
+    new: Annotated[str, Positional("The release you want.", "NEW")],
+    *,
+    device: options.Device = "cpu",
+    variants: Annotated[bool, Flag("List variants' rows too.")] = False,
 ) -> CompareResult:
-    """List what breaks, heals and stays between two releases, and what will hurt most."""
-    return of_compare(upgrade.between(Suite.find(), old, new, device, variants))
+    """Show what an upgrade breaks and heals, with what will hurt most first."""
+    record = Record(Suite.find())
+    old = versions.column(only_one(record.matrix, old))
+    new = versions.column(only_one(record.matrix, new))
+
+    sides = {tf: indexed.rows_on(record, tf, device) for tf in (old, new)}
+    failures, repro_risks = effects.compare_rows(
+        sides[old].rows, sides[new].rows, variants=variants
+    )
+    surveyed = {}
+    survey_risks: list[UpgradeRisk] = []
+    for survey in SURVEYS:
+        changes = survey.changes(record, old, new)
+        surveyed[survey.name] = changes.details
+        survey_risks += changes.risks
+
+    unrecorded = [tf for tf, side in sides.items() if not side.is_recorded]
+    about = {
+        "old": old,
+        "new": new,
+        "old_label": versions.label(old, record.matrix.columns),
+        "new_label": versions.label(new, record.matrix.columns),
+        "is_recorded": not unrecorded,
+        "notes": list(_notes(record, list(sides), unrecorded, device)),
+        "hurts": worst_first([*survey_risks, *repro_risks]),
+    }
+    return CompareResult.model_validate(about | failures | surveyed)
+
+
+def _notes(
+    record: Record, releases: list[str], unrecorded: list[str], device: Device
+) -> Iterator[str]:
+    """Say what the comparison leaves out, or differs in besides TensorFlow."""
+    suite, matrix = record.suite, record.matrix
+    # A clone of tfrepro has the bundled repros too, so nothing is missing there.
+    if not suite.is_bundled and set(record.repro_ids).isdisjoint(record.layers[0].repro_ids):
+        yield f"the failures are those of {suite.root}; outside it, you get the bundled ones"
+    for tf in unrecorded:
+        device_flag = " --device gpu" if device == "gpu" else ""
+        note = f"{tf} has no results; measure it with `tfrepro run --tf {tf}{device_flag}`"
+        if not suite.writable:
+            note += " in a clone"
+        same_minor = [each for each in matrix.columns if versions.minor(each) == versions.minor(tf)]
+        if same_minor and tf not in same_minor:
+            note += f", or compare {same_minor[0]}"
+        yield note
+    if device == "gpu":
+        yield "packages, names and models were measured on a CPU"
+    pythons = {tf: matrix.release(tf).python for tf in releases if tf in matrix.columns}
+    if len(set(pythons.values())) > 1:
+        both = " and ".join(f"{tf} on Python {python}" for tf, python in pythons.items())
+        yield f"this compares {both}, so a change may be Python's"

@@ -1,20 +1,19 @@
 """What `tfrepro compare` prints."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
 from tfrepro import versions
 from tfrepro.console import Terminal
-from tfrepro.features.compare import risk_words
-from tfrepro.features.compare.risks import of_upgrade
-from tfrepro.features.compare.upgrade import Effect, Move, Upgrade, state, still_failing
-from tfrepro.record.advice import advice_for, python_of
-from tfrepro.record.ranges import label
-from tfrepro.record.surveys.api.changes import by_module
-from tfrepro.record.surveys.models import words
-from tfrepro.record.surveys.packages import words as packages
-from tfrepro.record.text.terminal import STYLES
-from tfrepro.verdicts.judge import Verdict
+from tfrepro.features.compare.effects import Effect
+from tfrepro.features.compare.result import ComparedRow, CompareResult
+from tfrepro.record import installing
+from tfrepro.record.risks import Severity
+from tfrepro.record.surveys.packages import changes as packages
+from tfrepro.record.text.styles import STYLES
 
-MOST_MODULES, MOST_NAMES = 15, 6
-# Each one's heading, and what it means.
+# Each effect's heading, and what it means.
 EFFECTS: dict[Effect, tuple[str, str]] = {
     "breaks": ("Breaks", "passes on {old}, fails on {new}"),
     "heals": ("Heals", "fails on {old}, passes on {new}"),
@@ -23,94 +22,139 @@ EFFECTS: dict[Effect, tuple[str, str]] = {
     "unavailable": ("No longer available", "runs on {old}, does not apply to {new}"),
     "unmeasured": ("Not measured", "one side has no verdict to compare"),
 }
+SEVERITIES: dict[Severity, str] = {
+    "silent": "Wrong results, with no error",
+    "blocked": "Stops, and no workaround was seen to work",
+    "work": "Stops until you change something",
+    "leak": "Runs, but leaks",
+}
+# How many risks of one kind and severity are explained, so that no kind crowds out the others.
+MOST_OF_A_KIND = 3
+_MOST_MODULES = {"removed": 15, "added": 5}
+_MOST_NAMES = 6
 
 
-def show(out: Terminal, upgrade: Upgrade, *, all_names: bool = False) -> None:
-    """Print what will hurt most, and then each table in full."""
-    old, new, found = upgrade.old, upgrade.new, upgrade.moves
-    tally = ", ".join(f"{len(moves)} {name}" for name, moves in found.items())
-    if not upgrade.is_recorded:
-        tally, found = "the known failures were not run on both", {}
-    out.say((f"From {old} to {new}: ", "bold"), tally, ".")
-    if harms := of_upgrade(upgrade):
-        out.heading("What will hurt most")
-        risk_words.show(out, harms)
-        if line := words.install_line(upgrade.models):
-            out.paragraph(line)
-    if upgrade.models:
-        _show_models(out, upgrade)
-    if upgrade.packages:
-        out.heading(f"Packages: what works with {versions.minor(new)}")
-        rows = (
-            [
-                f"  {move.package}",
-                risk_words.PACKAGE_EFFECTS[move.effect],
-                packages.working(move.new),
-            ]
-            for move in upgrade.packages
-        )
-        out.table([""] * 3, rows)
-    if upgrade.names:
-        _show_names(out, "removed", upgrade.names.removed, None if all_names else MOST_MODULES)
-        _show_names(out, "added", upgrade.names.added, None if all_names else MOST_MODULES // 3)
-        if upgrade.names.removed:
-            command = f"tfrepro scan . --from {versions.minor(old)} --tf {versions.minor(new)}"
-            out.say(f"\n`{command}` finds those that your code uses; --names lists all.")
-    for name, moves in found.items():
-        if moves:
-            (heading, meaning), columns = EFFECTS[name], moves[0].row.matrix_columns
-            labels = {"old": label(old, columns), "new": label(new, columns)}
-            out.heading(f"{heading} ({len(moves)}): {meaning.format(**labels)}")
-        for move in moves:
-            _show_move(out, name, move, old, new)
+def show(out: Terminal, result: CompareResult, *, all_names: bool = False) -> None:
+    """Print what will hurt most, then each survey, and then the known failures."""
+    failures: dict[Effect, Sequence[ComparedRow]] = {}
+    tally = "the known failures were not run on both"
+    if result.is_recorded:
+        failures = {effect: getattr(result, effect) for effect in EFFECTS}
+        tally = ", ".join(f"{len(rows)} {effect}" for effect, rows in failures.items())
+    out.say((f"From {result.old} to {result.new}: ", "bold"), tally, ".")
+    _show_risks(out, result)
+    _show_models(out, result)
+    _show_packages(out, result)
+    _show_names(out, result, all_names)
+    for survey, changes in (result.model_extra or {}).items():
+        if changes:
+            out.heading(f"Changes in the {survey} survey")
+            out.table(["", ""], ([f"  {each.subject}", each.summary] for each in changes))
+    for effect, rows in failures.items():
+        if rows:
+            heading, meaning = EFFECTS[effect]
+            meaning = meaning.format(old=result.old_label, new=result.new_label)
+            out.heading(f"{heading} ({len(rows)}): {meaning}")
+        for row in rows:
+            _show_failure(out, result, effect, row)
 
 
-def _show_models(out: Terminal, upgrade: Upgrade) -> None:
-    old, new = versions.minor(upgrade.old), versions.minor(upgrade.new)
-    out.heading(f"Models saved in {old} and loaded in {new}")
-    out.table([""] * 2, ([f"  {words.title(c)}", words.tally(c)] for c in upgrade.models))
-    out.say(f"\n`tfrepro models --from {old} --tf {new}` gives the errors and the ways out.")
-
-
-def _show_names(out: Terminal, change: str, names: list[str], most: int | None) -> None:
-    if not names:
+def _show_risks(out: Terminal, result: CompareResult) -> None:
+    if not result.hurts:
         return
-    own = sum(name.startswith("tensorflow") for name in names)
-    out.heading(f"Public names {change}: {own} of tensorflow, {len(names) - own} of keras")
-    groups = list(by_module(names))
+    out.heading("What will hurt most")
+    for severity, equally_bad in groupby(result.hurts, key=lambda risk: risk.severity):
+        out.say("  ", (SEVERITIES[severity], "bold red" if severity == "silent" else "bold"))
+        for _, of_a_kind in groupby(equally_bad, key=lambda risk: risk.kind):
+            risks = list(of_a_kind)
+            for risk in risks[:MOST_OF_A_KIND]:
+                out.say("    ", (risk.subject, "bold"), f": {risk.summary}")
+            if rest := risks[MOST_OF_A_KIND:]:
+                out.say(f"    Also: {'; '.join(risk.subject for risk in rest)}")
+    obstacles = [obstacle for each in result.models for obstacle in each.obstacles]
+    if any(installing.mentions_tf_keras(name) for each in obstacles for name in each.ways_out):
+        out.paragraph(installing.tf_keras(result.new))
+
+
+def _show_models(out: Terminal, result: CompareResult) -> None:
+    if not result.models:
+        return
+    old, new = versions.minor(result.old), versions.minor(result.new)
+    out.heading(f"Models saved in {old} and loaded in {new}")
+    out.table(["", ""], ([f"  {each.title}", each.summary] for each in result.models))
+    out.say(f"\n`tfrepro models --from {old} --tf {new}` gives the errors and the workarounds.")
+
+
+def _show_packages(out: Terminal, result: CompareResult) -> None:
+    if not result.packages:
+        return
+    out.heading(f"Packages: what works with {versions.minor(result.new)}")
     rows = (
-        [f"  {module}", _first_few(held, most and MOST_NAMES)] for module, held in groups[:most]
+        [f"  {each.package}", packages.EFFECTS[each.effect], each.detail]
+        for each in result.packages
     )
-    out.table([""] * 2, rows)
-    if most and len(groups) > most:
-        out.say(f"  and in {len(groups) - most} more modules")
+    out.table(["", "", ""], rows)
 
 
-def _first_few(names: list[str], most: int | None) -> str:
-    more = f" and {len(names) - most} more" if most and len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def _show_names(out: Terminal, result: CompareResult, all_names: bool) -> None:
+    if result.api is None:
+        return
+    for change, names in (("removed", result.api.removed), ("added", result.api.added)):
+        if not names:
+            continue
+        own = sum(name.startswith("tensorflow") for name in names)
+        out.heading(f"Public names {change}: {own} of tensorflow, {len(names) - own} of keras")
+        modules = _by_module(names)
+        shown = modules if all_names else modules[: _MOST_MODULES[change]]
+        rows = (
+            [f"  {module}", ", ".join(held) if all_names else _first_few(held)]
+            for module, held in shown
+        )
+        out.table(["", ""], rows)
+        if len(shown) < len(modules):
+            out.say(f"  and in {len(modules) - len(shown)} more modules")
+    if result.api.removed:
+        old, new = versions.minor(result.old), versions.minor(result.new)
+        command = f"tfrepro scan . --from {old} --tf {new}"
+        out.say(f"\n`{command}` finds those that your code uses; --names lists all.")
 
 
-def _show_move(out: Terminal, name: Effect, move: Move, old: str, new: str) -> None:
-    row = move.row
-    out.say("  ", (row.name, "bold"), f": {row.repro.title}")
-    if name == "breaks" and (variants := still_failing(move.entry, row, old)):
-        out.say(f"    On {versions.minor(old)} it already fails with {', '.join(variants)}.")
-    if name in ("breaks", "stays"):
-        for advice in advice_for(move.entry):
-            if row.workaround_verdicts(advice.name).get(new) is Verdict.PASS:
-                python = f" with Python {found}" if (found := python_of(row, new)) else ""
-                seen = f"works on {row.span([new])}{python}"
-                out.paragraph(f"Workaround: {advice.text} ({seen})", indent="    ")
-                break
-    elif name == "heals":
-        if variants := still_failing(move.entry, row, new):
-            out.say(f"    It still fails with {', '.join(variants)}.")
+def _by_module(names: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """Group names by their module. What is inside another of the names is left out."""
+    listed = set(names)
+    modules = defaultdict(list)
+    for name in names:
+        module, _, last = name.rpartition(".")
+        if module not in listed:
+            modules[module].append(last)
+
+    def usual_first(module: str) -> tuple[object, ...]:
+        return ("compat" in module, not module.startswith("tensorflow"), module.count("."), module)
+
+    return [(module, modules[module]) for module in sorted(modules, key=usual_first)]
+
+
+def _first_few(names: list[str]) -> str:
+    first = ", ".join(names[:_MOST_NAMES])
+    return f"{first} and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else first
+
+
+def _show_failure(out: Terminal, result: CompareResult, effect: Effect, row: ComparedRow) -> None:
+    out.say("  ", (row.name, "bold"), f": {row.title}")
+    if effect == "breaks" and row.old_failing_variants:
+        variants = ", ".join(row.old_failing_variants)
+        out.say(f"    On {versions.minor(result.old)} it already fails with {variants}.")
+    if effect in ("breaks", "stays"):
+        if row.workaround:
+            python = f" with Python {row.python}" if row.python else ""
+            where = f"works on {result.new_label}{python}"
+            out.paragraph(f"Workaround: {row.workaround} ({where})", indent="    ")
+    elif effect == "heals":
+        if row.new_failing_variants:
+            out.say(f"    It still fails with {', '.join(row.new_failing_variants)}.")
     else:
-        for tf in (old, new):
-            verdict = row.verdicts.get(tf)
-            detail = row.cells[tf].detail if verdict in (Verdict.OTHER, Verdict.SKIP) else ""
-            if verdict is Verdict.PASS:
-                detail = row.repro.settings.refusal or ""
-            style = STYLES[verdict] if verdict else "dim"
-            out.say(f"    {tf}: ", (state(row, tf), style), f": {detail}" if detail else "")
+        sides = ((result.old, row.old, row.old_reason), (result.new, row.new, row.new_reason))
+        for tf, state, reason in sides:
+            out.say(
+                f"    {tf}: ", (state, STYLES.get(state, "dim")), f": {reason}" if reason else ""
+            )

@@ -4,17 +4,19 @@ import datetime
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, TypeVar
 
 from tfrepro import files, versions
 from tfrepro.environments import platforms
-from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import InputError
 from tfrepro.formats import Model
 from tfrepro.project.matrix.model import ExactRelease
 from tfrepro.project.suite import Suite
 from tfrepro.record import layers
-from tfrepro.record.store import read_file, render
+from tfrepro.record.json_files import read_file, render
+
+if TYPE_CHECKING:
+    from tfrepro.environments.locks.format import Lock
 
 
 class Sheet(Model):
@@ -33,8 +35,8 @@ class Sheet(Model):
     # When the sheet last changed.
     date: datetime.date
 
-    def is_stale(self, script: str | None, lock: Lock | None) -> bool:
-        """Say whether the probe or the lock has changed. One that is not at hand has not."""
+    def is_stale(self, script: str | None, lock: "Lock | None") -> bool:
+        """Say whether the probe or the lock has changed. One that is None is not compared."""
         return script not in (None, self.script) or (lock is not None and lock.digest != self.lock)
 
     def verdicts(self) -> dict[str, str]:
@@ -48,7 +50,11 @@ class Sheet(Model):
     def changes_from(self, old: "Sheet") -> dict[str, tuple[str, str]]:
         """Give the old verdict and the new one, for each thing on which two sheets disagree."""
         before, after = old.verdicts(), self.verdicts()
-        return {n: (before[n], after[n]) for n in after if before.get(n, after[n]) != after[n]}
+        return {
+            name: (before[name], verdict)
+            for name, verdict in after.items()
+            if name in before and before[name] != verdict
+        }
 
 
 SheetT = TypeVar("SheetT", bound=Sheet)
@@ -80,6 +86,10 @@ class Sheets(Generic[SheetT]):
         """The model of a file, for its schema."""
         return self.record_type
 
+    def exist(self) -> bool:
+        """Say whether anything of the survey is recorded here."""
+        return any(self.folder.glob("[!.]*.json"))
+
     def releases(self) -> list[str]:
         """List the releases that have a file, oldest first."""
         return sorted((path.stem for path in self.folder.glob("[!.]*.json")), key=versions.order)
@@ -106,7 +116,7 @@ class Sheets(Generic[SheetT]):
         return list(record.sheets)
 
     def write(self, tf: str, sheets: Iterable[SheetT]) -> None:
-        """Add sheets to the file as it is now. One that says nothing new keeps its old date."""
+        """Add a batch of sheets to the file. A sheet that says nothing new keeps its old date."""
         with files.write_lock(path := self.path(tf)):
             held = self.read(tf)
             for new in sheets:
@@ -120,7 +130,7 @@ class LayeredSheets(Generic[SheetT]):
     """Reads one survey from several `results` folders, by the rule in `layers.py`."""
 
     def __init__(self, stores: Iterable[Sheets[SheetT]]) -> None:
-        self._stores = list(stores)
+        self.stores = list(stores)
         self._read: dict[str, dict[str, SheetT]] = {}
 
     @classmethod
@@ -133,10 +143,10 @@ class LayeredSheets(Generic[SheetT]):
     @cached_property
     def releases(self) -> list[str]:
         """The releases that have a sheet in any layer, oldest first."""
-        return list(versions.ReleaseSet(tf for store in self._stores for tf in store.releases()))
+        return list(versions.ReleaseSet(tf for store in self.stores for tf in store.releases()))
 
     def read(self, tf: str) -> dict[str, SheetT]:
         """Read a release's sheets, by probe."""
         if tf not in self._read:
-            self._read[tf] = layers.overlay(store.read(tf) for store in self._stores)
+            self._read[tf] = layers.overlay(store.read(tf) for store in self.stores)
         return self._read[tf]

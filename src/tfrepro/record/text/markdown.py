@@ -104,22 +104,6 @@ def results_page(cpu: Table, gpu: Table, folder: Path, platform: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def same_verdicts(page: str, other: str) -> bool:
-    """Say whether two pages show the same verdicts, however their tables are laid out."""
-    marks = {symbol for verdict, symbol in SYMBOLS.items() if verdict is not Verdict.SKIP}
-
-    def shown(text: str) -> list[tuple[str, int, str]]:
-        rows = (line.split(" | ") for line in re.findall(r"(?m)^\| (.*) \|\r?$", text))
-        return [
-            (row[0], place - len(row), cell)
-            for row in rows
-            for place, cell in enumerate(row)
-            if cell.strip("()") in marks
-        ]
-
-    return shown(page) == shown(other)
-
-
 def _library(entry: Entry) -> str:
     return entry.repro.library or ""
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from tfrepro import versions
 from tfrepro.record.format import Edge
-from tfrepro.record.ranges import FailureRange, label
+from tfrepro.record.ranges import FailureRange
 from tfrepro.record.status import Status, status_of
 from tfrepro.record.table import Entry, TableRow
+from tfrepro.versions import label
 
 NOTHING = "–"
 STATUSES: dict[Status, str] = {
@@ -22,6 +23,11 @@ STATUSES: dict[Status, str] = {
 def status(*entries: Entry) -> str:
     """Give a repro's status in words, from its entry on each device."""
     return STATUSES[status_of(*entries)]
+
+
+def has_range(entry: Entry, row: TableRow) -> bool:
+    """Say whether a row has a failure to date. A default row speaks for its variants."""
+    return bool(row.failure_ranges) or (not row.variant and entry.has_failed)
 
 
 def appeared(entry: Entry, row: TableRow) -> str:

@@ -1,48 +1,57 @@
-"""The record's tables and details, for a terminal."""
+"""Tables of verdicts and their details, for a terminal."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from tfrepro import versions
 from tfrepro.console import Part, Terminal
-from tfrepro.record import ranges
 from tfrepro.record.advice import advice_for
 from tfrepro.record.status import Status
 from tfrepro.record.table import Entry, Table, TableRow
-from tfrepro.record.text.ranges import STATUSES, appeared, fixed, status
+from tfrepro.record.text.ranges import STATUSES, appeared, fixed, has_range
+from tfrepro.record.text.styles import STYLES as STYLES
 from tfrepro.verdicts.judge import Verdict
 
-STYLES = {
-    Verdict.PASS: "green",
-    Verdict.FAIL: "bold red",
-    Verdict.FLAKY: "bold magenta",
-    Verdict.OTHER: "yellow",
-    Verdict.SKIP: "dim",
-    Verdict.ERROR: "bold reverse red",
-}
+# A row's name, its verdict by release, and the releases whose verdict is stale.
+_GridRow = tuple[str, Mapping[str, str], Collection[str]]
+_NARROWEST_COLUMN = 6
+_MOST_NAMED = 3
 
 
 def show_grid(out: Terminal, table: Table) -> None:
     """Print the verdicts, with a line for each row and a column for each release."""
     if not table.entries:
         return
-    names = [
-        f"  ↳ {r.variant.name}" if r.variant and r is not e.rows[0] else r.name
-        for e in table.entries
-        for r in e.rows
-    ]
-    labels = {tf: ranges.label(tf, table.rows[0].matrix_columns) for tf in table.columns}
-    # A narrow terminal gets the columns in several blocks rather than wrapped lines.
-    room = out.console.width - max(map(len, names)) if out.console.is_terminal else 10_000
-    per_block = max(1, room // (2 + max(6, *map(len, labels.values()))))
-    for start in range(0, len(table.columns), per_block):
-        block = table.columns[start : start + per_block]
-        rows = zip(names, table.rows, strict=True)
-        out.say()
-        out.table(
-            ["", *(labels[tf] for tf in block)],
-            ([name, *(_cell(row, tf) for tf in block)] for name, row in rows),
+    rows: list[_GridRow] = []
+    for entry in table.entries:
+        for row in entry.rows:
+            name = (
+                f"  ↳ {row.variant.name}" if row.variant and row is not entry.rows[0] else row.name
+            )
+            verdicts = {tf: cell.verdict.value for tf, cell in row.cells.items()}
+            rows.append((name, verdicts, row.stale))
+    columns = table.rows[0].matrix_columns
+    print_grid(out, {tf: versions.label(tf, columns) for tf in table.columns}, rows)
+
+
+def print_grid(out: Terminal, labels: Mapping[str, str], rows: Sequence[_GridRow]) -> None:
+    """Print rows of verdicts under the label of each release."""
+    releases = list(labels)
+    per_block = len(releases)
+    if out.console.is_terminal:
+        # A narrow terminal gets the columns in several blocks rather than wrapped lines.
+        room = out.console.width - max(len(name) for name, _, _ in rows)
+        column_width = 2 + max(_NARROWEST_COLUMN, *map(len, labels.values()))
+        per_block = max(1, room // column_width)
+    for start in range(0, len(releases), per_block):
+        block = releases[start : start + per_block]
+        lines = (
+            [name, *(_styled(verdicts.get(tf), tf in stale) for tf in block)]
+            for name, verdicts, stale in rows
         )
-    if any(row.stale for row in table.rows):
+        out.say()
+        out.table(["", *(labels[tf] for tf in block)], lines)
+    if any(stale for _, _, stale in rows):
         out.say("* stale: the script or its lock has changed since")
 
 
@@ -53,15 +62,20 @@ def show_ranges(out: Terminal, table: Table, statuses: Mapping[str, Status]) -> 
         (row.name, appeared(entry, row), fixed(entry, row), recorded.get(row.name, ""))
         for entry in table.entries
         for row in entry.rows
-        if row.failure_ranges or (not row.variant and entry.has_failed)
+        if has_range(entry, row)
     ]
     if rows:
         out.say()
-        out.table(["", "Appeared", "Fixed", "Status in the record" * bool(statuses)], rows)
+        out.table(["", "Appeared", "Fixed", "Status in the record" if statuses else ""], rows)
 
 
 def show_details(out: Terminal, rows: Sequence[TableRow], verdicts: set[Verdict]) -> None:
-    """Why cells came out as they did, once for each distinct reason."""
+    """Print why the rows got these verdicts."""
+    print_details(out, detail_lines(rows, verdicts))
+
+
+def detail_lines(rows: Sequence[TableRow], verdicts: set[Verdict]) -> list[tuple[str, str]]:
+    """Give each distinct reason for these verdicts once, as the verdict and a line about it."""
     reasons: dict[tuple[Verdict, str, str], list[str]] = defaultdict(list)
     for row in rows:
         groups: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
@@ -70,45 +84,38 @@ def show_details(out: Terminal, rows: Sequence[TableRow], verdicts: set[Verdict]
                 groups[cell.verdict, cell.detail].append(tf)
         for (verdict, detail), releases in groups.items():
             reasons[verdict, row.span(releases), detail].append(row.name)
-    if reasons:
-        out.heading("Details")
+    lines = []
     for (verdict, span, detail), names in reasons.items():
-        who = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
-        out.say("  ", (verdict.value, STYLES[verdict]), f" {who} on {span}: {detail}")
+        who = ", ".join(names)
+        if len(names) > _MOST_NAMED:
+            who = f"{names[0]} and {len(names) - 1} more"
+        lines.append((verdict.value, f"{who} on {span}: {detail}"))
+    return lines
+
+
+def print_details(out: Terminal, lines: Sequence[tuple[str, str]]) -> None:
+    """Print what `detail_lines` gives."""
+    if lines:
+        out.heading("Details")
+    for verdict, line in lines:
+        out.say("  ", (verdict, STYLES[verdict]), f" {line}")
 
 
 def show_advice(out: Terminal, *entries: Entry) -> None:
     """Print a repro's workarounds, given its entry on each device."""
+    for line in workaround_lines(*entries):
+        out.paragraph(f"Workaround: {line}")
+
+
+def workaround_lines(*entries: Entry) -> list[str]:
+    """Write each of a repro's workarounds with where it works, or else why it has none."""
     repro = entries[0].repro
-    for advice in advice_for(*entries):
-        out.paragraph(f"Workaround: {advice.text} ({advice.status})")
     if not repro.workarounds and not repro.is_plain:
-        out.paragraph(f"Workaround: {repro.settings.no_workaround or 'none is known.'}")
+        return [repro.settings.no_workaround or "none is known."]
+    return [f"{advice.text} ({advice.status})" for advice in advice_for(*entries)]
 
 
-def show_repro(out: Terminal, table: Table, on_gpu: Entry) -> None:
-    """Print all that is known of the table's one repro."""
-    repro = table.entries[0].repro
-    out.say((repro.id, "bold"), f": {repro.title}\n")
-    out.paragraph(repro.cause)
-    out.say()
-    show_advice(out, table.entries[0], on_gpu)
-    facts = {
-        "Status": None if repro.library is None else status(table.entries[0], on_gpu),
-        "A pass": repro.settings.refusal,
-        "Source": repro.settings.source,
-        "Upstream": repro.settings.upstream,
-        "Script": repro.path,
-        "Runs": f"fresh, since {repro.needs_fresh}" if repro.needs_fresh else "forked",
-    }
-    out.say(*(f"\n  {name + ':':9} {value}" for name, value in facts.items() if value))
-    show_grid(out, table)
-    show_ranges(out, table, {})
-    show_details(out, table.rows, set(Verdict) - {Verdict.PASS})
-
-
-def _cell(row: TableRow, tf: str) -> Part:
-    if tf not in row.cells:
+def _styled(verdict: str | None, is_stale: bool) -> Part:
+    if verdict is None:
         return ("·", "dim")
-    verdict = row.cells[tf].verdict
-    return (f"{verdict}{'*' * (tf in row.stale)}", STYLES[verdict])
+    return (f"{verdict}*" if is_stale else verdict, STYLES[verdict])

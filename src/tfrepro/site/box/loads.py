@@ -3,10 +3,10 @@
 from tfrepro.features.diagnose import loads
 from tfrepro.features.diagnose.errors import LoggedError
 from tfrepro.record.surveys.models.crossings import ModelRecord
+from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.site.box.cards import Cards
 from tfrepro.site.box.regexes import Digest
 from tfrepro.site.box.regexes import for_script as regex
-from tfrepro.site.models import ModelPages
 from tfrepro.verdicts.loads import CALLING, CAUSE, PARTICULARS, WIDTH
 
 _END = "\N{PILCROW SIGN}"

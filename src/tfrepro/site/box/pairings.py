@@ -14,9 +14,9 @@ from tfrepro.features.diagnose.pairings import (
     Sighting,
     sightings_of,
 )
+from tfrepro.record.surveys.packages.pages import PackagePages, anchor
 from tfrepro.site.box.cards import Cards
 from tfrepro.site.box.regexes import Digest
-from tfrepro.site.packages import Survey, anchor
 
 _NUMBER = r"\b(?:\d+\.\d+|0x\w{1,2}\b)"
 WORDS = Digest([(PARTICULAR.pattern, " "), ("_", "")], r"[a-z][a-z0-9]*")
@@ -55,7 +55,7 @@ class Setting(NamedTuple):
         )
 
 
-def for_script(survey: Survey, cards: Cards) -> dict[str, object]:
+def for_script(survey: PackagePages, cards: Cards) -> dict[str, object]:
     """Return the errors with their answers, the most particular first."""
     by_words = defaultdict(list)
     for package in survey.packages:
@@ -96,7 +96,7 @@ def _settings(sightings: Sequence[Sighting]) -> Iterator[Setting]:
 
 
 class _Asker:
-    def __init__(self, survey: Survey, cards: Cards) -> None:
+    def __init__(self, survey: PackagePages, cards: Cards) -> None:
         self._errors, self._cards = PairingErrors(survey.record), cards
         self._packages = {package.sheet.probe: package for package in survey.packages}
 

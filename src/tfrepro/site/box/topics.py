@@ -10,10 +10,10 @@ from tfrepro.console import count
 from tfrepro.project.probes import NICKNAMES
 from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.loaders import loader_of
+from tfrepro.record.surveys.models.pages import Grid, ModelPages
 from tfrepro.record.surveys.packages import words as in_words
+from tfrepro.record.surveys.packages.pages import Package, PackagePages, release_page
 from tfrepro.record.text.ranges import STATUSES
-from tfrepro.site.models import Grid, ModelPages
-from tfrepro.site.packages import Package, Survey, release_page
 from tfrepro.site.views import Failure, Site
 
 # What people call a package or a route, besides its name.
@@ -42,7 +42,7 @@ class Topic(NamedTuple):
     mentions: str = ""
 
 
-def for_script(site: Site, survey: Survey, models: ModelPages) -> list[dict[str, str]]:
+def for_script(site: Site, survey: PackagePages, models: ModelPages) -> list[dict[str, str]]:
     """List every topic, with its words as static/search.js compares them."""
     found = [
         *map(_package, survey.packages),
@@ -81,7 +81,7 @@ def _format(grid: Grid) -> Topic:
     return Topic("model", route.name, route.title, grid.page, summary, called, calls)
 
 
-def _releases(survey: Survey) -> Iterator[Topic]:
+def _releases(survey: PackagePages) -> Iterator[Topic]:
     for tf in survey.releases:
         title = f"TensorFlow {versions.minor(tf)}"
         summary = "The Pythons and packages that go with it, and a set for pip."

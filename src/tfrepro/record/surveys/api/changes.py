@@ -1,58 +1,104 @@
 """The public names that one release has and another lacks."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tfrepro.record.surveys.api.names import Names, Releases
-from tfrepro.record.surveys.api.public import PublicNames
+from tfrepro.formats import Model
+from tfrepro.project.suite import Suite
+from tfrepro.record.record import Record
+from tfrepro.record.risks import UpgradeRisk
+from tfrepro.record.surveys.api.sheet import ApiSheet
+from tfrepro.versions import ReleaseSet
+
+if TYPE_CHECKING:
+    from tfrepro.record.surveys.api.names import Names, Releases
+
+_MOST_MODULES = 3
+
+
+class ComparedNames(Model):
+    """The public names that an upgrade removes and adds."""
+
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class NameChanges:
-    """What an upgrade removes and adds, by full name."""
+class NameGroups:
+    """The public names of `tensorflow` and `keras`, grouped by the releases that have them."""
 
-    removed: list[str]
-    added: list[str]
+    surveyed: ReleaseSet
+    groups: list[tuple[ReleaseSet, list[str]]]
 
 
-def presence(names: Names) -> dict[str, Releases]:
-    """List each public name of `tensorflow` and `keras`, with the releases that have it."""
+def name_groups(record: Record) -> NameGroups:
+    """Get the public names from the index."""
+    return record.index_of(ApiSheet).get("public names", _group_names, NameGroups)
+
+
+def compare_names(record: Record, old: str, new: str) -> ComparedNames | None:
+    """Compare two releases. Returns None if one of them was not surveyed."""
+    public = name_groups(record)
+    if old not in public.surveyed or new not in public.surveyed:
+        return None
+    removed, added = [], []
+    for releases, names in public.groups:
+        if old in releases and new not in releases:
+            removed += names
+        elif new in releases and old not in releases:
+            added += names
+    return ComparedNames(removed=tuple(sorted(removed)), added=tuple(sorted(added)))
+
+
+def risk_of_removing(removed: Sequence[str]) -> UpgradeRisk:
+    """Count the removed names, and name the modules that lose the most."""
+    # The names under `keras` and `compat` mostly repeat these.
+    usual = [name for name in removed if name.startswith("tensorflow.") and ".compat." not in name]
+    modules = Counter(name.rpartition(".")[0] for name in usual or removed)
+    largest = ", ".join(f"{name} ({number})" for name, number in modules.most_common(_MOST_MODULES))
+    where = "The largest losses are in" if len(modules) > 1 else "See"
+    return UpgradeRisk(
+        severity="work",
+        kind="api",
+        subject="Public names",
+        summary=f"{len(removed):,} removed. {where} {largest}.",
+        link="#names",
+    )
+
+
+def _group_names(suite: Suite) -> NameGroups:
+    names = Record(suite).names
+    groups = defaultdict(list)
+    if names.releases:
+        for name, releases in sorted(_presence(names).items()):
+            if releases:
+                groups[releases].append(name)
+    return NameGroups(
+        ReleaseSet(names.releases),
+        [(names.release_set(releases), held) for releases, held in groups.items()],
+    )
+
+
+def _presence(names: "Names") -> dict[str, "Releases"]:
+    """List each public name with the releases that have it."""
+    from tfrepro.record.surveys.api.public import PublicNames  # Only building the index needs it.
+
     public = PublicNames(names)
     found: dict[str, Releases] = defaultdict(int)
-    exported = names.within(">=2.13")
+    hiding_imports = names.within(">=2.13")
     for path in public.modules:
-        for name, _, releases in () if path.startswith("tf_keras") else public.held(path):
+        if path.startswith("tf_keras"):
+            continue
+        for name, _, releases in public.held(path):
             # Until 2.13 the standalone Keras also shows whatever it has imported.
-            if path.startswith("keras") and not releases & exported:
+            if path.startswith("keras") and not releases & hiding_imports:
                 releases &= found.get(f"tensorflow.{path}.{name}", 0)
             if releases:
                 found[f"{path}.{name}"] |= releases
-    # One that is left out above, or that must be imported, is still there.
-    everywhere = names.everywhere
-    return {n: on if on == everywhere else names.lookup(n).present for n, on in found.items()}
-
-
-def compare_names(
-    names: Names, old: str, new: str, known: Mapping[str, Releases] | None = None
-) -> NameChanges | None:
-    """Compare two releases, unless one was not surveyed. `known` saves calling `presence`."""
-    before, after = names.bits([old]), names.bits([new])
-    if not (before and after):
-        return None
-    found = sorted((presence(names) if known is None else known).items())
-    removed = [name for name, on in found if on & before and not on & after]
-    return NameChanges(removed, [name for name, on in found if on & after and not on & before])
-
-
-def by_module(changed: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Group names by their module, leaving out what is inside another of them."""
-    whole = set(changed)
-    groups = defaultdict(list)
-    for name in changed:
-        module, _, last = name.rpartition(".")
-        if module not in whole:
-            groups[module].append(last)
-    # TensorFlow's own first, from the top down.
-    for module in sorted(groups, key=lambda m: ("compat" in m, m[0] != "t", m.count("."), m)):
-        yield module, groups[module]
+    # A name that was left out above, or that must be imported, is still there.
+    for name, releases in found.items():
+        if releases != names.everywhere:
+            found[name] = names.lookup(name).present
+    return found

@@ -2,25 +2,17 @@
 
 from tfrepro.project.suite import Suite
 from tfrepro.record import layers
-from tfrepro.record.index import Index, Tables
+from tfrepro.record.index import Tables
+from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.sheet import ApiHeader, ApiSheet, ApiSheets, ProbeRecord, overlaid
 
 # The table that has each probe's headers. The others are named `PROBE TABLE`.
 _HEADERS = "headers"
 
 
-def index_for(suite: Suite) -> Index:
-    """Choose the index for what derives from this survey alone.
-
-    A suite with no API sheet of its own shares the bundled index, which the wheel comes with.
-    """
-    has_own = ApiSheets(suite.results, ApiSheet).path().exists()
-    return Index(suite if has_own else layers.of(suite)[0])
-
-
 def probes_of(suite: Suite) -> dict[str, ProbeRecord]:
     """Open each probe's record, with the suite's releases laid over the bundled ones."""
-    stored = index_for(suite).tables("api survey", _build)
+    stored = Record(suite).index_of(ApiSheet).tables("api survey", _build)
     probes = {}
     for probe, headers in stored[_HEADERS].items():
         prefix = f"{probe} "

@@ -11,9 +11,9 @@ from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.api_probes import ApiProbe, load_api_probe
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
-from tfrepro.record.format import today
 from tfrepro.record.surveys.api.names import Found, Names
 from tfrepro.record.surveys.api.sheet import MESSAGES, ApiSheet
+from tfrepro.record.surveys.measuring import Measurer, sheet_header
 from tfrepro.verdicts import evidence
 from tfrepro.worker.protocol import Script, Trial
 
@@ -32,10 +32,8 @@ _METHODS = ("compile", "evaluate", "load_weights", "save", "save_weights")
 _OTHERS = ("Input", "Model", "Sequential", "models.save_model", *(f"Model.{m}" for m in _METHODS))
 
 
-class NameSurvey:
+class NameMeasurer(Measurer[ApiProbe]):
     """Which modules, names and parameters each release has."""
-
-    sheet = ApiSheet
 
     def probes(self, suite: Suite) -> list[ApiProbe]:
         """Read `surveys/api/names.py`."""
@@ -44,12 +42,6 @@ class NameSurvey:
     def runs_on(self, probe: ApiProbe, suite: Suite) -> list[str]:
         """List the matrix's releases, and the older ones that the probe names."""
         return [*probe.settings.older, *suite.matrix.columns]
-
-    def start(self, probes: Sequence[ApiProbe], session: Session) -> None:
-        """Do nothing: each release stands alone."""
-
-    def finish(self, suite: Suite) -> None:
-        """Do nothing: every observation belongs to a release."""
 
     def bases(self, probe: ApiProbe, release: Release) -> Sequence[EnvironmentSpec]:
         """Give the release's own environment, with Keras added where it brings none."""
@@ -74,13 +66,7 @@ class NameSurvey:
         }
         keras = ("keras", "keras-nightly", "tf-keras")
         return ApiSheet(
-            probe=probe.name,
-            tf=release.tf,
-            python=release.python,
-            script=probe.digest,
-            lock=session.lock(spec.base).digest,
-            backend=session.backend.name,
-            date=today(),
+            **sheet_header(probe, release, session),
             beside={name: lock.versions[name] for name in keras if name in lock.versions},
             tables={
                 name: {subject: tuple(sorted(set(words))) for subject, words in rows.items()}
@@ -93,7 +79,7 @@ class NameSurvey:
         return {}
 
 
-class ArgumentSurvey(NameSurvey):
+class ArgumentMeasurer(NameMeasurer):
     """Which keywords each release takes where `**kwargs` hides it."""
 
     def probes(self, suite: Suite) -> list[ApiProbe]:

@@ -13,7 +13,7 @@ from typing import ClassVar, Literal
 from tfrepro import files, versions
 from tfrepro.errors import InputError
 from tfrepro.formats import Model
-from tfrepro.record.store import read_file
+from tfrepro.record.json_files import read_file
 from tfrepro.record.surveys.sheets import Sheet, Sheets, newer
 
 # Its rows hold whole messages, and those of other tables hold words.

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from packaging.version import Version
-
 from tfrepro import versions
 from tfrepro.project.models.formats import Format
-from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.project.suite import Suite
+from tfrepro.record import layers
 from tfrepro.record.surveys.models.loaders import DEFAULT
 from tfrepro.record.surveys.models.sheet import Loads, ModelSheet
-from tfrepro.record.surveys.sheets import Sheets
+from tfrepro.record.surveys.sheets import LayeredSheets, Sheets
 from tfrepro.verdicts.loads import LoadProblem, LoadVerdict
 
 # What differs between two models that meet one obstacle.
@@ -109,28 +108,23 @@ class ModelRecord:
     """The models survey under some `results` folders. A later folder's sheet counts."""
 
     def __init__(self, stores: Iterable[Sheets[ModelSheet]]) -> None:
-        self._stores = list(stores)
-        self._sheets: dict[str, dict[str, ModelSheet]] = {}
+        self._sheets = LayeredSheets(stores)
+        self._summed_up: dict[tuple[Route, str, str], LoadCompatibility | None] = {}
         self._cells: dict[str, dict[tuple[Route, str], list[Cell]]] = {}
 
     @classmethod
     def of(cls, suite: Suite) -> "ModelRecord":
-        """Open a suite's survey. Where it has no sheet, the bundled one serves."""
-        roots = dict.fromkeys((bundled_root(), suite.root))
-        return cls(Sheets(Suite(root).results, ModelSheet) for root in roots)
+        """Open a suite's survey, laid over the bundled one."""
+        return cls(Sheets(layer.results, ModelSheet) for layer in layers.of(suite))
 
     @cached_property
     def releases(self) -> list[str]:
         """The releases that have been surveyed, oldest first."""
-        found = {tf for store in self._stores for tf in store.releases()}
-        return sorted(found - {versions.NIGHTLY}, key=Version)
+        return [tf for tf in self._sheets.releases if tf != versions.NIGHTLY]
 
     def sheets(self, tf: str) -> dict[str, ModelSheet]:
         """Read what one release made of each model."""
-        if tf not in self._sheets:
-            found = (store.read(tf).items() for store in self._stores)
-            self._sheets[tf] = {name: sheet for items in found for name, sheet in items}
-        return self._sheets[tf]
+        return self._sheets.read(tf)
 
     def cells(self, route: Route, saved: str, tf: str) -> list[Cell]:
         """List each model that took a route."""
@@ -142,6 +136,11 @@ class ModelRecord:
 
     def crossing(self, route: Route, saved: str, tf: str) -> LoadCompatibility | None:
         """Sum up a route. None if no model took it."""
+        if (route, saved, tf) not in self._summed_up:
+            self._summed_up[route, saved, tf] = self._sum_up(route, saved, tf)
+        return self._summed_up[route, saved, tf]
+
+    def _sum_up(self, route: Route, saved: str, tf: str) -> LoadCompatibility | None:
         if not (cells := self.cells(route, saved, tf)):
             return None
         at_home = {c.model for c in self.cells(route, saved, saved) if c.load.verdict != "same"}

@@ -18,7 +18,7 @@ from tfrepro.project.matrix.model import Release
 from tfrepro.project.models.formats import NotAModel, identify
 from tfrepro.project.models.probes import ModelProbe, load_model_probes
 from tfrepro.project.suite import Suite
-from tfrepro.record.format import today
+from tfrepro.record.surveys.measuring import Measurer, sheet_header
 from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.jobs import run_jobs, trial_of
 from tfrepro.record.surveys.models.loaders import LOADERS
@@ -45,10 +45,8 @@ _REFERENCE = "reference.npz"
 _REFUSED = ".refused"
 
 
-class ModelSurvey:
+class ModelMeasurer(Measurer[ModelProbe]):
     """Which files of which release load in which other."""
-
-    sheet = ModelSheet
 
     def probes(self, suite: Suite) -> list[ModelProbe]:
         """Read `surveys/models/`. A new release makes every sheet stale, since it saves too."""
@@ -57,20 +55,9 @@ class ModelSurvey:
         found = load_model_probes(suite.surveys(ModelSheet.survey))
         return [replace(probe, context=context) for probe in found]
 
-    def runs_on(self, probe: ModelProbe, suite: Suite) -> list[str]:
-        """List the matrix's releases."""
-        return suite.matrix.columns
-
     def start(self, probes: Sequence[ModelProbe], session: Session) -> None:
         """Have every release save the models whose files are not in the cache."""
         session.map(partial(_save_all, probes, session), session.suite.matrix.releases)
-
-    def finish(self, suite: Suite) -> None:
-        """Do nothing: every observation belongs to a release."""
-
-    def bases(self, probe: ModelProbe, release: Release) -> Sequence[EnvironmentSpec]:
-        """Give the release's own environment."""
-        return [EnvironmentSpec.plain(release)]
 
     def measure(
         self, probe: ModelProbe, release: Release, session: Session, swapper: Swapper
@@ -95,13 +82,7 @@ class ModelSurvey:
                 alike[file, subject.format, loader, load.verdict, load.problem].append(tf)
         refusals = {file: saved.get(f"models/{release.tf}/{file}{_REFUSED}") for file in SAVERS}
         return ModelSheet(
-            probe=probe.name,
-            tf=release.tf,
-            python=release.python,
-            script=probe.digest,
-            lock=session.lock(spec).digest,
-            backend=session.backend.name,
-            date=today(),
+            **sheet_header(probe, release, session),
             title=probe.title,
             not_saved={file: error.decode() for file, error in refusals.items() if error},
             loads=_as_stored(alike),

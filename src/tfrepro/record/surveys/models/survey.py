@@ -1,12 +1,40 @@
-"""Which saved models of one release load in another."""
+"""The models survey."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from tfrepro.record.record import Record
+from tfrepro.record.surveys.models import changes
+from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.record.surveys.models.sheet import ModelSheet
-from tfrepro.record.surveys.survey import Survey
+from tfrepro.record.surveys.survey import Changes, Page, Survey
+
+if TYPE_CHECKING:
+    from tfrepro.record.surveys.measuring import Measurer
 
 
-class ModelsSurvey(Survey):
+class ModelSurvey(Survey):
     """Which saved models of one release load in another."""
 
-    name = "models"
-    title = "Saved models"
+    name = ModelSheet.survey
+    title = "Models"
     sheet = ModelSheet
+    needs_every_release = True
+
+    def measurers(self) -> list["Measurer[Any]"]:
+        """Save each model with every release, and load it with every release."""
+        from tfrepro.record.surveys.models.measuring import ModelMeasurer
+
+        return [ModelMeasurer()]
+
+    def changes(self, record: Record, old: str, new: str) -> Changes:
+        """Say what the new release makes of each kind of file from the old."""
+        return changes.between(record, old, new)
+
+    def pages(self, record: Record) -> Iterator[Page]:
+        """Yield an overview, and a grid for each route."""
+        grids = ModelPages(record.models).grids
+        if grids:
+            yield Page("models.html", "models.html")
+        for grid in grids:
+            yield Page(grid.page, "route.html", {"grid": grid})

@@ -20,8 +20,7 @@ from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.probes import TENSORFLOW, Probe, load_probes
 from tfrepro.project.suite import Suite
-from tfrepro.record.format import today
-from tfrepro.record.surveys.measuring import Named
+from tfrepro.record.surveys.measuring import Measurer, sheet_header
 from tfrepro.record.surveys.packages import inspection
 from tfrepro.record.surveys.packages.listing import list_wheels
 from tfrepro.record.surveys.packages.sheet import LEGACY_KERAS, Attempt, Cuda, PackageSheet
@@ -34,21 +33,12 @@ TIMEOUT_SECONDS = 300
 _VERDICTS = {Ending.FINISHED: "pass", Ending.TIMED_OUT: "other", Ending.OUT_OF_MEMORY: "other"}
 
 
-class PackageSurvey:
+class PackageMeasurer(Measurer[Probe]):
     """Which versions of each package work with each release."""
-
-    sheet = PackageSheet
 
     def probes(self, suite: Suite) -> list[Probe]:
         """Read the probes under `surveys/packages/`."""
         return load_probes(suite.surveys(PackageSheet.survey))
-
-    def runs_on(self, probe: Probe, suite: Suite) -> list[str]:
-        """List the matrix's releases."""
-        return suite.matrix.columns
-
-    def start(self, probes: Sequence[Named], session: Session) -> None:
-        """Do nothing: each release stands alone."""
 
     def finish(self, suite: Suite) -> None:
         """Note which wheels the index has."""
@@ -72,13 +62,7 @@ class PackageSurvey:
         else:
             pair.try_versions()
         return PackageSheet(
-            probe=probe.name,
-            tf=release.tf,
-            python=release.python,
-            script=probe.digest,
-            lock=session.lock(bases[-1]).digest,
-            backend=session.backend.name,
-            date=today(),
+            **sheet_header(probe, release, session),
             title=settings.title,
             module=settings.module or probe.name.replace("-", "_"),
             add_on=settings.add_on,

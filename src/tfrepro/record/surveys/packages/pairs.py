@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from packaging.version import Version
 
 from tfrepro import versions
-from tfrepro.environments.locks.store import Locks
-from tfrepro.planning.add_ons import Fit
-from tfrepro.planning.spec import EnvironmentSpec
-from tfrepro.project.probes import TENSORFLOW, load_probes
-from tfrepro.project.suite import Suite, bundled_root
-from tfrepro.record.surveys.packages.sheet import Attempt, PackageSheet
-from tfrepro.record.surveys.sheets import Sheets
+from tfrepro.project.suite import Suite
+from tfrepro.record import layers
+from tfrepro.record.surveys.packages.sheet import TENSORFLOW, Attempt, PackageSheet
+from tfrepro.record.surveys.sheets import LayeredSheets, Sheets
+
+# Only planning a run needs these and the locks, and they are slow to import.
+if TYPE_CHECKING:
+    from tfrepro.planning.add_ons import Fit
 
 # `keras-2` works only with TF_USE_LEGACY_KERAS, and `undeclared` only against a requirement.
 State = Literal["works", "keras-2", "undeclared", "fails", "conflict", "other"]
@@ -37,11 +38,13 @@ class Pairing:
 
     @property
     def state(self) -> State:
-        """What the attempts come to."""
+        """The outcome of the deciding attempt."""
         attempt = self.deciding
         if attempt.verdict != "pass":
             return _BY_VERDICT[attempt.verdict]
-        return "undeclared" if attempt.unmet else "keras-2" if attempt.env else "works"
+        if attempt.unmet:
+            return "undeclared"
+        return "keras-2" if attempt.env else "works"
 
     @property
     def is_usable(self) -> bool:
@@ -60,10 +63,16 @@ class Pairing:
         small = [attempt for attempt in self.attempts if attempt.wheel == "tensorflow-cpu"]
         return min(small, key=lambda attempt: attempt.verdict != "pass", default=None)
 
+    @property
+    def needs_full_wheel(self) -> bool:
+        """Whether it was not seen to do the same beside `tensorflow-cpu`."""
+        small = self.on_small_wheel
+        return small is None or small.verdict != self.deciding.verdict
+
 
 @dataclass(frozen=True)
 class Span:
-    """Versions that came to the same, with none tried between them that did not."""
+    """A run of versions with the same state, and no other state seen between them."""
 
     state: State
     pairings: tuple[Pairing, ...]
@@ -126,19 +135,22 @@ class Measured:
 
 
 class PackageRecord:
-    """The package survey of a suite. Where it has no file for a release, the bundled one serves."""
+    """The package survey of a suite, laid over the bundled one."""
 
     def __init__(self, suite: Suite) -> None:
-        roots = dict.fromkeys((bundled_root(), suite.root))
-        self._stores = [Sheets(Suite(root).results, PackageSheet) for root in roots]
+        self._sheets = LayeredSheets.of(suite, lambda results: Sheets(results, PackageSheet))
         self._suite = suite
         self._read: dict[str, dict[str, Measured]] = {}
 
     @cached_property
     def releases(self) -> list[str]:
         """The releases that have been surveyed, one for each minor, oldest first."""
-        found = (tf for store in self._stores for tf in store.releases() if tf != versions.NIGHTLY)
-        return sorted({versions.minor(tf): tf for tf in found}.values(), key=Version)
+        # Of two patches of one minor, a user's counts before the bundled one.
+        by_minor = layers.overlay(
+            {versions.minor(tf): tf for tf in store.releases() if tf != versions.NIGHTLY}
+            for store in self._sheets.stores
+        )
+        return sorted(by_minor.values(), key=Version)
 
     def standing_for(self, tf: str) -> str | None:
         """Find the surveyed release of the same minor. A nightly has none."""
@@ -153,7 +165,7 @@ class PackageRecord:
         if (release := self.standing_for(tf)) is None:
             return {}
         if release not in self._read:
-            sheets = {n: s for store in self._stores for n, s in store.read(release).items()}
+            sheets = self._sheets.read(release)
             own = sheets[TENSORFLOW].attempts if TENSORFLOW in sheets else ()
             released = own[0].uploaded if own else None
             self._read[release] = {n: Measured(sheet, released) for n, sheet in sheets.items()}
@@ -161,22 +173,22 @@ class PackageRecord:
 
     def stale(self, tf: str) -> list[str]:
         """Name the packages whose probe, or whose release's lock, has changed since they ran."""
-        sheets, locks = (
-            [measured.sheet for measured in self.packages(tf).values()],
-            Locks(self._suite),
-        )
-        return [
-            sheet.probe
-            for sheet in sheets
-            if sheet.is_stale(
-                self._scripts.get(sheet.probe),
-                locks.find(EnvironmentSpec.plain(self._suite.matrix.release(sheet.tf))),
-            )
-        ]
+        from tfrepro.environments.locks.store import Locks
+        from tfrepro.planning.spec import EnvironmentSpec
+
+        locks, stale = Locks(self._suite), []
+        for name, measured in self.packages(tf).items():
+            spec = EnvironmentSpec.plain(self._suite.matrix.release(measured.sheet.tf))
+            if measured.sheet.is_stale(self._scripts.get(name), locks.find(spec)):
+                stale.append(name)
+        return stale
 
     @cached_property
     def _scripts(self) -> dict[str, str]:
-        return {p.name: p.digest for p in load_probes(self._suite.surveys(PackageSheet.survey))}
+        from tfrepro.project.probes import load_probes
+
+        probes = load_probes(self._suite.surveys(PackageSheet.survey))
+        return {probe.name: probe.digest for probe in probes}
 
     def across(self, package: str, releases: Iterable[str] | None = None) -> dict[str, Measured]:
         """Read one package on each release that it was surveyed on, oldest first."""
@@ -184,8 +196,10 @@ class PackageRecord:
         found = ((tf, self.packages(tf).get(package)) for tf in chosen)
         return {tf: measured for tf, measured in found if measured}
 
-    def fits(self, tf: str, package: str) -> list[Fit]:
+    def fits(self, tf: str, package: str) -> list["Fit"]:
         """List an add-on's versions that can be installed beside a release, best first."""
+        from tfrepro.planning.add_ons import Fit
+
         measured = self.packages(tf).get(package)
         if not (measured and measured.sheet.add_on):
             return []
@@ -197,8 +211,7 @@ class PackageRecord:
                 pythons=pairing.deciding.pythons,
                 needs=pairing.deciding.needs,
                 needs_keras_2=bool(pairing.deciding.env),
-                needs_full_wheel=not (small := pairing.on_small_wheel)
-                or small.verdict != pairing.deciding.verdict,
+                needs_full_wheel=pairing.needs_full_wheel,
                 is_held=pairing.version == measured.sheet.held,
             )
             for pairing in measured.ranked

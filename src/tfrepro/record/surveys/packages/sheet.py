@@ -7,6 +7,8 @@ from tfrepro.formats import Model
 from tfrepro.record.surveys.sheets import Sheet
 
 PairVerdict = Literal["pass", "fail", "skip", "other"]
+# The probe of TensorFlow alone.
+TENSORFLOW = "tensorflow"
 LEGACY_KERAS = {"TF_USE_LEGACY_KERAS": "1"}
 
 
@@ -40,8 +42,11 @@ class Attempt(Model):
     @property
     def name(self) -> str:
         """The version, with all that sets this attempt apart from others with it."""
-        env = [f"{name}={value}" for name, value in self.env.items()]
-        return ", ".join([f"{self.version} on {self.wheel}", *env, *["unpinned"] * self.unpinned])
+        parts = [f"{self.version} on {self.wheel}"]
+        parts += [f"{name}={value}" for name, value in self.env.items()]
+        if self.unpinned:
+            parts.append("unpinned")
+        return ", ".join(parts)
 
 
 class Cuda(Model):

@@ -8,7 +8,7 @@ from tfrepro import files
 from tfrepro.formats import Model
 from tfrepro.project.suite import Suite
 from tfrepro.record import layers
-from tfrepro.record.store import read_file, render
+from tfrepro.record.json_files import read_file, render
 
 FILE = "wheels.json"
 

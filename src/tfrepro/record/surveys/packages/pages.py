@@ -1,21 +1,19 @@
 """The package survey, arranged as the pages show it."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from packaging.version import Version
 
 from tfrepro import versions
-from tfrepro.features.compare import upgrade
-from tfrepro.features.compare.risk_words import PACKAGE_EFFECTS
-from tfrepro.features.stack import choosing as stack
 from tfrepro.hashing import digest
-from tfrepro.project.probes import TENSORFLOW
-from tfrepro.record.surveys.packages import words
+from tfrepro.record.record import Record
+from tfrepro.record.surveys.packages import changes, words
 from tfrepro.record.surveys.packages.pairs import Measured, PackageRecord, Pairing, State
-from tfrepro.record.surveys.packages.sheet import Attempt, PackageSheet
+from tfrepro.record.surveys.packages.sheet import TENSORFLOW, Attempt, PackageSheet
+from tfrepro.record.surveys.sheets import Sheets
 from tfrepro.verdicts.evidence import fingerprint
 
 # For each state, the style that it shares with a failure's cells, and a mark of its own.
@@ -54,7 +52,7 @@ class Package:
     @property
     def page(self) -> str:
         """The path of its page."""
-        return f"packages/{re.sub(r'[^a-z0-9-]', '', self.sheet.probe)}.html"
+        return changes.package_page(self.sheet.probe)
 
     @cached_property
     def rows(self) -> dict[str, dict[str, Pairing]]:
@@ -89,7 +87,7 @@ def _problem(attempt: Attempt) -> str:
     return "\n".join([*attempt.errors, *(attempt.unmet if attempt.verdict == "pass" else ())])
 
 
-class Survey:
+class PackagePages:
     """What the site shows of the package survey, for some releases."""
 
     def __init__(self, record: PackageRecord, columns: list[str]) -> None:
@@ -100,27 +98,26 @@ class Survey:
         names = sorted({name for found in self.releases.values() for name in found} - {TENSORFLOW})
         self.packages = [Package(record.across(name, self.releases)) for name in names]
 
-    def stack(self, tf: str) -> stack.PackageSet:
-        """Put together the release's own set."""
-        return stack.assemble(self.releases[tf])
+    @classmethod
+    def of(cls, record: Record) -> "PackagePages":
+        """Show the matrix's releases on which the suite has run the survey itself."""
+        surveyed = Sheets(record.suite.results, PackageSheet).releases()
+        return cls(record.packages, [tf for tf in record.suite.matrix.columns if tf in surveyed])
 
     def stale(self, tf: str) -> list[str]:
         """Name the packages whose measurements on a release are of an older probe or lock."""
         return self.record.stale(tf)
 
-    @cached_property
-    def moves(self) -> dict[tuple[str, str], list[upgrade.PackageMove]]:
-        """What each pair of releases, the old one first, asks of the packages."""
-        return {
-            (old, new): upgrade.compare_packages(self.record, old, new)
-            for old in self.releases
-            for new in self.releases
-        }
-
     def for_upgrade(self) -> dict[str, object]:
         """Return what the upgrade page needs, with the effects for each pair of columns."""
+        moves = {}
+        for old, new in product(self.releases, repeat=2):
+            compared = changes.compare_packages(self.record, old, new)
+            moves[f"{old} {new}"] = [
+                (each.package, each.effect) for each in compared if each.effect != "keeps"
+            ]
         return {
-            "headings": PACKAGE_EFFECTS,
+            "headings": changes.EFFECTS,
             "packages": {
                 package.sheet.probe: {
                     "page": package.page,
@@ -128,10 +125,7 @@ class Survey:
                 }
                 for package in self.packages
             },
-            "moves": {
-                " ".join(pair): [(m.package, m.effect) for m in moves if m.effect != "keeps"]
-                for pair, moves in self.moves.items()
-            },
+            "moves": moves,
         }
 
 

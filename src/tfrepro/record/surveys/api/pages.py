@@ -5,16 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from itertools import chain
 
+from tfrepro.record.record import Record
 from tfrepro.record.surveys.api import aliases, changes, question, words
 from tfrepro.record.surveys.api.answer import explain
 from tfrepro.record.surveys.api.availability import look_up
-from tfrepro.record.surveys.api.changes import NameChanges
 from tfrepro.record.surveys.api.endings import distinct_paths
 from tfrepro.record.surveys.api.names import Names, Releases, needs_another_package
 from tfrepro.record.surveys.api.replacements import Replacer
-from tfrepro.site.script_data import as_script
+from tfrepro.versions import ReleaseSet
 
 PARTS = 512
 # A name is filed under this much of its last part.
@@ -28,9 +28,16 @@ _TABLES = {
 class NameFiles:
     """What static/survey.js and static/upgrade.js read."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, groups: list[tuple[ReleaseSet, list[str]]]) -> None:
         self.releases = names.releases
         self.record = names
+        # The public names, grouped by the releases that have them.
+        self.groups = groups
+
+    @classmethod
+    def of(cls, record: Record) -> "NameFiles":
+        """Open a suite's survey."""
+        return cls(record.names, changes.name_groups(record).groups)
 
     def files(self) -> dict[str, str]:
         """Build each file's text, by path."""
@@ -47,7 +54,7 @@ class NameFiles:
             "letters": LETTERS,
         }
         return {
-            "assets/names-about.js": as_script("NAMES", about),
+            "assets/names-about.js": f"const NAMES = {_compact(about)};\n",
             **{
                 f"names/{n}.js": f"addPart({n},{_compact(part)});\n" for n, part in enumerate(parts)
             },
@@ -55,23 +62,12 @@ class NameFiles:
 
     def for_upgrade(self) -> dict[str, object]:
         """Return the public names that some release lacks, by the releases that have them."""
-        groups = defaultdict(list)
-        for name, releases in self._changing.items():
-            groups[f"{releases:x}"].append(name)
+        groups = {
+            f"{self.record.bits(releases):x}": names
+            for releases, names in self.groups
+            if len(releases) < len(self.releases)
+        }
         return {"releases": self.releases, "groups": groups}
-
-    def changes(self, old: str, new: str) -> NameChanges | None:
-        """Compare two releases, unless one of them was not surveyed."""
-        return changes.compare_names(self.record, old, new, self._changing)
-
-    @cached_property
-    def presence(self) -> dict[str, Releases]:
-        """The public names in order, each with the releases that have it."""
-        return dict(sorted(changes.presence(self.record).items())) if self.releases else {}
-
-    @cached_property
-    def _changing(self) -> dict[str, Releases]:
-        return {name: on for name, on in self.presence.items() if on != self.record.everywhere}
 
     def _rows(self) -> Iterator[tuple[str, str, Releases, str]]:
         for probe, tables in _TABLES.items():
@@ -85,9 +81,10 @@ class NameFiles:
 
     def _advice(self) -> Iterator[tuple[str, str, Releases, str]]:
         """Yield the replacements for each public name that the newest release has lost."""
-        replacer, newest = Replacer(self.record), self.record.bits(self.releases[-1:])
-        for name, releases in self.presence.items():
-            if releases and not releases & newest and ".contrib." not in name:
+        replacer = Replacer(self.record)
+        lost = (names for releases, names in self.groups if self.releases[-1] not in releases)
+        for name in sorted(chain.from_iterable(lost)):
+            if ".contrib." not in name:
                 answer = explain(replacer, replace(look_up(self.record, name), messages={}))
                 for line in words.details(self.record, answer):
                     yield "advice", name, self.record.everywhere, line

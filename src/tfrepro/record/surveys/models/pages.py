@@ -30,14 +30,14 @@ class Grid:
 
     def __init__(self, record: ModelRecord, route: Route) -> None:
         self.route = route
-        self.page = f"models/{route.name}.html"
+        self.page = _page(route)
         # By the release that saved, and then the one that loaded.
         self.rows: dict[str, dict[str, Outcome]] = {}
         found: dict[str, Outcome] = {}
         for saved in record.releases:
             for tf in record.releases:
                 if crossing := record.crossing(route, saved, tf):
-                    anchor = f"result-{digest(repr(replace(crossing, saved='', tf='')))[:8]}"
+                    anchor = _anchor(crossing)
                     outcome = found.setdefault(anchor, Outcome(anchor, crossing))
                     outcome.pairs.append((saved, tf))
                     self.rows.setdefault(saved, {})[tf] = outcome
@@ -64,11 +64,6 @@ class ModelPages:
         sheets = (sheet for tf in self.releases for sheet in record.sheets(tf).values())
         self.titles = {sheet.probe: sheet.title for sheet in sheets}
 
-    def between(self, saved: str, tf: str) -> list[LoadCompatibility]:
-        """Sum up every route from one release to another."""
-        outcomes = (grid.rows.get(saved, {}).get(tf) for grid in self.grids)
-        return [replace(each.crossing, saved=saved, tf=tf) for each in outcomes if each]
-
     def link(self, loads: Iterable[Cell | LoadCompatibility]) -> str:
         """Give the address of the first of some loads that the pages show, or an empty text."""
         grids = {grid.route: grid for grid in self.grids}
@@ -90,3 +85,17 @@ class ModelPages:
             for grid in self.grids
             for outcome in grid.outcomes
         ]
+
+
+def link_to(compatibility: LoadCompatibility) -> str:
+    """Give the address at which the site shows one route between two releases."""
+    return f"{_page(compatibility.route)}#{_anchor(compatibility)}"
+
+
+def _page(route: Route) -> str:
+    return f"models/{route.name}.html"
+
+
+def _anchor(compatibility: LoadCompatibility) -> str:
+    """Make an HTML id that all pairs of releases with the same outcome share."""
+    return f"result-{digest(repr(replace(compatibility, saved='', tf='')))[:8]}"

@@ -1,0 +1,55 @@
+"""What `tfrepro list` and `tfrepro show` print."""
+
+from tfrepro.console import Terminal
+from tfrepro.features.catalogue.result import ListResult, ShownRepro, ShowResult
+from tfrepro.record.text import terminal
+from tfrepro.record.text.ranges import STATUSES
+
+
+def show_list(out: Terminal, result: ListResult) -> None:
+    """Print a line for each repro."""
+    rows = (
+        [each.repro, each.library or "", each.kind, " ".join(each.title.split())]
+        for each in result.repros
+    )
+    out.table(["", "", "", ""], rows)
+
+
+def show(out: Terminal, result: ShowResult) -> None:
+    """Print all that is known of each repro."""
+    for repro in result.repros:
+        _show_about(out, repro)
+        _show_verdicts(out, repro)
+
+
+def _show_about(out: Terminal, repro: ShownRepro) -> None:
+    out.say((repro.repro, "bold"), f": {repro.title}\n")
+    out.paragraph(repro.cause)
+    out.say()
+    for workaround in repro.workarounds:
+        out.paragraph(f"Workaround: {workaround}")
+    facts = {
+        # A script from outside the suite is never recorded.
+        "Status": STATUSES[repro.status] if repro.library else None,
+        "A pass": repro.refusal,
+        "Source": repro.source,
+        "Upstream": repro.upstream,
+        "Script": repro.script,
+        "Runs": f"fresh, since {repro.needs_fresh}" if repro.needs_fresh else "forked",
+    }
+    out.say(*(f"\n  {name + ':':9} {value}" for name, value in facts.items() if value))
+
+
+def _show_verdicts(out: Terminal, repro: ShownRepro) -> None:
+    grid = [
+        (f"  ↳ {row.variant}" if row.variant else row.name, row.verdicts, row.stale)
+        for row in repro.rows
+    ]
+    terminal.print_grid(out, repro.releases, grid)
+    ranges = [
+        [row.name, row.appeared, row.fixed] for row in repro.rows if row.appeared and row.fixed
+    ]
+    if ranges:
+        out.say()
+        out.table(["", "Appeared", "Fixed"], ranges)
+    terminal.print_details(out, repro.details)

@@ -1,0 +1,53 @@
+"""The function behind `tfrepro survey`."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Annotated
+
+from tfrepro.command_line import options
+from tfrepro.command_line.declaring import Flag, Positional, public
+from tfrepro.command_line.options import WHAT
+from tfrepro.errors import InputError
+from tfrepro.execution.session import Session
+from tfrepro.features.survey import choosing
+from tfrepro.features.survey.job import SurveyJob
+from tfrepro.features.survey.result import ProbeResult, SurveyResult
+from tfrepro.project.suite import Suite
+from tfrepro.record.surveys import registry
+from tfrepro.record.text import generated
+
+_WHICH = f"Among {', '.join(sorted(registry.by_name()))}; by default, all."
+
+
+@public
+def survey(
+    *surveys: Annotated[str, Positional(_WHICH, "SURVEY")],
+    probe: Annotated[
+        Sequence[str], Flag("Only this probe, such as numpy or names.", WHAT, metavar="NAME")
+    ] = (),
+    stale: Annotated[
+        bool, Flag("Only what is not recorded, or was for an older probe or lock.", WHAT)
+    ] = False,
+    shard: options.Shard = None,
+    resume: options.Resume = False,
+    tf: options.Releases = None,
+    backend: options.Backend = "local",
+    drop_envs: options.DropEnvs = False,
+    jobs: options.Jobs = None,
+    check: options.Check = False,
+) -> SurveyResult:
+    """Measure the names, package versions and saved models of each release, and record them."""
+    suite = Suite.find()
+    if not (check or suite.writable):
+        raise InputError("there is no suite here to record in; run it in one, or add --check")
+    chosen = choosing.surveys(suite, surveys, probe)
+    selection = choosing.Selection(tf, probe, shard, only_stale=stale)
+    results: list[ProbeResult] = []
+    with (
+        nullcontext() if check else generated.recording(suite),
+        Session(suite, backend, drop_envs=drop_envs, jobs=jobs) as session,
+    ):
+        job = SurveyJob(session, check=check, resume=resume)
+        for each in chosen:
+            results += job.run(each, selection)
+    return SurveyResult(results=tuple(results))
