@@ -3,6 +3,9 @@
 import pytest
 
 from tests.features.names.test_errors import THROUGH
+from tests.features.results import printed_from_json
+from tfrepro.features.models.function import models
+from tfrepro.features.models.text import show
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.surveys.models.crossings import ModelRecord
 
@@ -15,8 +18,8 @@ def test_every_release_saves_every_model_and_reads_it_back():
     """Otherwise the programs are at fault, and a release's row would hold only a few models."""
     record = ModelRecord.of(Suite(bundled_root()))
     for tf in record.releases:
-        (at_home,) = (each for each in record.between(tf, tf) if each.route.name == "savedmodel")
-        assert sorted(at_home.same) == sorted(record.sheets(tf)), tf
+        (own_files,) = (each for each in record.between(tf, tf) if each.route.name == "savedmodel")
+        assert sorted(own_files.same) == sorted(record.sheets(tf)), tf
 
 
 def test_no_load_took_another_loads_file_away():
@@ -25,12 +28,19 @@ def test_no_load_took_another_loads_file_away():
     assert not [each for sheet in sheets for each in sheet.loads if "No such file" in each.detail]
 
 
-def test_two_releases_give_the_errors_and_the_ways_out(real):
+def test_two_releases_give_the_errors_and_the_workarounds(real):
     shown = " ".join(real("models", "--from", "2.15", "--tf", "2.16").stdout.split())
     assert "SavedModel: 20 of 20 the same" in shown
     assert (
         "Unrecognized keyword arguments passed to DepthwiseConv2D: {'groups': 1}. Works:" in shown
     )
+
+
+def test_the_function_prints_nothing_and_its_json_has_all_that_the_text_says(real, capsys):
+    result = models(from_tf="2.15", tf="2.16")
+    assert capsys.readouterr().out == ""
+    command = real("models", "--from", "2.15", "--tf", "2.16")
+    assert printed_from_json(result, show).split() == command.stdout.split()
 
 
 def test_more_releases_give_a_grid_that_marks_silent_differences(real):
@@ -57,8 +67,8 @@ def test_what_the_record_cannot_answer_asks_for_a_model(real, arguments):
 
 
 def test_compare_gives_each_format_with_its_ways_out(real):
-    models = real("compare", "2.15", "2.16", "--json").json["models"]
-    (h5,) = (each for each in models if each["file"] == "model.h5")
+    formats = real("compare", "2.15", "2.16", "--json").json["models"]
+    (h5,) = (each for each in formats if each["file"] == "model.h5")
     (obstacle,) = (each for each in h5["obstacles"] if "depthwise" in each["models"])
     assert "tf-keras" in obstacle["ways_out"] and not obstacle["fails_at_home"]
     assert "dense" in h5["same"]

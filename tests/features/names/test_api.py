@@ -1,7 +1,10 @@
 import pytest
 
+from tests.features.results import printed_from_json
+from tfrepro.features.names.asking import ask
+from tfrepro.features.names.function import api
+from tfrepro.features.names.text import show
 from tfrepro.record.surveys.api import words as render
-from tfrepro.record.surveys.api.answer import ask
 from tfrepro.record.surveys.api.availability import look_up
 
 UP_TO = "<=2.19.1"
@@ -153,6 +156,15 @@ def test_the_first_replacement_is_one_that_resolves_there(names, text, tf, inste
         assert not each.releases & ~look_up(names, dotted, keyword or None).present
 
 
+@pytest.mark.parametrize("question", ["keras.engine", "model.save(save_format='tf')", "Dense"])
+def test_the_function_prints_nothing_and_its_json_has_all_that_the_text_says(
+    real, capsys, question
+):
+    result = api(question)
+    assert capsys.readouterr().out == ""
+    assert printed_from_json(result, show).split() == real("api", question).stdout.split()
+
+
 def test_the_command_answers_from_the_bundled_record(tfrepro):
     found = tfrepro("api", "from", "keras.engine", "import", "Layer,", "Input", "--json").json
     assert [each["name"] for each in found["names"]] == ["keras.engine.Layer", "keras.engine.Input"]
@@ -166,9 +178,9 @@ def test_the_command_answers_from_the_bundled_record(tfrepro):
 
 @pytest.mark.parametrize(
     ("text", "advice"),
-    [("torch.nn", "no public name"), ("no attribute 'x' here", "diagnose"), ("", "not a name")],
+    [("torch.nn", "not a public name"), ("no attribute 'x' here", "diagnose"), ("", "not a name")],
 )
-def test_what_is_no_name_of_ours_gets_one_line(tfrepro, text, advice):
+def test_what_is_not_a_name_of_tensorflow_gets_one_line(tfrepro, text, advice):
     result = tfrepro("api", text)
     assert (result.status, result.stderr.count("\n")) == (2, 1)
     assert advice in result.stderr

@@ -4,7 +4,10 @@ import pytest
 from packaging.requirements import Requirement
 
 import tfrepro as api
+from tests.features.results import printed_from_json
+from tfrepro.features.stack import text
 from tfrepro.features.stack.choosing import assemble
+from tfrepro.features.stack.function import stack
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.surveys.packages.pairs import PackageRecord
 
@@ -16,8 +19,8 @@ def versions_of(result):
 def test_a_set_is_a_requirements_file_with_the_measured_ranges(real):
     real.env["PIP_INDEX_URL"] = "http://127.0.0.1:9/nothing-listens"
     arguments = ("stack", "2.15", "--with", "Tensorflow_Probability", "--python", "3.11")
-    text, result = real(*arguments).stdout, real(*arguments, "--json")
-    lines = [line.partition("#")[0].strip() for line in text.splitlines()]
+    shown, result = real(*arguments).stdout, real(*arguments, "--json")
+    lines = [line.partition("#")[0].strip() for line in shown.splitlines()]
     assert list(filter(None, lines)) == result.json["requirements"]
     assert (result.json["tf"], result.json["python"]) == ("2.15.1", "3.11")
     assert result.json["requirements"][:2] == [
@@ -25,8 +28,8 @@ def test_a_set_is_a_requirements_file_with_the_measured_ranges(real):
         "tensorflow-probability==0.23.0",
     ]
     assert {package["verdict"] for package in result.json["packages"]} == {"pass"}
-    assert "to 0.23.0; fails:" in text
-    assert "measured on Python 3.9" in text
+    assert "to 0.23.0; fails:" in shown
+    assert "measured on Python 3.9" in shown
 
 
 def test_where_there_is_no_set_it_names_the_nearest_release_that_has_one(real):
@@ -40,6 +43,13 @@ def test_where_there_is_no_set_it_names_the_nearest_release_that_has_one(real):
     )
 
 
+def test_the_function_prints_nothing_and_its_json_has_all_that_the_text_says(real, capsys):
+    result = stack("2.15", with_packages=["pandas"])
+    assert capsys.readouterr().out == ""
+    shown = printed_from_json(result, lambda out, read: text.show(out, out, read))
+    assert shown.split() == real("stack", "2.15", "--with", "pandas").stdout.split()
+
+
 def test_bounds_choose_among_what_was_seen_to_work(real):
     assert versions_of(real("stack", "2.19", "--with", "numpy<2", "--json"))["numpy"] == "1.26.4"
     assert real("stack", "2.15", "--with", "numpy>=2").status == 1
@@ -47,7 +57,7 @@ def test_bounds_choose_among_what_was_seen_to_work(real):
     assert real("stack", "2.15", "--with", "protobuf>=5").status == 1
 
 
-def test_what_was_not_measured_reads_so(real):
+def test_what_was_not_measured_is_marked_as_such(real):
     found = real("stack", "2.15.0", "--with", "pandas", "--json").json
     assert found["packages"][-1] == {
         "package": "pandas",
@@ -65,6 +75,7 @@ def test_what_was_not_measured_reads_so(real):
         ("2.15 --with tensorflow-probabilty", "did you mean 'tensorflow-probability'"),
         ("2.15 --with tfp", "did you mean 'tensorflow-probability'"),
         ("2.15 --with numpy=1", "not a requirement"),
+        ("2.15 --with tensorflow-cpu", "as the first argument"),
         ("2.15 --python three", "like 3.11"),
         ("2.12-2.15", "name one"),
     ],
@@ -79,7 +90,8 @@ def test_every_set_names_each_package_once_at_a_version_that_passed():
     record = PackageRecord(Suite(bundled_root()))
     for tf in record.releases:
         for name, measured in record.packages(tf).items():
-            found = assemble(record.packages(tf), [Requirement(name)] * (name != "tensorflow"))
+            wanted = [] if name == "tensorflow" else [Requirement(name)]
+            found = assemble(record.packages(tf), wanted)
             assert found.exists == bool(measured.usable)
             names = [Requirement(line).name for line in found.requirements]
             assert len(names) == len(set(names))

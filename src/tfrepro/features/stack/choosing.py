@@ -1,4 +1,4 @@
-"""A set of packages that was seen to work with a release."""
+"""Choosing a set of packages that was seen to work with a release."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,17 +6,16 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from packaging.requirements import Requirement
-from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from tfrepro import versions
 from tfrepro.errors import InputError
-from tfrepro.formats import check_forced, package_name
+from tfrepro.formats import TENSORFLOW_NAMES, check_requirement, package_name
 from tfrepro.project.matrix.selection import only_one
 from tfrepro.project.probes import NICKNAMES, TENSORFLOW
 from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
-from tfrepro.record.surveys.packages.pairs import Measured, Pairing
+from tfrepro.record.surveys.packages.pairs import Measured, PackageRecord, Pairing
 
 
 @dataclass(frozen=True)
@@ -77,25 +76,32 @@ def stack_for(suite: Suite, tf: str, wanted: Sequence[str], python: str | None) 
     if python and not re.fullmatch(r"3\.\d+(\.\d+)?", python):
         raise InputError(f"--python: {python!r} is not a Python version; write it like 3.11")
     if TENSORFLOW not in record.packages(asked_tf):
-        known = f"; it has {record.releases[0]} to {record.releases[-1]}" if record.releases else ""
+        known = f", only {record.releases[0]} to {record.releases[-1]}" if record.releases else ""
         raise InputError(
-            f"the record has no packages for {asked_tf}{known}",
+            f"the packages of {asked_tf} were not surveyed{known}",
             f"measure them with `tfrepro survey packages --tf {asked_tf}`",
         )
     python = versions.minor(python) if python else None
-    requirements = _read(wanted, record.packages(asked_tf), suite.matrix.stack_names)
+    requirements = _read_requirements(wanted, record.packages(asked_tf), suite.matrix.stack_names)
     found = replace(assemble(record.packages(asked_tf), requirements, python), asked_tf=asked_tf)
     if found.exists:
         stale = record.stale(asked_tf)
         return replace(found, stale=[m.package for m in found.members if m.package in stale])
-    older = [r for r in record.releases if Version(r) < Version(found.tf)]
-    others = [*reversed(older), *record.releases[len(older) + 1 :]]
-    needed = {TENSORFLOW, *(r.name for r in requirements)} & record.packages(asked_tf).keys()
-    surveyed = (r for r in others if record.packages(r).keys() >= needed)
-    nearest = next(
-        (r for r in surveyed if assemble(record.packages(r), requirements, python).exists), None
-    )
-    return replace(found, nearest=nearest)
+    return replace(found, nearest=_nearest_with_a_set(record, found.tf, requirements, python))
+
+
+def _nearest_with_a_set(
+    record: PackageRecord, tf: str, wanted: Sequence[Requirement], python: str | None
+) -> str | None:
+    """Search the older releases from the newest down, and then the newer ones."""
+    older = [release for release in record.releases if Version(release) < Version(tf)]
+    newer = [release for release in record.releases if Version(release) > Version(tf)]
+    needed = {TENSORFLOW, *(each.name for each in wanted)} & record.packages(tf).keys()
+    for release in (*reversed(older), *newer):
+        packages = record.packages(release)
+        if packages.keys() >= needed and assemble(packages, wanted, python).exists:
+            return release
+    return None
 
 
 def assemble(
@@ -111,35 +117,28 @@ def assemble(
     asked = {r.name: r for r in wanted if r.name in packages}
     # Every add-on was tried with tf-keras beside Keras 3, and several need it without saying so.
     has_add_on = any(packages[name].sheet.add_on for name in asked)
-    if has_add_on and "tf-keras" in packages and alone.beside.get("keras", "2") >= "3":
+    if has_add_on and "tf-keras" in packages and Version(alone.beside.get("keras", "2")).major >= 3:
         asked.setdefault("tf-keras", Requirement("tf-keras"))
-    options = {
-        name: [
-            p
-            for p in packages[name].usable
-            if p.version in r.specifier and python in p.deciding.pythons
-        ]
-        for name, r in asked.items()
-    }
+    options = {name: _fitting(packages[name], asked[name], python) for name in asked}
     if lacking := {str(asked[name]): packages[name] for name in asked if not options[name]}:
         return replace(empty, lacking=lacking)
     chosen = next(_agreeing(options, {*alone.beside, *packages}, {}), None)
     if chosen is None:
         return replace(empty, clashing=[str(r) for r in wanted if r.name in packages])
 
-    brought = sorted(
-        (item for pairing in chosen.values() for item in pairing.deciding.beside.items()),
-        key=lambda item: Version(item[1]),
-    )
-    pins = {TENSORFLOW: sheet.tf} | {name: pairing.version for name, pairing in chosen.items()}
-    pins |= {n: v for n, v in sorted((alone.beside | dict(brought)).items()) if n not in pins}
+    pins = {TENSORFLOW: sheet.tf}
+    for name, pairing in chosen.items():
+        pins[name] = pairing.version
+    for name, version in sorted((alone.beside | _brought_in(chosen.values())).items()):
+        pins.setdefault(name, version)
     swapped = [
         name for name, pairing in chosen.items() if pairing.version != packages[name].sheet.held
     ]
     unsurveyed = [str(r) for r in wanted if r.name not in packages]
     is_combined = len(swapped) > 1 or python != sheet.python or bool(unsurveyed)
     # An upper bound gives the measured version where that fits, and lets pip go back where not.
-    operator, given = "<=" if is_combined else "==", {*packages, *map(package_name, unsurveyed)}
+    operator = "<=" if is_combined else "=="
+    given = {*packages, *map(package_name, unsurveyed)}
     return replace(
         empty,
         members=[
@@ -151,17 +150,40 @@ def assemble(
     )
 
 
-def _read(wanted: Iterable[str], surveyed: Iterable[str], stacks: set[str]) -> list[Requirement]:
+def _fitting(measured: Measured, wanted: Requirement, python: str) -> list[Pairing]:
+    """List the working versions that meet a requirement and have a wheel for a Python."""
+    return [
+        pairing
+        for pairing in measured.usable
+        if pairing.version in wanted.specifier and python in pairing.deciding.pythons
+    ]
+
+
+def _brought_in(chosen: Iterable[Pairing]) -> dict[str, str]:
+    """Give the newest version of each package that was installed beside any of the chosen."""
+    newest: dict[str, str] = {}
+    for pairing in chosen:
+        for name, version in pairing.deciding.beside.items():
+            newest[name] = max(version, newest.get(name, version), key=Version)
+    return newest
+
+
+def _read_requirements(
+    wanted: Iterable[str], surveyed: Iterable[str], stacks: set[str]
+) -> list[Requirement]:
     """Check the requirements, and join those for one package."""
     found: dict[str, Requirement] = {}
     for text in wanted:
         try:
-            requirement = Requirement(check_forced(text))
+            requirement = Requirement(check_requirement(text))
         except ValueError as error:
-            raise InputError(
-                f"--with: {str(error).replace('with --tf', 'as the first argument')}"
-            ) from None
+            raise InputError(f"--with: {error}") from None
         name = requirement.name = package_name(text)
+        if name in TENSORFLOW_NAMES:
+            raise InputError(
+                f"--with: {str(requirement)!r} cannot be forced",
+                "choose TensorFlow's release as the first argument",
+            )
         if name in stacks:
             raise InputError(
                 f"--with: {name} installs only with overrides, which pip lacks;"
@@ -175,7 +197,8 @@ def _read(wanted: Iterable[str], surveyed: Iterable[str], stacks: set[str]) -> l
             raise InputError(
                 f"--with: {name} was measured without extras or markers; leave them out"
             )
-        requirement.specifier &= found[name].specifier if name in found else SpecifierSet()
+        if name in found:
+            requirement.specifier &= found[name].specifier
         found[name] = requirement
     return list(found.values())
 
@@ -189,10 +212,11 @@ def _agreeing(
         return
     (name, pairings), *others = options.items()
     for pairing in pairings:
-        moves = {n: v for n, v in pairing.deciding.beside.items() if n in shared}
-        moves[name] = pairing.version
-        if all(fixed.get(n, version) == version for n, version in moves.items()):
-            for rest in _agreeing(dict(others), shared, {**fixed, **moves}):
+        beside = pairing.deciding.beside
+        needs = {package: beside[package] for package in beside.keys() & shared}
+        needs[name] = pairing.version
+        if all(fixed.get(package, version) == version for package, version in needs.items()):
+            for rest in _agreeing(dict(others), shared, {**fixed, **needs}):
                 yield {name: pairing, **rest}
 
 

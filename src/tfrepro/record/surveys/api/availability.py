@@ -6,8 +6,8 @@ from tfrepro.record.surveys.api import calls
 from tfrepro.record.surveys.api.calls import Messages
 from tfrepro.record.surveys.api.names import Found, Names, Releases, union
 
-# Keras 3 goes by these alone. It warns of a keyword that they make needless, such as
-# `save_format`, and raises for it with any other path, such as a SavedModel's folder.
+# Keras 3 chooses a format by these endings alone. With such a path it only warns of `save_format`.
+# With any other path, such as a SavedModel's folder, it raises.
 KERAS_ENDINGS = (".keras", ".h5", ".hdf5")
 
 
@@ -19,10 +19,11 @@ class Availability:
     keyword: str | None
     present: Releases
     absent: Releases
-    # Among those that have it.
+    # Among the releases that have it, those that warn of it.
     warned: Releases = 0
+    # The warnings and errors that it gives.
     messages: Messages = field(default_factory=dict)
-    # Where the question does not arise, since what it would be asked of is absent.
+    # Where the question does not arise, because the function or the parent module is absent.
     out_of_reach: Releases = 0
     # Where a keyword is known to be taken only with at least one kind of file.
     for_some_files: Releases = 0
@@ -34,6 +35,11 @@ class Availability:
         """The name, followed by its keyword in brackets."""
         return f"{self.dotted}({self.keyword})" if self.keyword else self.dotted
 
+    @property
+    def not_measured(self) -> Releases:
+        """The releases of which nothing is known, which include all that were never surveyed."""
+        return ~(self.present | self.absent | self.out_of_reach)
+
 
 def of_name(names: Names, dotted: str, found: Found, *, is_called: bool = True) -> Availability:
     """Judge a name. If it is called, one that exists only to raise counts as absent."""
@@ -41,8 +47,11 @@ def of_name(names: Names, dotted: str, found: Found, *, is_called: bool = True) 
     usable = found.without(union(raising.values()))
     parent, _, last = dotted.rpartition(".")
     refusals = calls.refusals(names, names.lookup(parent), last) if parent else {}
-    said = {text: on & usable.absent for text, on in refusals.items() if on & usable.absent}
-    return Availability(dotted, None, usable.present, usable.absent, messages=said | raising)
+    messages = {}
+    for text, releases in refusals.items():
+        if releases & usable.absent:
+            messages[text] = releases & usable.absent
+    return Availability(dotted, None, usable.present, usable.absent, messages=messages | raising)
 
 
 def of_keyword(names: Names, dotted: str, found: Found, keyword: str) -> Availability:

@@ -21,7 +21,7 @@ def distinct_paths(names: Names) -> list[str]:
     seen: dict[str, set[str]] = defaultdict(set)
     for path in sorted(nodes, key=usual_first):
         earlier = seen[path.rpartition(".")[2]]
-        # The other Keras packages go without saying.
+        # A path outside `tensorflow` is listed only if no earlier path has the same last part.
         if earlier.isdisjoint(nodes[path]) and (path.startswith("tensorflow") or not earlier):
             paths.append(path)
         earlier.update(nodes[path])

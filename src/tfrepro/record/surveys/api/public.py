@@ -1,4 +1,4 @@
-"""The public names of TensorFlow and Keras, to be searched from the end or by what they are."""
+"""The public names of TensorFlow and Keras, to be searched by last part or by object."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ _PRIVATE = re.compile(r"[./](python|src|core|compiler|tools|contrib|examples)\b|
 _COPY = re.compile(r"\.compat\.v2$|\.v1\.compat\.v1$|\.v1\.keras$|^tensorflow\.v\d$")
 # Keras 3 also has these base classes at its top, where earlier releases lack them.
 _SHORTCUT = re.compile(r"keras\.(Initializer|InputSpec|Layer|Loss|Metric|Optimizer|Regularizer)\b")
-# Left in modules by their own imports.
+# Names that are in modules only because the modules import them.
 _LEFT_OVER = {"absolute_import", "division", "print_function", "tf", "np"}
 
 
@@ -61,21 +61,23 @@ class PublicNames:
 
     def _search(self, part: str) -> list[tuple[str, str, str]]:
         """List the module, name and node of each member that has some text in it."""
-        if part not in self._searched:
-            members = partial(self._names.members_like, part=part)
-            self._searched[part] = [
-                (path, name, node)
-                for holder, (text, paths) in self._holders.items()
-                if part in text
-                for name, node, releases in _held(Found({holder: self._names.everywhere}), members)
-                for path in paths
-                if releases & self.modules[path].nodes[holder]
-            ]
-        return self._searched[part]
+        if part in self._searched:
+            return self._searched[part]
+        members = partial(self._names.members_like, part=part)
+        found = []
+        for holder, (text, paths) in self._holders.items():
+            if part not in text:
+                continue
+            for name, node, releases in _held(Found({holder: self._names.everywhere}), members):
+                for path in paths:
+                    if releases & self.modules[path].nodes[holder]:
+                        found.append((path, name, node))
+        self._searched[part] = found
+        return found
 
     @cached_property
     def _holders(self) -> dict[str, tuple[str, list[str]]]:
-        """For each node that is a public module: all its words, and the paths that lead to it."""
+        """For each public module's node: the text of its members, and the paths to it."""
         paths = defaultdict(list)
         for path, module in self.modules.items():
             for node in module.nodes:
@@ -86,9 +88,8 @@ class PublicNames:
         yield path, module
         inside: dict[str, dict[str, Releases]] = defaultdict(lambda: defaultdict(int))
         for name, node, releases in _held(module, self._names.modules_in):
-            if not path.endswith(f".{name}") and (
-                _EXPORTED.search(node) or not _PRIVATE.search(node)
-            ):
+            is_public = _EXPORTED.search(node) or not _PRIVATE.search(node)
+            if is_public and not path.endswith(f".{name}"):
                 inside[f"{path}.{name}"][node] |= releases
         for child, nodes in sorted(inside.items()):
             if not _COPY.search(child):
@@ -116,7 +117,8 @@ def usual_first(dotted: str) -> tuple[object, ...]:
     parts = dotted.split(".")
     unusual = (word in parts for word in ("raw_ops", "tf_keras", "compat", "experimental"))
     is_alias = parts[1:2] in (["initializers"], ["losses"], ["metrics"], ["optimizers"])
-    depth = len(parts) - (parts[:2] == ["tensorflow", "keras"])
+    # `tensorflow.keras` counts as one step, as `keras` does.
+    depth = len(parts) - 1 if parts[:2] == ["tensorflow", "keras"] else len(parts)
     return (
         *unusual,
         # Whoever says `Dense` or `Optimizer` seldom means that of TensorFlow 1.

@@ -9,7 +9,7 @@ from tfrepro.errors import InputError
 from tfrepro.project.catalogue.code import try_parse
 
 MAX_LENGTH = 2000
-# The names that tutorials give to these.
+# The short names that tutorials use.
 SHORT = {
     "tf": "tensorflow",
     "tf1": "tensorflow.compat.v1",
@@ -32,7 +32,11 @@ def read_questions(text: str) -> list[Question]:
     """Find the names in a line of code. Raises `InputError`."""
     line = re.sub(r"^(>>>|\$)\s*", "", text.strip().strip("`'\"\u2018\u2019\u201c\u201d").strip())
     tree = try_parse(line.replace("\xa0", " ").rstrip(".,")) if len(line) <= MAX_LENGTH else None
-    found = [question for statement in (tree.body if tree else ()) for question in _in(statement)]
+    found = [
+        question
+        for statement in (tree.body if tree else ())
+        for question in _questions_in(statement)
+    ]
     if not found:
         raise InputError(
             f"{text[:80]!r} is not a name",
@@ -42,7 +46,7 @@ def read_questions(text: str) -> list[Question]:
     return found
 
 
-def _in(node: ast.AST) -> list[Question]:
+def _questions_in(node: ast.AST) -> list[Question]:
     match node:
         case ast.Import(aliases):
             return [Question(alias.name, form="import") for alias in aliases]
@@ -51,13 +55,14 @@ def _in(node: ast.AST) -> list[Question]:
         case ast.ImportFrom(str(module), aliases, 0):
             return [Question(f"{module}.{alias.name}", form="from") for alias in aliases]
         case ast.Expr(value) | ast.Assign(_, value):
-            return _in(value)
+            return _questions_in(value)
         case ast.Call(function, arguments, keywords) if dotted := _dotted(function):
             named = [each.arg for each in keywords if each.arg]
             # In `fit(workers)` the keyword stands alone, but `fit(x, y, workers=4)` is real code.
             bare = [each.id for each in arguments if isinstance(each, ast.Name)]
-            is_bare = len(bare) == len(arguments)
-            return [Question(dotted, k) for k in named or bare * is_bare] or [Question(dotted)]
+            if not named and len(bare) == len(arguments):
+                named = bare
+            return [Question(dotted, keyword) for keyword in named] or [Question(dotted)]
     return [Question(dotted)] if (dotted := _dotted(node)) else []
 
 

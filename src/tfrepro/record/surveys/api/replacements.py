@@ -20,7 +20,7 @@ Reason = Literal[
     "same", "renamed", "once-same", "moved", "holds", "namesake", "tf-keras", "private"
 ]
 _SURE = ("same", "renamed")
-MOST = 4
+MOST_OFFERS = 4
 _MOST_CONTENTS = 24
 _V1_KERAS = "tensorflow.compat.v1.keras"
 
@@ -47,20 +47,21 @@ class Replacer:
         """Offer as few names as cover the wanted releases, and Keras 2's own as a last resort."""
         offers = list(self._offers(availability, wanted))
         chosen: list[Replacement] = []
-        left = unsure = wanted
+        # The releases with no offer yet, and those with no sure offer yet.
+        uncovered = unsure = wanted
         for reason in get_args(Reason):
             alike = [offer for offer in offers if offer.reason == reason]
-            # One that still works on the newest release is worth more than one that stops.
+            # An offer that still works on the newest release comes first.
             for offer in sorted(alike, key=lambda offer: -offer.releases.bit_length()):
-                is_resort = reason == "tf-keras" and offer is alike[0]
-                if offer.releases & (unsure if is_resort else left):
+                is_last_resort = reason == "tf-keras" and offer is alike[0]
+                if offer.releases & (unsure if is_last_resort else uncovered):
                     # A guess is not offered where something surer is.
                     releases = offer.releases if reason in _SURE else offer.releases & unsure
                     chosen.append(replace(offer, releases=releases))
-                    left &= ~releases
+                    uncovered &= ~releases
                     if reason in _SURE:
                         unsure &= ~releases
-        return sorted(chosen, key=lambda offer: -offer.releases.bit_length())[:MOST]
+        return sorted(chosen, key=lambda offer: -offer.releases.bit_length())[:MOST_OFFERS]
 
     def spellings(self, dotted: str) -> list[str]:
         """List the names that are spelt nearly like one that no release has."""
@@ -87,19 +88,19 @@ class Replacer:
                 # Until 2.6 the standalone Keras is another library, which does not mix with it.
                 releases &= self.names.within(">=2.6")
             if releases and contents:
-                # A module of the right name is no use without any of what it held.
+                # A module of the right name is no use without any of the lost module's names.
                 releases &= union(self.names.lookup(f"{dotted}.{n}").present for n in contents)
             if releases and other.name not in seen:
                 seen.add(other.name)
-                plainly = releases & self.names.by_attributes(dotted).present
-                releases = plainly or releases
+                without_import = releases & self.names.by_attributes(dotted).present
+                releases = without_import or releases
                 if reason in ("once-same", "moved"):
                     same = releases & self._same_on(availability, dotted)
                     if same:
-                        yield Replacement(other.name, "same", same, not plainly)
+                        yield Replacement(other.name, "same", same, not without_import)
                     releases &= ~same
                 if releases:
-                    yield Replacement(other.name, reason, releases, not plainly)
+                    yield Replacement(other.name, reason, releases, not without_import)
 
     def _same_on(self, availability: Availability, other: str) -> Releases:
         """Find where another name is the lost object, or its member of the very same class."""
@@ -117,7 +118,8 @@ class Replacer:
         head, members = self._split(dotted)
         for other, reason in self._other_paths(head):
             # Where `keras.X` takes what `tf.keras.X` refuses, it is another class by accident.
-            is_other_class = other.startswith(_V1_KERAS) or (other[0], head[0]) == ("k", "t")
+            leaves_tf_keras = other.startswith("keras") and head.startswith(("tensorflow", "tf_"))
+            is_other_class = other.startswith(_V1_KERAS) or leaves_tf_keras
             if not ((keyword or members) and is_other_class):
                 yield other + members, keyword, reason
 
@@ -141,7 +143,9 @@ class Replacer:
             if "raw_ops" not in path and self._was_same(f"{dotted}.{name}", path)
         )
         for home in sorted(homes, key=lambda home: _likeness(dotted, home)[3:]):
-            if 3 * homes[home] >= 2 * max(homes.values()) and 4 * homes[home] >= len(contents):
+            is_near_the_best = 3 * homes[home] >= 2 * max(homes.values())
+            has_a_quarter = 4 * homes[home] >= len(contents)
+            if is_near_the_best and has_a_quarter:
                 yield home, "holds"
         for path in sorted(self.public.ending_in(last), key=lambda path: _likeness(dotted, path)):
             if self._is_alike(dotted, found, path):
@@ -149,17 +153,21 @@ class Replacer:
 
     def _contents(self, dotted: str) -> list[str]:
         """List the first of the classes and functions that a module has, if it is a module."""
-        modules = (node for node in self.names.lookup(dotted).nodes if ":" not in node)
-        held = [
-            (name, node.partition(":")[0], module)
-            for module in modules
-            for name, nodes in self.names.members(module).items()
-            for node in nodes
-            if name[0] != "_" and ":" in node and ("keras" in node) == ("keras" in module)
-        ]
-        # What it has merely imported counts only if that is all that it is for.
-        own = {name for name, home, module in held if f"{home}.".startswith(f"{module}.")}
-        return sorted(own or {name for name, _, _ in held})[:_MOST_CONTENTS]
+        defined, imported = set(), set()
+        for module in self.names.lookup(dotted).nodes:
+            if ":" in module:
+                continue
+            for name, nodes in self.names.members(module).items():
+                for node in nodes:
+                    home, is_code, _ = node.partition(":")
+                    if name[0] == "_" or not is_code or ("keras" in node) != ("keras" in module):
+                        continue
+                    if f"{home}.".startswith(f"{module}."):
+                        defined.add(name)
+                    else:
+                        imported.add(name)
+        # What a module only imports counts if the module defines nothing itself.
+        return sorted(defined or imported)[:_MOST_CONTENTS]
 
     def _was_same(self, dotted: str, other: str) -> bool:
         """Say whether two names are one object on the last release that has both."""
@@ -172,7 +180,7 @@ class Replacer:
         return calls.withdrawn(self.names, found).values()
 
     def _is_alike(self, dotted: str, found: Found, path: str) -> bool:
-        """Say whether two things of one name are likely to do one job."""
+        """Say whether two objects with the same name are likely to do the same job."""
         other, last = self.names.lookup(path), path.rpartition(".")[2]
         if "raw_ops" in path or (keras_tail(dotted) is None) != (keras_tail(path) is None):
             return False

@@ -1,0 +1,54 @@
+"""The result of `api`, which `--json` prints."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import and_, or_
+
+from tfrepro.formats import Model
+from tfrepro.record.surveys.api.description import NameDescription, Offer
+from tfrepro.versions import ReleaseSet
+
+
+class ApiResult(Model):
+    """The result of `api`: all the names in the question together, and in `names` each one."""
+
+    name: str
+    # Where every name is present, and where any is absent.
+    present: ReleaseSet
+    absent: ReleaseSet
+    instead: tuple[str, ...]
+    warns: ReleaseSet
+    # Among those in `warns`, where it is refused unless the path ends like a Keras file's.
+    needs_ending: ReleaseSet
+    replacements: tuple[Offer, ...]
+    spellings: tuple[str, ...]
+    names: tuple[NameDescription, ...]
+    # Every surveyed release, oldest first, with the minor version of its Keras.
+    surveyed: dict[str, str]
+
+
+def of_names(names: Sequence[NameDescription], surveyed: dict[str, str]) -> ApiResult:
+    """Sum up the answers for one or more names."""
+    instead: list[str] = []
+    replacements: list[Offer] = []
+    spellings: list[str] = []
+    for each in names:
+        instead += each.instead
+        replacements += each.replacements
+        spellings += each.spellings
+    return ApiResult(
+        name=", ".join(each.name for each in names),
+        present=reduce(and_, (each.present for each in names)),
+        absent=_union(each.absent for each in names),
+        instead=tuple(instead),
+        warns=_union(each.warns for each in names),
+        needs_ending=_union(each.needs_ending for each in names),
+        replacements=tuple(replacements),
+        spellings=tuple(spellings),
+        names=tuple(names),
+        surveyed=surveyed,
+    )
+
+
+def _union(sets: Iterable[ReleaseSet]) -> ReleaseSet:
+    return reduce(or_, sets, ReleaseSet())

@@ -1,0 +1,127 @@
+"""Turning a chosen set, or the lack of one, into the result of `stack`."""
+
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.errors import Exit
+from tfrepro.features.stack.choosing import Member, PackageSet
+from tfrepro.features.stack.result import StackPackage, StackResult
+from tfrepro.formats import package_name
+from tfrepro.project.probes import TENSORFLOW
+from tfrepro.record.surveys.packages import words
+from tfrepro.record.surveys.packages.pairs import Measured
+
+
+def describe(stack: PackageSet) -> StackResult:
+    """Describe a set."""
+    packages = [_chosen_package(member) for member in stack.members]
+    packages += [_unsurveyed_package(requirement) for requirement in stack.unsurveyed]
+    for wanted, measured in stack.lacking.items():
+        packages.append(_lacking_package(stack, wanted, measured))
+    return StackResult(
+        tf=stack.tf,
+        python=stack.python,
+        requirements=tuple(stack.requirements),
+        packages=tuple(packages),
+        notices=tuple(_notices(stack) if stack.exists else _why_no_set(stack)),
+        nearest=stack.nearest,
+        about=words.about_tensorflow(stack.tensorflow),
+        exit_status=Exit.OK if stack.exists else Exit.CHANGED,
+    )
+
+
+def _chosen_package(member: Member) -> StackPackage:
+    ranges = words.ranges(member.measured, (*words.USABLE, "undeclared", "fails"))
+    return StackPackage(
+        package=member.package,
+        version=member.version,
+        verdict=member.pairing.deciding.verdict if member.pairing else "skip",
+        detail="" if member.package == TENSORFLOW else ranges,
+        requirement=member.requirement,
+    )
+
+
+def _unsurveyed_package(requirement: str) -> StackPackage:
+    return StackPackage(
+        package=package_name(requirement),
+        version=None,
+        verdict="skip",
+        detail="not surveyed",
+        requirement=requirement,
+    )
+
+
+def _lacking_package(stack: PackageSet, wanted: str, measured: Measured) -> StackPackage:
+    allowed = Requirement(wanted).specifier
+    failed = [each for each in measured.pairings if each.version in allowed and not each.is_usable]
+    return StackPackage(
+        package=measured.sheet.probe,
+        version=failed[-1].version if failed else None,
+        verdict="fail" if any(each.state == "fails" for each in failed) else "skip",
+        detail=_why_lacking(stack, wanted, measured),
+        requirement=None,
+    )
+
+
+def _notices(stack: PackageSet) -> list[str]:
+    """List what a reader must do besides installing, and what the measurements do not show."""
+    measured_on = stack.tensorflow.sheet.python
+    notices = []
+    if stack.asked_tf != stack.tf:
+        notices.append(f"{stack.asked_tf} was not surveyed; this is for {stack.tf}")
+    if stack.python != measured_on:
+        notices.append(
+            f"measured on Python {measured_on}; for {stack.python}, only that wheels exist"
+        )
+    elif stack.is_combined:
+        notices.append("each package was tried with TensorFlow, and not with the others")
+    if stack.unsurveyed:
+        notices.append(f"not surveyed, so pip may find a conflict: {', '.join(stack.unsurveyed)}")
+    if stack.stale:
+        notices.append(f"stale, as a probe or the lock has changed since: {', '.join(stack.stale)}")
+    for member in stack.members:
+        name, pairing = member.package, member.pairing
+        if pairing is None:
+            continue
+        if pairing.state == "keras-2":
+            notices.append(f"{name} needs Keras 2: set TF_USE_LEGACY_KERAS=1 before importing")
+        on_cpu_wheel = pairing.on_small_wheel
+        if pairing.is_usable and on_cpu_wheel and on_cpu_wheel.verdict == "fail":
+            notices.append(f"{name} fails beside tensorflow-cpu; keep the tensorflow wheel")
+    return notices
+
+
+def _why_no_set(stack: PackageSet) -> list[str]:
+    """Explain why there is no set, and name the nearest release that has one."""
+    tf, alone = stack.tf, stack.tensorflow.sheet.attempts[0]
+    lines = [_why_lacking(stack, wanted, measured) for wanted, measured in stack.lacking.items()]
+    if stack.clashing:
+        lines.append(
+            f"{' and '.join(stack.clashing)} each work with {tf}, but were seen to do so only with"
+            " different versions of a package that they share."
+        )
+    elif stack.python not in alone.pythons:
+        lines.append(
+            f"{tf} has wheels for Python {words.pythons(alone.pythons)}, not {stack.python}."
+        )
+    elif not lines:
+        lines.append(f"{tf} itself was seen to fail: {words.error_of(alone)}")
+    if not stack.nearest:
+        return [*lines, "No other surveyed release has such a set."]
+    which = "last" if Version(stack.nearest) < Version(tf) else "first"
+    return [*lines, f"The {which} release that has a set is {versions.minor(stack.nearest)}."]
+
+
+def _why_lacking(stack: PackageSet, wanted: str, measured: Measured) -> str:
+    seen = words.ranges(measured) or words.working(measured)
+    allowed, tried = Requirement(wanted).specifier, measured.pairings
+    if tried and not any(pairing.version in allowed for pairing in tried):
+        return f"{wanted} was not run with {stack.tf}; name a version that was ({seen})."
+    python = "" if stack.python == measured.sheet.python else f" on Python {stack.python}"
+    text = f"No {wanted} was seen to work with {stack.tf}{python} ({seen})."
+    if measured.usable or not tried:
+        return text
+    newest = tried[-1].deciding
+    cause = newest.unmet[0] if newest.verdict == "pass" else words.error_of(newest)
+    return f"{text}\n  {newest.version}: {cause}"

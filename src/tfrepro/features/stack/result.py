@@ -1,0 +1,32 @@
+"""The result of `stack`, which `--json` prints."""
+
+from tfrepro.errors import Exit
+from tfrepro.formats import Model
+
+
+class StackPackage(Model):
+    """A package that was asked for or surveyed. A `verdict` of `skip` means that it was not run."""
+
+    package: str
+    version: str | None
+    verdict: str
+    # The versions that work and fail, or why none was chosen.
+    detail: str
+    # Its line among `requirements`. None where there is no set.
+    requirement: str | None
+
+
+class StackResult(Model):
+    """The result of `stack`. Where there is no set, `requirements` is empty."""
+
+    tf: str
+    python: str
+    requirements: tuple[str, ...]
+    packages: tuple[StackPackage, ...]
+    # What to do besides installing and what was not measured, or else why there is no set.
+    notices: tuple[str, ...]
+    # Where there is no set, the nearest release that has one.
+    nearest: str | None
+    # What was measured of the release itself, by heading: its Pythons, its CUDA, a plain install.
+    about: dict[str, str]
+    exit_status: Exit
