@@ -7,11 +7,11 @@ from textwrap import dedent
 import pytest
 from ruamel.yaml import YAML
 
+from tests.features.results import printed_from_json
 from tests.support.sandbox import CHECKOUT
 from tfrepro.errors import HarnessError, InputError
-from tfrepro.features.scan import command, findings
-from tfrepro.features.scan.text import as_object
-from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.features.scan import findings, function
+from tfrepro.features.scan.text import show
 
 TF = "import tensorflow as tf\n"
 
@@ -19,14 +19,14 @@ TF = "import tensorflow as tf\n"
 @pytest.fixture
 def scan(tmp_path, monkeypatch, names):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv(findings.SWITCH, raising=False)
+    monkeypatch.delenv("TF_USE_LEGACY_KERAS", raising=False)
     # The real record, read once.
     monkeypatch.setattr(findings.Names, "of", lambda suite: names)
 
     def scan(code, tf="2.19", start=None, **others):
         for name, text in {"main": code, **others}.items():
             Path(f"{name}.py").write_text(dedent(text))
-        return as_object(findings.scan(Suite(bundled_root()), [Path()], tf, start))
+        return function.scan(".", tf=tf, from_tf=start)
 
     return scan
 
@@ -317,9 +317,9 @@ def test_a_version_check_is_worked_out_for_each_release(scan):
     code = TF + "if tf.__version__.startswith('2.16'):\n    tf.estimator"
     found = scan(code, tf="2.15-2.17")
     assert [each.tf for each in found.findings] == ["2.16.2"]
-    assert [(each.line, each.tf, each.reason, each.check_line) for each in found.left_out] == [
-        (3, ("2.17.1",), "not-run", 2)
-    ]
+    assert [
+        (each.line, tuple(each.tf), each.reason, each.check_line) for each in found.left_out
+    ] == [(3, ("2.17.1",), "not-run", 2)]
 
 
 def test_the_command_says_where_it_left_code_out(real):
@@ -337,11 +337,12 @@ def test_the_command_says_where_it_left_code_out(real):
         ("a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": "%%time\nprint 1"}]})),
     ],
 )
-def test_code_that_was_not_read_is_no_all_clear(real, name, text):
+def test_no_release_is_clear_if_some_code_was_not_read(real, name, text):
     real.write("clean.py", TF)
     real.write(name, text)
     result = real("scan", ".", "--tf", "2.19", "--json")
     assert (result.status, result.json["clear"], len(result.json["skipped"])) == (2, [], 1)
+    assert "For newer syntax" in result.json["notices"][0]
 
 
 def test_the_install_line_is_for_the_release_and_leaves_its_wheel_alone(scan):
@@ -374,13 +375,40 @@ def test_syntax_trees_are_let_go_as_the_files_are_read(scan):
     assert peak(2) * 3 > peak(20)
 
 
+def test_a_use_that_repeats_another_takes_almost_no_memory(scan):
+    body = TF + "tf.keras.layers.Dense(2, activation='relu')\n" * 200
+
+    def peak(files):
+        tracemalloc.start()
+        try:
+            scan(TF, **{f"m{number}": body for number in range(files)})
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    # The first scan fills the survey's caches.
+    peak(1)
+    few, many = peak(2), peak(22)
+    assert (many - few) / (20 * 200) < 100
+
+
+def test_the_function_prints_nothing_and_its_json_has_all_that_the_text_says(scan, real, capsys):
+    code = TF + "tf.estimator\ntf.keras.layers.LeakyReLU(alpha=1)\nhasattr(tf, 'log') and tf.log"
+    result = scan(code, tf="2.15-2.17")
+    assert capsys.readouterr().out == ""
+    real.write("main.py", code)
+    command = real("scan", "main.py", "--tf", "2.15-2.17")
+    assert printed_from_json(result, show).split() == command.stdout.split()
+    assert result.exit_status == command.status == 1
+
+
 def test_running_out_of_memory_does_not_look_like_findings(monkeypatch):
     def exhaust(*arguments):
         raise MemoryError
 
     monkeypatch.setattr(findings, "scan", exhaust)
     with pytest.raises(HarnessError, match="ran out of memory"):
-        command.scan([Path()], "2.19")
+        function.scan(".", tf="2.19")
 
 
 def test_imports_between_the_projects_files_are_followed(scan):
@@ -403,11 +431,11 @@ def test_from_leaves_out_what_was_broken_before(scan):
 
 def test_several_releases_give_the_range_that_works(scan):
     found = scan(TF + "tf.estimator\ntf.keras.utils.FeatureSpace", tf="2.10-2.17")
-    assert found.clear == ("2.12.1", "2.13.1", "2.14.1", "2.15.1")
+    assert found.clear == {"2.12.1", "2.13.1", "2.14.1", "2.15.1"}
     assert [each.tf for each in found.findings] == ["2.16.2", "2.17.1", "2.10.1", "2.11.1"]
 
 
-def test_a_warning_is_no_finding(scan):
+def test_a_warning_is_not_a_finding(scan):
     found = scan(TF + "tf.keras.layers.LeakyReLU(alpha=0.1)")
     assert not found.findings and "negative_slope" in found.warnings[0].message
 
@@ -418,12 +446,12 @@ def test_from_keeps_a_warning_whose_words_have_changed(scan):
     assert not scan(code, tf="2.15", start="2.13").warnings
 
 
-def test_reading_nothing_is_no_all_clear(scan):
+def test_it_is_an_error_if_nothing_could_be_read(scan):
     with pytest.raises(InputError, match=r"nothing could be read: main\.py:1"):
         scan("print 'a'")
 
 
-def test_the_switch_to_keras_2_counts_for_the_files_that_run_with_it(scan):
+def test_tf_use_legacy_keras_counts_for_the_files_that_run_with_it(scan):
     use = TF + "tf.keras.layers.LocallyConnected1D\n"
     setting = "import os\nos.environ['TF_USE_LEGACY_KERAS'] = '1'\nimport near\n"
     found = scan(setting + use + "tf.estimator", near=use, far=use)
@@ -465,6 +493,7 @@ def test_the_hook_passes_clean_code(real):
     ("arguments", "advice"),
     [
         (["nowhere", "--tf", "2.19"], "no such file"),
+        (["--tf", "2.19"], "no path is named"),
         (["repros", "--tf", "2.19"], "no Python file"),
         ([os.curdir, "--tf", "nightly"], "not surveyed"),
     ],

@@ -15,16 +15,16 @@ from tfrepro.features.scan.values import (
     UNDECIDED,
     UNKNOWN,
     ByRelease,
+    Candidate,
     Check,
-    Fixed,
-    Thing,
+    Constant,
     Value,
     depends_on_release,
 )
 from tfrepro.record.surveys.api.names import Releases
 
 Operation = Callable[..., object]
-# What any other condition amounts to.
+# A condition that does not depend on the release may be true or false on any of them.
 ORDINARY = Check(EVERYWHERE, EVERYWHERE)
 
 FUNCTIONS: dict[str, Operation] = {
@@ -69,26 +69,33 @@ def literal(value: object) -> Value:
     """Keep a constant that a version could be compared with."""
     is_short_text = isinstance(value, str) and len(value) <= _LONGEST_TEXT
     if is_short_text or isinstance(value, int | float | tuple | Version):
-        return frozenset([Fixed(value)])
+        return frozenset([Constant(value)])
     return UNKNOWN
 
 
 def is_known(value: Value) -> bool:
-    """Say whether a value is one constant, or one thing that was worked out from a version."""
-    return len(value) == 1 and all(isinstance(thing, Fixed | ByRelease) for thing in value)
+    """Say whether a value is one constant, or one candidate that was worked out from a version."""
+    return len(value) == 1 and all(
+        isinstance(candidate, Constant | ByRelease) for candidate in value
+    )
 
 
 def apply(operation: Operation, *operands: Value) -> Value:
     """Carry out an operation on each release, as far as its operands are known."""
     if not all(map(is_known, operands)):
         return UNDECIDED if any(map(_is_of_version, operands)) else UNKNOWN
-    known = [thing for each in operands for thing in each if isinstance(thing, Fixed | ByRelease)]
-    varying = [thing for thing in known if isinstance(thing, ByRelease)]
+    known = [
+        candidate
+        for each in operands
+        for candidate in each
+        if isinstance(candidate, Constant | ByRelease)
+    ]
+    varying = [candidate for candidate in known if isinstance(candidate, ByRelease)]
     if not varying:
-        return literal(_attempt(operation, [thing.on(0) for thing in known]))
+        return literal(_attempt(operation, [candidate.on(0) for candidate in known]))
     results = []
     for index in range(len(varying[0].values)):
-        results.append(_attempt(operation, [thing.on(index) for thing in known]))
+        results.append(_attempt(operation, [candidate.on(index) for candidate in known]))
     return frozenset([ByRelease(tuple(results))])
 
 
@@ -111,8 +118,8 @@ def truth(value: Value) -> Check:
     if not depends_on_release(value):
         return ORDINARY
     true_on = false_on = 0
-    for thing in value:
-        check = _truth_of(thing)
+    for candidate in value:
+        check = _truth_of(candidate)
         true_on |= check.true_on
         false_on |= check.false_on
     return Check(true_on, false_on)
@@ -141,25 +148,27 @@ def only_on(value: Value, releases: Releases) -> Value:
     """Narrow a flag, such as the `True` of `HAS_CONTRIB = True`, to the releases that set it."""
     if releases == EVERYWHERE:
         return value
-    things: set[Thing] = set()
-    for thing in value:
-        if isinstance(thing, Check) or (isinstance(thing, Fixed) and thing.value in (True, False)):
-            check = _truth_of(thing)
-            things.add(Check(check.true_on & releases, check.false_on & releases))
+    candidates: set[Candidate] = set()
+    for candidate in value:
+        if isinstance(candidate, Check) or (
+            isinstance(candidate, Constant) and candidate.value in (True, False)
+        ):
+            check = _truth_of(candidate)
+            candidates.add(Check(check.true_on & releases, check.false_on & releases))
         else:
-            things.add(thing)
-    return frozenset(things)
+            candidates.add(candidate)
+    return frozenset(candidates)
 
 
 def _is_of_version(value: Value) -> bool:
-    return any(isinstance(thing, ByRelease) or thing in UNDECIDED for thing in value)
+    return any(isinstance(candidate, ByRelease) or candidate in UNDECIDED for candidate in value)
 
 
-def _truth_of(thing: Thing) -> Check:
-    match thing:
+def _truth_of(candidate: Candidate) -> Check:
+    match candidate:
         case Check():
-            return thing
-        case Fixed(value):
+            return candidate
+        case Constant(value):
             return Check(EVERYWHERE, 0) if value else Check(0, EVERYWHERE)
         case ByRelease(values):
             true_on = false_on = 0

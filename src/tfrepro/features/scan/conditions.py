@@ -1,4 +1,4 @@
-"""Following the expressions of which checks of a version or of a name are made."""
+"""Following the conditions with which code checks a version, or whether a name exists."""
 
 import ast
 import operator
@@ -82,7 +82,7 @@ class ConditionReader(ExpressionReader):
 
     def _on_Tuple(self, node: ast.Tuple) -> Value:
         parts = [self.value(each) for each in node.elts]
-        # A list that holds a version among other things is no version.
+        # A list that holds a version among other candidates is no version.
         if all(map(checks.is_known, parts)):
             return checks.apply(lambda *values: values, *parts)
         return UNKNOWN
@@ -92,7 +92,7 @@ class ConditionReader(ExpressionReader):
     def _on_Subscript(self, node: ast.Subscript) -> Value:
         whole = self.value(node.value)
         if not depends_on_release(whole):
-            return self._mixed([node.slice])
+            return self._read_parts([node.slice])
         match node.slice:
             case ast.Slice(lower, upper, None):
                 start = self.value(lower) if lower else checks.literal(0)
@@ -121,7 +121,7 @@ class ConditionReader(ExpressionReader):
                 return checks.truth(checks.compare(ast.Eq(), subject, self.value(wanted)))
             case ast.MatchOr(choices):
                 return checks.any_of([self._matches(subject, each) for each in choices])
-        return checks.truth(checks.compare(ast.Eq(), subject, self._mixed([pattern])))
+        return checks.truth(checks.compare(ast.Eq(), subject, self._read_parts([pattern])))
 
     def _unless_skipped(self, decorators: Sequence[ast.expr]) -> Check:
         """Read a definition's decorators, and give the condition on which a test is run."""
@@ -132,7 +132,7 @@ class ConditionReader(ExpressionReader):
                     check = checks.truth(self.value(test))
                     is_unless = last_name(function) == "skipUnless"
                     conditions.append(check if is_unless else check.negated)
-                    self._mixed([*rest, *keywords])
+                    self._read_parts([*rest, *keywords])
                 case _:
                     self.value(decorator)
         return checks.all_of(conditions)
@@ -147,7 +147,7 @@ class ConditionReader(ExpressionReader):
             return UNKNOWN
         # The whole path counts as written here, so that it is absent wherever a part of it is.
         written = min(map(len, routes))
-        use = Use(None, 0, routes, written, keywords=((keyword, 0),) if keyword else ())
+        use = Use(None, routes, written, keywords=((keyword, 0),) if keyword else ())
         return checks.as_value(self._installed.has([use], ANY_FAILURE))
 
 

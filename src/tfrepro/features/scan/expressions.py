@@ -1,31 +1,31 @@
-"""Following expressions, to note each place where code reaches for TensorFlow."""
+"""Following expressions, to note each place where code uses TensorFlow."""
 
 import ast
 import operator
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from tfrepro.features.scan import checks
 from tfrepro.features.scan.guards import Failure, last_name
+from tfrepro.features.scan.project import Project
 from tfrepro.features.scan.values import (
     EVERYWHERE,
     NOTHING,
     UNDECIDED,
     UNKNOWN,
     ByRelease,
+    Candidate,
     Check,
-    Fixed,
+    Constant,
     Guard,
+    GuardReason,
     Instance,
-    OwnClass,
-    OwnFunction,
+    ProjectClass,
+    ProjectFunction,
     Scope,
     Step,
-    Thing,
     Use,
     Value,
-    Why,
     depends_on_release,
     joined,
     routes_of,
@@ -33,20 +33,17 @@ from tfrepro.features.scan.values import (
 from tfrepro.record.surveys.api.availability import KERAS_ENDINGS
 from tfrepro.record.surveys.api.names import Releases
 
-if TYPE_CHECKING:
-    from tfrepro.features.scan.project import Project
-
 
 class ExpressionReader:
     """Each `_on_` method reads one kind of node. Other kinds are read part by part."""
 
     def __init__(
         self,
-        project: "Project",
+        project: Project,
         scope: Scope,
         cell: int | None,
         guards: tuple[Guard, ...] = (),
-        method_of: OwnClass | None = None,
+        method_of: ProjectClass | None = None,
     ) -> None:
         self._project = project
         self._scope = scope
@@ -55,16 +52,16 @@ class ExpressionReader:
         self._installed = project.installed_for(scope.path)
         self._method_of = method_of
         self._in_branch = False
-        # The releases that cannot avoid the branch that is being read.
+        # The releases that are sure to take the branch that is being read.
         self._surely_on = EVERYWHERE
 
     def value(self, node: ast.AST) -> Value:
         """Read a node, and give what it stands for."""
         if handler := getattr(self, f"_on_{type(node).__name__}", None):
             return handler(node) or NOTHING
-        return self._mixed(ast.iter_child_nodes(node))
+        return self._read_parts(ast.iter_child_nodes(node))
 
-    def _mixed(self, nodes: Iterable[ast.AST]) -> Value:
+    def _read_parts(self, nodes: Iterable[ast.AST]) -> Value:
         """Read the parts of something that is not followed."""
         for node in nodes:
             self.value(node)
@@ -84,12 +81,12 @@ class ExpressionReader:
     def _require(self, check: Check, line: int) -> None:
         """Note that what is read from now on runs only if a condition is true."""
         self._surely_on &= check.true_on & ~check.false_on
-        self._keep_out(line, "not-run", ~check.true_on & check.false_on)
-        self._keep_out(line, "undecided", ~check.true_on & ~check.false_on)
+        self._exclude(line, "not-run", ~check.true_on & check.false_on)
+        self._exclude(line, "undecided", ~check.true_on & ~check.false_on)
 
-    def _keep_out(self, line: int, why: Why, releases: Releases) -> None:
+    def _exclude(self, line: int, reason: GuardReason, releases: Releases) -> None:
         if releases:
-            self._guards = (*self._guards, Guard(line, why, releases))
+            self._guards = (*self._guards, Guard(line, reason, releases))
 
     def _as_set_here(self, value: Value) -> Value:
         """Narrow a flag to the releases that get as far as this place."""
@@ -107,7 +104,7 @@ class ExpressionReader:
         finally:
             self._scope = outer
 
-    def _note(
+    def _note_use(
         self,
         line: int,
         value: Value,
@@ -115,22 +112,25 @@ class ExpressionReader:
         call: ast.Call | None = None,
         failure: Failure = "attribute",
     ) -> None:
-        if (routes := routes_of(value)) and (written or call):
-            keywords = tuple((k.arg, k.lineno) for k in call.keywords if k.arg) if call else ()
-            routes = self._project.shared(routes)
-            is_to_file = call is not None and bool(keywords) and self._names_keras_file(call)
-            use = Use(
-                self._cell,
-                line,
-                routes,
-                written,
-                self._guards,
-                bool(call),
-                keywords,
-                is_to_file,
-                failure,
-            )
-            self._project.uses[self._scope.path].append(use)
+        """Note a use, if the value is TensorFlow's and is named or called at this place."""
+        routes = routes_of(value)
+        if not routes or not (written or call):
+            return
+        keywords = []
+        for keyword in call.keywords if call else ():
+            if keyword.arg:
+                keywords.append((keyword.arg, keyword.lineno - line))
+        use = Use(
+            self._cell,
+            routes,
+            written,
+            self._guards,
+            is_called=call is not None,
+            keywords=tuple(keywords),
+            names_keras_file=call is not None and bool(keywords) and self._names_keras_file(call),
+            failure=failure,
+        )
+        self._project.add_use(self._scope.path, line, use)
 
     def _names_keras_file(self, call: ast.Call) -> bool:
         arguments = (*call.args, *(keyword.value for keyword in call.keywords))
@@ -147,12 +147,12 @@ class ExpressionReader:
                 return self._ending_of(last)
             case ast.Name(name):
                 match list(self._scope.get(name)):
-                    case [Fixed(str(text))]:
+                    case [Constant(str(text))]:
                         return text
         return ""
 
     def _step(self, value: Value, step: Step) -> Value:
-        return joined(*(self._project.member(thing, step) for thing in value))
+        return joined(*(self._project.member(candidate, step) for candidate in value))
 
     def _or_version(self, value: Value) -> Value:
         """Put the version in the place of a name such as `tf.__version__`."""
@@ -172,11 +172,11 @@ class ExpressionReader:
                 self._bind(name, value)
             case ast.Attribute(owner, name):
                 self._project.assigned.add(name)
-                for thing in self.value(owner):
-                    if isinstance(thing, tuple):
-                        self._project.patched.add((*thing, Step("dot", name)))
-                    elif isinstance(thing, Instance):
-                        members = thing.of.members
+                for candidate in self.value(owner):
+                    if isinstance(candidate, tuple):
+                        self._project.patched.add((*candidate, Step("dot", name)))
+                    elif isinstance(candidate, Instance):
+                        members = candidate.of.members
                         members[name] = joined(members.get(name, NOTHING), value)
             case ast.Tuple(targets) | ast.List(targets):
                 part = value
@@ -196,16 +196,19 @@ class ExpressionReader:
             start = start.value
         value = self._scope.get(start.id) if isinstance(start, ast.Name) else self.value(start)
         is_starred = any(route[-1].kind == "star" for route in routes_of(value))
-        written = int(is_starred)
+        written = 1 if is_starred else 0
         for name in reversed(names):
-            written = written + 1 if all(_leads_out(thing, name) for thing in value) else 0
+            if all(_is_asked_of_tensorflow(candidate, name) for candidate in value):
+                written += 1
+            else:
+                written = 0
             text = self._or_version(value)
             if depends_on_release(text) or checks.is_known(text):
-                self._note(node.end_lineno or node.lineno, value, written - 1)
+                self._note_use(node.end_lineno or node.lineno, value, written - 1)
                 value = _attribute_of_version(text, name)
             else:
                 value = self._step(value, Step("dot", name))
-        self._note(node.end_lineno or node.lineno, value, written, call)
+        self._note_use(node.end_lineno or node.lineno, value, written, call)
         if is_starred:
             value = frozenset(map(_without_star, value))
         return self._or_version(value)
@@ -236,7 +239,7 @@ class ExpressionReader:
         ):
             return checks.apply(getattr(str, method), callee, *arguments)
         match list(callee):
-            case [OwnFunction() as helper] if not node.keywords and all(
+            case [ProjectFunction() as helper] if not node.keywords and all(
                 map(checks.is_known, arguments)
             ):
                 if found := self._project.result_of_helper(helper, arguments):
@@ -252,9 +255,11 @@ class ExpressionReader:
         if name in checks.FUNCTIONS and not node.keywords:
             return checks.apply(checks.FUNCTIONS[name], *arguments)
         # Such as `at_least(tf.__version__, "2.16")`.
-        things = [thing for argument in arguments for thing in argument]
-        has_version = any(isinstance(thing, ByRelease) for thing in things)
-        if has_version and all(isinstance(thing, Fixed | ByRelease) for thing in things):
+        candidates = [candidate for argument in arguments for candidate in argument]
+        has_version = any(isinstance(candidate, ByRelease) for candidate in candidates)
+        if has_version and all(
+            isinstance(candidate, Constant | ByRelease) for candidate in candidates
+        ):
             return UNDECIDED
         return UNKNOWN
 
@@ -280,20 +285,20 @@ class ExpressionReader:
         return checks.as_value(so_far)
 
     def _on_Lambda(self, node: ast.Lambda) -> Value:
-        self._mixed([*node.args.defaults, *filter(None, node.args.kw_defaults)])
+        self._read_parts([*node.args.defaults, *filter(None, node.args.kw_defaults)])
         with self._inner_scope():
             for parameter in parameters_of(node.args):
                 self._scope.bind(parameter.arg, UNKNOWN)
-            return self._mixed([node.body])
+            return self._read_parts([node.body])
 
     def _on_ListComp(self, node: ast.ListComp) -> Value:
         with self._inner_scope(), self._branch():
             for loop in node.generators:
-                self._mixed([loop.iter, loop.target])
+                self._read_parts([loop.iter, loop.target])
                 for test in loop.ifs:
                     self._require(checks.truth(self.value(test)), test.lineno)
             parts = ast.iter_child_nodes(node)
-            return self._mixed(p for p in parts if not isinstance(p, ast.comprehension))
+            return self._read_parts(p for p in parts if not isinstance(p, ast.comprehension))
 
     _on_SetComp = _on_DictComp = _on_GeneratorExp = _on_ListComp
 
@@ -314,14 +319,14 @@ def _attribute_of_version(value: Value, name: str) -> Value:
     return UNKNOWN
 
 
-def _leads_out(thing: Thing, name: str) -> bool:
+def _is_asked_of_tensorflow(candidate: Candidate, name: str) -> bool:
     """Say whether an attribute is asked of TensorFlow, and not of the project's own code."""
-    if isinstance(thing, Instance):
-        return thing.is_super or name not in thing.of.members
-    return isinstance(thing, tuple)
+    if isinstance(candidate, Instance):
+        return candidate.is_super or name not in candidate.of.members
+    return isinstance(candidate, tuple)
 
 
-def _without_star(thing: Thing) -> Thing:
-    if not isinstance(thing, tuple):
-        return thing
-    return tuple(Step("from", step.name) if step.kind == "star" else step for step in thing)
+def _without_star(candidate: Candidate) -> Candidate:
+    if not isinstance(candidate, tuple):
+        return candidate
+    return tuple(Step("from", step.name) if step.kind == "star" else step for step in candidate)

@@ -1,20 +1,21 @@
-"""The answer to `tfrepro scan`."""
+"""Scanning a project: reading its files, and then judging each use on the releases asked for."""
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tfrepro import versions
-from tfrepro.errors import Exit, InputError
-from tfrepro.features.scan.guards import Failure
+from tfrepro.errors import InputError
 from tfrepro.features.scan.installed import Installed
 from tfrepro.features.scan.judging import Judge
-from tfrepro.features.scan.project import SWITCH, Project
+from tfrepro.features.scan.project import Project
+from tfrepro.features.scan.sources import HOST_SYNTAX, Skipped, find_sources
+from tfrepro.features.scan.statements import read_statements
 from tfrepro.features.scan.values import Guard, Use
 from tfrepro.project.matrix.selection import expand, only_one
-from tfrepro.project.sources import HOST_SYNTAX, find_sources
 from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.answer import Answer, explain
@@ -23,27 +24,20 @@ from tfrepro.record.surveys.api.names import Names, Releases, union
 from tfrepro.record.surveys.api.replacements import Replacer
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """A place that uses what some of the releases lack, or warn of."""
-
-    path: Path
-    cell: int | None
+class _Place(NamedTuple):
+    file: str
     line: int
-    releases: Releases
-    answer: Answer
-
-
-@dataclass(frozen=True, slots=True)
-class LeftOut:
-    """A place that would be a finding on some releases, but for the check that guards it."""
-
-    path: Path
     cell: int | None
-    line: int
     name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Issue:
+    """A name that some releases lack or warn of. All the places that use it share one of these."""
+
+    answer: Answer
     releases: Releases
-    guard: Guard
+    is_warning: bool
 
 
 @dataclass
@@ -54,135 +48,138 @@ class Scan:
     targets: Releases
     start: Releases
     files: int
-    skipped: list[str]
+    skipped: list[Skipped]
     # The files that are read with tf.keras as Keras 2.
-    on_keras_2: list[Path]
-    # Asked for, and the surveyed release of the same minor that stands for each.
+    on_keras_2: set[Path]
+    # Each release that was asked for and not surveyed, with the one that stands for it.
     stand_ins: dict[str, str]
-    findings: list[Finding] = field(default_factory=list)
-    warnings: list[Finding] = field(default_factory=list)
     uses: int = 0
-    left_out: list[LeftOut] = field(default_factory=list)
+    issues: list[tuple[_Place, Issue]] = field(default_factory=list)
+    # Each guard has only the releases on which the place would otherwise be a finding.
+    left_out: list[tuple[_Place, Guard]] = field(default_factory=list)
     not_measured: set[str] = field(default_factory=set)
-
-    @property
-    def clear(self) -> Releases:
-        """The releases asked for on which there is no finding. None, if some code was not read."""
-        if self.skipped:
-            return 0
-        return self.targets & ~union(finding.releases for finding in self.findings)
-
-    @property
-    def status(self) -> Exit:
-        """What the command exits with."""
-        if self.findings:
-            return Exit.CHANGED
-        return Exit.BAD_INPUT if self.skipped else Exit.OK
 
 
 def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Scan:
-    """Find what some releases lack. With a `start`, only what that release has."""
+    """Find what some releases lack. With a `start`, find only what that release has."""
     names = Record(suite).names
     asked = expand(suite.matrix, tf)
     before = [only_one(suite.matrix, start)] if start else []
-    surveyed = {each: _surveyed(names, each) for each in (*asked, *before)}
+    surveyed = {release: _surveyed(names, release) for release in (*asked, *before)}
     files = find_sources(paths)
-    project, on_keras_2 = _read(files, names, {surveyed[each]: each for each in asked})
-    problems = [problem for path in files for problem in project.problems.get(path, ())]
-    if problems and not project.files_read:
-        raise InputError(f"nothing could be read: {problems[0]}", f"scan reads {HOST_SYNTAX}")
+    project, on_keras_2 = _read(files, names, {surveyed[release]: release for release in asked})
+
+    skipped = [each for path in files for each in project.skipped.get(path, ())]
+    if skipped and not project.files_read:
+        raise InputError(
+            f"nothing could be read: {skipped[0].message}", f"scan reads {HOST_SYNTAX}"
+        )
     for path, cell, line in sorted(project.too_deep, key=str):
         place = f"{path}:cell {cell}:{line}" if cell else f"{path}:{line}"
-        problems.append(f"{place}: nested too deeply to follow")
+        skipped.append(Skipped(f"{place}: nested too deeply to follow"))
     found = Scan(
         names,
-        targets=names.bits(map(surveyed.__getitem__, asked)),
-        start=names.bits(map(surveyed.__getitem__, before)),
+        targets=names.bits(surveyed[release] for release in asked),
+        start=names.bits(surveyed[release] for release in before),
         files=project.files_read,
-        skipped=problems,
+        skipped=skipped,
         on_keras_2=on_keras_2,
-        stand_ins={each: other for each, other in surveyed.items() if each != other},
+        stand_ins={release: other for release, other in surveyed.items() if release != other},
     )
-    _add_findings(found, files, project)
+    checker = _Checker(found, project)
+    for path in files:
+        checker.check_file(path)
     return found
 
 
-def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[Project, list[Path]]:
-    """Read the files, and list those that set the switch to Keras 2 or run with one that does."""
+def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[Project, set[Path]]:
+    """Read the files. Also give those that run with TF_USE_LEGACY_KERAS set."""
     usual = Installed(names, asked, on_keras_2=False)
-    switched = Installed(names, asked, on_keras_2=True)
-    if os.environ.get(SWITCH, "").lower() in ("1", "true"):
-        return Project(files, lambda _: switched), list(files)
-    project = Project(files, lambda _: usual)
-    on_keras_2 = project.connected_to(project.setting_switch)
-    if not on_keras_2:
-        return project, []
-    # Their checks of tf.keras were worked out for the wrong Keras.
-    del project
-    chosen = set(on_keras_2)
-    return Project(files, lambda path: switched if path in chosen else usual), on_keras_2
+    legacy = Installed(names, asked, on_keras_2=True)
+    if versions.asks_for_tf_keras(os.environ):
+        return Project(files, lambda _: legacy, read_statements), set(files)
+    project = Project(files, lambda _: usual, read_statements)
+    on_keras_2 = project.connected_to(project.setting_legacy_keras)
+    if on_keras_2:
+        # Their checks of tf.keras were worked out for the wrong Keras, so all is read again.
+        # The first reading has reference cycles, and two would not fit where one does.
+        del project
+        gc.collect()
+        project = Project(
+            files, lambda path: legacy if path in on_keras_2 else usual, read_statements
+        )
+    return project, on_keras_2
 
 
-def _add_findings(found: Scan, paths: Sequence[Path], project: Project) -> None:
-    replacer = Replacer(found.names)
-    answers: dict[tuple[str, Releases, Releases], Answer] = {}
+class _Checker:
+    """Adds to a scan what each use comes to on its releases."""
 
-    def add(
-        to: list[Finding], path: Path, use: Use, line: int, s: Availability, on: Releases
-    ) -> None:
-        key = (s.name, s.absent, on)
-        if key not in answers:
-            answers[key] = explain(replacer, s, on)
-        to.append(Finding(path, use.cell, line, on, answers[key]))
+    def __init__(self, scan: Scan, project: Project) -> None:
+        self._scan = scan
+        self._project = project
+        self._judges = {
+            on_keras_2: Judge(scan.names, project.patched, project.assigned, on_keras_2=on_keras_2)
+            for on_keras_2 in (False, True)
+        }
+        self._replacer = Replacer(scan.names)
+        self._issues: dict[tuple[str, Releases, Releases, bool], Issue] = {}
 
-    for path, use, line, availability, failure in _judged(found, paths, project):
-        lacking = availability.absent & found.targets * (not availability.absent & found.start)
-        # A new wording may mean a new effect: `lr` warns on 2.10, and is ignored from 2.11 on.
-        as_before = union(on for on in availability.messages.values() if on & found.start)
-        warned = availability.warned & found.targets & ~as_before
-        found.uses += 1
-        run_on = found.targets
+    def check_file(self, path: Path) -> None:
+        """Check the uses in one file."""
+        judge, file = self._judges[path in self._scan.on_keras_2], str(path)
+        for line, use, availability in self._distinct_uses(path, judge):
+            self._check(_Place(file, line, use.cell, availability.name), use, availability, judge)
+
+    def _distinct_uses(self, path: Path, judge: Judge) -> Iterator[tuple[int, Use, Availability]]:
+        """Yield each name and keyword once for each line that has it, in the file's order."""
+        distinct = {}
+        for first_line, use in self._project.uses.pop(path, ()):
+            for lines_below, availability in judge.judge(use):
+                line = first_line + lines_below
+                key = (use.cell or 0, line, availability.name, use.guards)
+                distinct[key] = (line, use, availability)
+        for key in sorted(distinct, key=lambda key: key[:3]):
+            yield distinct[key]
+
+    def _check(self, place: _Place, use: Use, availability: Availability, judge: Judge) -> None:
+        scan = self._scan
+        scan.uses += 1
+        was_absent_before = availability.absent & scan.start
+        lacking = 0 if was_absent_before else availability.absent & scan.targets
+        runs_on = scan.targets
         for guard in use.guards:
-            if guard.catches is not None and failure not in guard.catches:
+            # A handler spares only the failures that it catches, and it catches no warning.
+            if guard.catches is None:
+                runs_on &= ~guard.releases
+            elif judge.failure_of(use, availability) not in guard.catches:
                 continue
             if spared := lacking & guard.releases:
-                found.left_out.append(
-                    LeftOut(path, use.cell, line, availability.name, spared, guard)
-                )
+                scan.left_out.append((place, guard._replace(releases=spared)))
             lacking &= ~guard.releases
-            # A handler catches no warning.
-            if guard.catches is None:
-                run_on &= ~guard.releases
-        warned &= run_on
+
+        # A new wording may mean a new effect: `lr` warns on 2.10, and is ignored from 2.11 on.
+        warned_before = union(on for on in availability.messages.values() if on & scan.start)
+        warned = availability.warned & runs_on & ~warned_before
         if lacking:
-            add(found.findings, path, use, line, availability, lacking)
+            scan.issues.append((place, self._issue(availability, lacking, is_warning=False)))
         if warned:
-            add(found.warnings, path, use, line, availability, warned)
-        if run_on & ~availability.present & ~availability.absent & ~availability.out_of_reach:
-            found.not_measured.add(availability.name)
+            scan.issues.append((place, self._issue(availability, warned, is_warning=True)))
+        if runs_on & availability.not_measured:
+            scan.not_measured.add(availability.name)
 
-
-def _judged(
-    found: Scan, paths: Sequence[Path], project: Project
-) -> Iterator[tuple[Path, Use, int, Availability, Failure]]:
-    @cache
-    def judge(on_keras_2: bool) -> Judge:
-        return Judge(found.names, project.patched, project.assigned, on_keras_2=on_keras_2)
-
-    switched = set(found.on_keras_2)
-    for path in paths:
-        judged, by = {}, judge(path in switched)
-        for use in project.uses.pop(path, ()):
-            for line, availability in by.judge(use):
-                place = (use.cell or 0, line, availability.name, use.guards)
-                judged[place] = (use, line, availability, by.failure_of(use, availability))
-        yield from ((path, *judged[place]) for place in sorted(judged, key=lambda p: p[:3]))
+    def _issue(self, availability: Availability, releases: Releases, *, is_warning: bool) -> Issue:
+        key = (availability.name, availability.absent, releases, is_warning)
+        if key not in self._issues:
+            answer = explain(self._replacer, availability, releases)
+            self._issues[key] = Issue(answer, releases, is_warning)
+        return self._issues[key]
 
 
 def _surveyed(names: Names, tf: str) -> str:
+    """Find the surveyed release that stands for one. Raises `InputError`."""
     if found := names.standing_for(tf):
         return found
-    nearest = f"; the newest that was is {versions.minor(names.releases[-1])}" * bool(
-        names.releases
-    )
-    raise InputError(f"{tf} was not surveyed{nearest}", f"run `tfrepro survey api --tf {tf}`")
+    problem = f"{tf} was not surveyed"
+    if names.releases:
+        problem += f"; the newest that was is {versions.minor(names.releases[-1])}"
+    raise InputError(problem, f"run `tfrepro survey api --tf {tf}`")

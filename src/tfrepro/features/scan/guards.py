@@ -1,4 +1,4 @@
-"""Which handlers of an error are a check of a name, and which statements skip what follows."""
+"""Recognising handlers that check whether a name exists, and statements that skip what follows."""
 
 import ast
 from collections.abc import Sequence
@@ -80,7 +80,7 @@ def expected_by(item: ast.withitem) -> ast.expr | None:
 
 
 def leaves(block: Sequence[ast.stmt]) -> bool:
-    """Say whether a branch skips what follows its `if`. Raising an error is no way to cope."""
+    """Say whether a branch skips what follows its `if`. Raising an error does not count."""
     if not block:
         return False
     is_jump = isinstance(block[-1], ast.Return | ast.Continue | ast.Break)

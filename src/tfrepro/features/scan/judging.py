@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from tfrepro.features.scan.guards import Failure
 from tfrepro.features.scan.values import Route, Use
-from tfrepro.record.surveys.api import availability as availabilities
 from tfrepro.record.surveys.api import calls
-from tfrepro.record.surveys.api.availability import Availability
+from tfrepro.record.surveys.api.availability import Availability, of_keyword, of_name
 from tfrepro.record.surveys.api.names import Found, Names, Releases, union
 from tfrepro.record.surveys.api.public import keras_tail
 
@@ -18,7 +17,7 @@ from tfrepro.record.surveys.api.public import keras_tail
 _LOADERS = ("clone_model", "load_model", "model_from_json")
 
 
-class Reached(NamedTuple):
+class _Reached(NamedTuple):
     """Where a route leads."""
 
     dotted: str
@@ -28,11 +27,11 @@ class Reached(NamedTuple):
     goes_on: bool = False
 
 
-_NOWHERE = Reached("", Found())
+_NOWHERE = _Reached("", Found())
 
 
 class Judge:
-    """Judges uses. What the project `patched` or `assigned` is not asked of TensorFlow."""
+    """Looks uses up in the survey, but for the names that the project `patched` or `assigned`."""
 
     def __init__(
         self, names: Names, patched: Set[Route], assigned: Set[str], *, on_keras_2: bool
@@ -41,17 +40,17 @@ class Judge:
         self._assigned = assigned
         self._patched = {".".join(step.name for step in route) for route in patched}
         # Where TF_USE_LEGACY_KERAS makes tf.keras another package.
-        self._switched = names.within(">=2.16") * on_keras_2
+        self._on_keras_2 = names.within(">=2.16") if on_keras_2 else 0
         self._follow = cache(self._follow)  # type: ignore[method-assign]
         self._judge = cache(self._judge)  # type: ignore[method-assign]
 
     def judge(self, use: Use) -> Iterator[tuple[int, Availability]]:
-        """Yield the availability of the name and of each keyword, with their lines."""
-        for keyword, line in ((None, use.line), *use.keywords):
+        """Yield the availability of the name and of each keyword, each with its line offset."""
+        for keyword, lines_below in ((None, 0), *use.keywords):
             if availability := self._judge(use.routes, use.written, use.is_called, keyword):
                 if availability.needs_ending and not use.names_keras_file:
                     availability = _refused_on(availability, availability.needs_ending)
-                yield line, availability
+                yield lines_below, availability
 
     def failure_of(self, use: Use, availability: Availability) -> Failure:
         """Say how a use goes wrong on the releases that lack it."""
@@ -74,34 +73,34 @@ class Judge:
         self, routes: frozenset[Route], written: int, is_called: bool, keyword: str | None
     ) -> Availability | None:
         """Count a use as absent only where every route that gets as far as it then fails."""
-        ways = []
+        by_route = []
         for route in sorted(routes):
             dotted, found, is_instance, goes_on = self._follow(route)
             if not dotted or is_instance or (keyword and goes_on):
                 return None
             if keyword:
-                ways.append(availabilities.of_keyword(self._names, dotted, found, keyword))
+                by_route.append(of_keyword(self._names, dotted, found, keyword))
                 continue
-            way = availabilities.of_name(self._names, dotted, found, is_called=is_called)
+            of_route = of_name(self._names, dotted, found, is_called=is_called)
             # What is gone before this place is reported where it was imported.
             gone = self._follow(route[: len(route) - written]).found.absent
-            if any(step.kind == "star" for step in route) and not way.present:
+            if any(step.kind == "star" for step in route) and not of_route.present:
                 gone = self._names.everywhere
-            ways.append(replace(way, absent=way.absent & ~gone, out_of_reach=gone))
-        gone = reduce(and_, (way.out_of_reach for way in ways))
-        absent = reduce(and_, (way.absent | way.out_of_reach for way in ways)) & ~gone
-        present = union(way.present for way in ways)
-        warned = reduce(and_, (way.warned | ~way.present for way in ways)) & present
-        chosen = max(ways, key=lambda way: (way.absent & absent, way.warned))
+            by_route.append(replace(of_route, absent=of_route.absent & ~gone, out_of_reach=gone))
+        gone = reduce(and_, (each.out_of_reach for each in by_route))
+        absent = reduce(and_, (each.absent | each.out_of_reach for each in by_route)) & ~gone
+        present = union(each.present for each in by_route)
+        warned = reduce(and_, (each.warned | ~each.present for each in by_route)) & present
+        chosen = max(by_route, key=lambda each: (each.absent & absent, each.warned))
         judged = replace(chosen, present=present, absent=absent, warned=warned, out_of_reach=gone)
         return None if gone == self._names.everywhere else judged
 
-    def _follow(self, route: Route) -> Reached:
+    def _follow(self, route: Route) -> _Reached:
         if not route:
             return _NOWHERE
         names, (kind, name) = self._names, route[-1]
         if kind == "import":
-            return self._as_switched(name, names.module(name))
+            return self._with_chosen_keras(name, names.module(name))
         owner = self._follow(route[:-1])
         dotted = f"{owner.dotted}.{name}"
         if not owner.dotted or dotted in self._patched:
@@ -112,38 +111,40 @@ class Judge:
             return owner._replace(goes_on=True)
         if name == "__init__" and owner.is_instance:
             # A model's keywords were tried with inputs and outputs, which a subclass has not.
-            return _NOWHERE if dotted.endswith(".Model.__init__") else Reached(*owner[:2])
+            return _NOWHERE if dotted.endswith(".Model.__init__") else _Reached(*owner[:2])
         found = names.reach(owner.found, name)
         if kind != "dot":
             found = names.imported(owner.dotted, name)
         is_member = bool(names.as_class(owner.found).present)
-        # Anyone may add to an object, so only what some release has is asked for.
+        # Any code may add an attribute to an object, so only those of some release are judged.
         if is_member and (not found.present or name in self._assigned):
             return _NOWHERE
-        if self._switched and calls.refusals(names, owner.found, name):
-            found = found.only(~self._switched)
-        return self._as_switched(dotted, found)
+        if self._on_keras_2 and calls.refusals(names, owner.found, name):
+            found = found.only(~self._on_keras_2)
+        return self._with_chosen_keras(dotted, found)
 
-    def _result_of(self, callee: Reached) -> Reached:
+    def _result_of(self, callee: _Reached) -> _Reached:
         module, _, name = callee.dotted.rpartition(".")
         tail = keras_tail(module)
         is_application = tail is not None and tail.startswith(".applications") and name[0].isupper()
         if tail is not None and (name in _LOADERS or is_application):
             model = f"{module.removesuffix(tail)}.Model"
-            found = self._as_switched(model, self._names.lookup(model)).found
-            return Reached(model, found.without(callee.found.absent), is_instance=True)
+            found = self._with_chosen_keras(model, self._names.lookup(model)).found
+            return _Reached(model, found.without(callee.found.absent), is_instance=True)
         made = self._names.as_class(callee.found)
         if callee.is_instance or not made.present:
             return _NOWHERE
         raising = union(calls.withdrawn(self._names, made).values())
-        return Reached(callee.dotted, made.without(raising | callee.found.absent), is_instance=True)
+        return _Reached(
+            callee.dotted, made.without(raising | callee.found.absent), is_instance=True
+        )
 
-    def _as_switched(self, dotted: str, found: Found) -> Reached:
-        if self._switched and f"{dotted}.".startswith("tensorflow.keras."):
+    def _with_chosen_keras(self, dotted: str, found: Found) -> _Reached:
+        if self._on_keras_2 and f"{dotted}.".startswith("tensorflow.keras."):
             legacy = self._names.lookup(dotted.replace("tensorflow.", "tf_", 1))
-            kept, taken = found.only(~self._switched), legacy.only(self._switched)
+            kept, taken = found.only(~self._on_keras_2), legacy.only(self._on_keras_2)
             found = Found((kept | taken).nodes, kept.absent | taken.absent)
-        return Reached(dotted, found)
+        return _Reached(dotted, found)
 
 
 def _refused_on(availability: Availability, releases: Releases) -> Availability:

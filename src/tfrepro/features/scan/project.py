@@ -7,55 +7,66 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from tfrepro.features.scan.installed import Installed
-from tfrepro.features.scan.statements import StatementReader
+from tfrepro.features.scan.sources import read_source
 from tfrepro.features.scan.values import (
     CALL,
     UNKNOWN,
-    Body,
+    Candidate,
     Instance,
-    OwnClass,
-    OwnFunction,
-    OwnModule,
+    ProjectClass,
+    ProjectFunction,
+    ProjectModule,
     Route,
     Scope,
     Step,
-    Thing,
     Use,
+    UseLog,
     Value,
     depends_on_release,
     joined,
 )
-from tfrepro.project.sources import read_source
 from tfrepro.record.surveys.api.names import ROOTS
 
-SWITCH = "TF_USE_LEGACY_KERAS"
-_SETS_SWITCH = re.compile(rf"""^[^#\n]*{SWITCH}['"]?(\] *=|[,:= ]) *['"]?(1|[Tt]rue)\b""", re.M)
+LEGACY_KERAS = "TF_USE_LEGACY_KERAS"
+_SETS_LEGACY_KERAS = re.compile(
+    rf"""^[^#\n]*{LEGACY_KERAS}['"]?(\] *=|[,:= ]) *['"]?(1|[Tt]rue)\b""", re.M
+)
+# Reads a module's or a function's statements, and gives what they return. Reading calls back into
+# the project for each import and call, so the project is handed its reader and does not import it.
+_Reader = Callable[
+    ["Project", Sequence[ast.stmt], Scope, int | None, ProjectFunction | None], Value
+]
 
 
 class Project:
     """Finds the uses of TensorFlow in some files.
 
-    A file is parsed when it is first needed, and its syntax tree is let go as it is read.
+    A file is parsed when it is first needed. To fit a large project in memory, a syntax tree is let
+    go once it is read, and compressed while it waits; and equal routes and uses are kept only once.
     """
 
-    def __init__(self, paths: Sequence[Path], installed_for: Callable[[Path], Installed]) -> None:
+    def __init__(
+        self, paths: Sequence[Path], installed_for: Callable[[Path], Installed], reader: _Reader
+    ) -> None:
+        self._reader = reader
         self.installed_for = installed_for
-        self.uses: dict[Path, list[Use]] = defaultdict(list)
-        # What the code supplies itself: on TensorFlow's modules, and on any object.
+        self.uses: dict[Path, UseLog] = defaultdict(UseLog)
+        # The names that the code adds to TensorFlow's modules, as in `tf.log = tf.math.log`.
         self.patched: set[Route] = set()
+        # The attributes that the code defines on any object.
         self.assigned: set[str] = set()
         self.with_lazy_annotations: set[Path] = set()
         self.too_deep: set[tuple[Path, int | None, int]] = set()
-        # Why a file, or some of its cells, could not be read.
-        self.problems: dict[Path, list[str]] = {}
+        self.skipped: dict[Path, list[Skipped]] = {}
         self.files_read = 0
-        self.setting_switch: list[Path] = []
-        self._routes: dict[frozenset[Route], frozenset[Route]] = {}
+        self.setting_legacy_keras: list[Path] = []
+        self._route_values: dict[Route, Value] = {}
+        self._distinct_uses: dict[Use, Use] = {}
         self._neighbours: dict[Path, set[Path]] = defaultdict(set)
         self._sources = {_module_path(path): path for path in paths}
         self._packages = {folder for path in self._sources for folder in path.parents}
         self._scopes: dict[Path, Scope] = {}
-        self._waiting: list[OwnFunction] = []
+        self._waiting: list[ProjectFunction] = []
         for path in paths:
             self._scope(path, is_imported=False)
             while self._waiting:
@@ -63,14 +74,19 @@ class Project:
                 for function in waiting:
                     self._returned_by(function)
 
-    def shared(self, routes: frozenset[Route]) -> frozenset[Route]:
-        """Give the one copy of some routes that all their uses share."""
-        return self._routes.setdefault(routes, routes)
+    def add_use(self, path: Path, line: int, use: Use) -> None:
+        """Note a use on a line of a file."""
+        self.uses[path].add(line, self._distinct_uses.setdefault(use, use))
+
+    def _value_of(self, route: Route) -> Value:
+        if route not in self._route_values:
+            self._route_values[route] = frozenset([route])
+        return self._route_values[route]
 
     def module(self, name: str, level: int, importer: Path) -> Value:
         """Find what an import statement names."""
         if not level and name.partition(".")[0] in ROOTS:
-            return frozenset([(Step("import", name),)])
+            return self._value_of((Step("import", name),))
         above = importer.absolute().parents
         starts = above[level - 1 : level] if level else [*above, *(f / "src" for f in above)]
         paths = (start.joinpath(*name.split(".")) for start in starts)
@@ -78,117 +94,124 @@ class Project:
         if found in self._sources:
             self._neighbours[importer].add(self._sources[found])
             self._neighbours[self._sources[found]].add(importer)
-        return frozenset([OwnModule(found)]) if found else UNKNOWN
+        return frozenset([ProjectModule(found)]) if found else UNKNOWN
 
-    def connected_to(self, paths: Iterable[Path]) -> list[Path]:
-        """List some files with all that import them or are imported by them, at any remove."""
-        found = list(paths)
-        for path in found:
-            found += self._neighbours[path].difference(found)
+    def connected_to(self, paths: Iterable[Path]) -> set[Path]:
+        """Find some files and all that are linked to them by imports, in either direction."""
+        found = set(paths)
+        waiting = list(found)
+        while waiting:
+            new = self._neighbours[waiting.pop()] - found
+            found |= new
+            waiting += new
         return found
 
-    def member(self, thing: Thing, step: Step) -> Value:
-        """Take one step from something."""
+    def member(self, candidate: Candidate, step: Step) -> Value:
+        """Find what an attribute of something, or a name imported from it, may be."""
         name = step.name
-        match thing:
+        match candidate:
             case tuple():
-                return frozenset([(*thing, step)])
-            case OwnModule(path):
-                held = self.held_by(thing).ever
+                return self._value_of((*candidate, step))
+            case ProjectModule(path):
+                held = self.held_by(candidate).ever
                 return held[name] if name in held else self.module(name, 1, path / "__init__.py")
-            case Instance(cls, False) if name in cls.members or cls.assignments[name]:
+            case Instance(cls, False) if name in cls.members or name in cls.assignments:
                 # With several assignments, the one that counts may not have been read yet.
-                return (cls.assignments[name] <= 1 and cls.members.get(name)) or UNKNOWN
+                if cls.assignments.get(name, 0) > 1:
+                    return UNKNOWN
+                return cls.members.get(name) or UNKNOWN
             case Instance(cls):
                 bases = (made for base in cls.bases for made in self.result_of(base))
                 return joined(*(self.member(base, step) for base in bases)) or UNKNOWN
         return UNKNOWN
 
-    def result_of(self, callee: Thing) -> Value:
+    def result_of(self, callee: Candidate) -> Value:
         """Find what a call gives."""
         match callee:
             case tuple():
-                return frozenset([(*callee, CALL)])
-            case OwnFunction():
+                return self._value_of((*callee, CALL))
+            case ProjectFunction():
                 return self._returned_by(callee)
-            case OwnClass():
-                return frozenset([Instance(callee)])
+            case ProjectClass():
+                return callee.as_self
         return UNKNOWN
 
-    def held_by(self, module: OwnModule) -> Scope:
+    def held_by(self, module: ProjectModule) -> Scope:
         """Give the variables of one of the project's modules."""
         path = self._sources.get(module.path)
         return self._scope(path, is_imported=True) if path else Scope(module.path)
 
-    def read_later(self, function: OwnFunction) -> None:
+    def read_later(self, function: ProjectFunction) -> None:
         """Note a function, whose body may use what is defined after it."""
         self._waiting.append(function)
 
-    def _returned_by(self, function: OwnFunction) -> Value:
+    def _returned_by(self, function: ProjectFunction) -> Value:
         """Read a function's body, once."""
-        if function.returns is None:
-            function.returns = UNKNOWN
-            statements, parameters = function.body.take(), function.parameters
-            function.parameters = {}
-            returned = self._read(function, statements, parameters)
+        if function.returns is None and function.body:
+            body = function.body
+            # These hold while the body is read, in case the function calls itself.
+            function.returns, function.body = UNKNOWN, None
+            statements = body.statements()
+            returned = self._read(function, statements, body.parameters)
             if not function.is_async:
                 function.returns = returned
             last = statements[-1]
             compares = isinstance(last, ast.Return) and isinstance(last.value, ast.Compare)
-            if parameters and (compares or depends_on_release(returned)):
-                function.helper_parameters = tuple(parameters)
-                function.body = Body(statements)
-                function.body.pack()
-        return function.returns
+            if body.parameters and (compares or depends_on_release(returned)):
+                body.pack()
+                function.body = body
+        return function.returns or UNKNOWN
 
-    def result_of_helper(self, function: OwnFunction, arguments: Sequence[Value]) -> Value | None:
+    def result_of_helper(
+        self, function: ProjectFunction, arguments: Sequence[Value]
+    ) -> Value | None:
         """Work out a call of the project's own check of a version, such as `at_least("2.16")`."""
         is_of_version = any(map(depends_on_release, (self._returned_by(function), *arguments)))
-        if not is_of_version or len(arguments) != len(function.helper_parameters):
-            return None
-        # The body is away while it is read, so a helper that calls itself is not followed.
-        if not (statements := function.body.take()):
+        body = function.body
+        if not is_of_version or body is None or len(arguments) != len(body.parameters):
             return None
         uses = self.uses[function.scope.path]
-        noted = len(uses)
-        parameters = dict(zip(function.helper_parameters, arguments, strict=True))
-        returned = self._read(function, statements, parameters)
-        # They were noted when the body was first read.
-        del uses[noted:]
-        function.body = Body(statements)
+        length = len(uses)
+        # The body is taken away while it is read, so a helper that calls itself is not followed.
+        function.body = None
+        parameters = dict(zip(body.parameters, arguments, strict=True))
+        returned = self._read(function, body.statements(), parameters)
+        function.body = body
+        # Its uses were noted when the body was first read.
+        uses.truncate(length)
         return returned if depends_on_release(returned) else None
 
     def _read(
-        self, function: OwnFunction, statements: list[ast.stmt], parameters: dict[str, Value]
+        self, function: ProjectFunction, statements: list[ast.stmt], parameters: dict[str, Value]
     ) -> Value:
         scope = Scope(function.scope.path, function.scope)
         for name, value in parameters.items():
             scope.bind(name, value)
-        reader = StatementReader(self, scope, function.cell, function.guards, function.method_of)
-        reader.block(statements)
-        return reader.returned or UNKNOWN
+        return self._reader(self, statements, scope, function.cell, function) or UNKNOWN
 
     def _scope(self, path: Path, *, is_imported: bool) -> Scope:
         if path in self._scopes:
             return self._scopes[path]
         source = read_source(path)
         scope = self._scopes[path] = Scope(path)
-        self.problems[path] = source.problems
-        self.files_read += bool(source.trees)
-        if SWITCH in source.text and _SETS_SWITCH.search(source.text):
-            self.setting_switch.append(path)
+        self.skipped[path] = source.skipped
+        if source.trees:
+            self.files_read += 1
+        if LEGACY_KERAS in source.text and _SETS_LEGACY_KERAS.search(source.text):
+            self.setting_legacy_keras.append(path)
         first_function = len(self._waiting)
         for cell, tree in source.trees.items():
-            StatementReader(self, scope, cell).block(tree.body)
+            self._reader(self, tree.body, scope, cell, None)
         if is_imported:
             # These wait for the importing module, which may go on to import all the others.
             for function in self._waiting[first_function:]:
-                function.body.pack()
+                if function.body:
+                    function.body.pack()
         return scope
 
 
 def _module_path(path: Path) -> Path:
     path = path.absolute()
-    return (
-        path.parent if path.name == "__init__.py" else path.with_name(path.name.removesuffix(".py"))
-    )
+    if path.name == "__init__.py":
+        return path.parent
+    return path.with_name(path.name.removesuffix(".py"))

@@ -7,6 +7,7 @@ from tfrepro.features.scan import checks, guards
 from tfrepro.features.scan.conditions import ConditionReader
 from tfrepro.features.scan.expressions import parameters_of
 from tfrepro.features.scan.guards import Failure
+from tfrepro.features.scan.project import Project
 from tfrepro.features.scan.values import (
     CALL,
     EVERYWHERE,
@@ -15,9 +16,10 @@ from tfrepro.features.scan.values import (
     Body,
     Check,
     Guard,
-    OwnClass,
-    OwnFunction,
-    OwnModule,
+    ProjectClass,
+    ProjectFunction,
+    ProjectModule,
+    Scope,
     Step,
     Use,
     Value,
@@ -28,12 +30,28 @@ from tfrepro.features.scan.values import (
 from tfrepro.record.surveys.api.names import ROOTS
 
 
-class StatementReader(ConditionReader):
+def read_statements(
+    project: Project,
+    statements: Sequence[ast.stmt],
+    scope: Scope,
+    cell: int | None,
+    function: ProjectFunction | None,
+) -> Value:
+    """Read a module, a notebook's cell, or the body of a `function`. Give what it returns."""
+    if function:
+        reader = _StatementReader(project, scope, cell, function.guards, function.method_of)
+    else:
+        reader = _StatementReader(project, scope, cell)
+    reader.block(statements)
+    return reader.returned
+
+
+class _StatementReader(ConditionReader):
     """Reads the body of a module, class or function."""
 
     returned = NOTHING
     # Set while the body of a class is read.
-    _class: OwnClass | None = None
+    _class: ProjectClass | None = None
 
     def block(self, statements: Sequence[ast.stmt]) -> None:
         """Read statements. A version check that leaves early guards the rest of them."""
@@ -51,7 +69,7 @@ class StatementReader(ConditionReader):
     def _on_Import(self, node: ast.Import) -> None:
         for alias in node.names:
             module = self._project.module(alias.name, 0, self._scope.path)
-            self._note(alias.lineno, module, 1, failure="module")
+            self._note_use(alias.lineno, module, 1, failure="module")
             top = alias.name.partition(".")[0]
             bound = module if alias.asname else self._project.module(top, 0, self._scope.path)
             self._bind(alias.asname or top, bound)
@@ -62,23 +80,23 @@ class StatementReader(ConditionReader):
             if node.module == "__future__" and alias.name == "annotations":
                 self._project.with_lazy_annotations.add(self._scope.path)
             elif alias.name == "*":
-                self._note(alias.lineno, module, 1, failure="module")
+                self._note_use(alias.lineno, module, 1, failure="module")
                 self._import_all(module)
             else:
                 value = self._step(module, Step("from", alias.name))
                 written = 2 if routes_of(module) else 0
-                self._note(alias.lineno, value, written, failure="import")
+                self._note_use(alias.lineno, value, written, failure="import")
                 self._bind(alias.asname or alias.name, self._or_version(value))
 
     def _import_all(self, module: Value) -> None:
-        for thing in module:
-            if isinstance(thing, OwnModule):
-                held = self._project.held_by(thing)
-                self._scope.stars |= held.stars
+        for candidate in module:
+            if isinstance(candidate, ProjectModule):
+                held = self._project.held_by(candidate)
+                self._scope.star_imports |= held.star_imports
                 for name, value in list(held.ever.items()):
                     self._bind(name, value)
             else:
-                self._scope.stars |= {thing}
+                self._scope.star_imports |= {candidate}
 
     def _on_Global(self, node: ast.Global | ast.Nonlocal) -> None:
         self._scope.outer_names.update(node.names)
@@ -91,7 +109,7 @@ class StatementReader(ConditionReader):
             self._assign(target, value)
 
     def _on_AnnAssign(self, node: ast.AnnAssign) -> None:
-        # That of a function's variable is never evaluated.
+        # The annotation of a function's local variable is never evaluated.
         if self._class or not self._scope.parent:
             self._annotation(node.annotation)
         if node.value:
@@ -101,7 +119,7 @@ class StatementReader(ConditionReader):
         """Read an annotation, and give an instance of the class that it names."""
         with self._branch():
             if node and self._scope.path in self._project.with_lazy_annotations:
-                self._keep_out(node.lineno, "types-only", EVERYWHERE)
+                self._exclude(node.lineno, "types-only", EVERYWHERE)
             routes = routes_of(self.value(node)) if node else frozenset()
         return frozenset((*route, CALL) for route in routes) or UNKNOWN
 
@@ -113,7 +131,7 @@ class StatementReader(ConditionReader):
         check = checks.truth(self.value(node.test))
         with self._branch(check, node.lineno):
             if guards.last_name(node.test) == "TYPE_CHECKING":
-                self._keep_out(node.lineno, "types-only", EVERYWHERE)
+                self._exclude(node.lineno, "types-only", EVERYWHERE)
             self.block(node.body)
         with self._branch(check.negated, node.lineno):
             self.block(node.orelse)
@@ -172,7 +190,7 @@ class StatementReader(ConditionReader):
             with self._branch(
                 works.negated if handler in handled else checks.ORDINARY, node.lineno
             ):
-                self._mixed(filter(None, [handler.type]))
+                self._read_parts(filter(None, [handler.type]))
                 self._bind(handler.name or "", UNKNOWN)
                 self.block(handler.body)
         self.block(node.finalbody)
@@ -221,7 +239,7 @@ class StatementReader(ConditionReader):
         for statement in body:
             start = len(uses)
             self._statement(statement)
-            step = self._gets_past(statement, uses[start:], caught, is_retried)
+            step = self._gets_past(statement, uses.since(start), caught, is_retried)
             self._require(step, statement.lineno)
             steps.append(step)
         return checks.all_of(steps)
@@ -249,7 +267,7 @@ class StatementReader(ConditionReader):
     _on_TryStar = _on_Try
 
     def _on_With(self, node: ast.With) -> None:
-        self._mixed(node.items)
+        self._read_parts(node.items)
         caught: frozenset[Failure] = frozenset()
         for expected in filter(None, map(guards.expected_by, node.items)):
             if not guards.is_broad(expected) or guards.only_looks_up(node.body):
@@ -264,7 +282,7 @@ class StatementReader(ConditionReader):
 
     def _on_FunctionDef(self, node: ast.FunctionDef) -> None:
         is_run = self._unless_skipped(node.decorator_list)
-        self._mixed([*node.args.defaults, *filter(None, node.args.kw_defaults)])
+        self._read_parts([*node.args.defaults, *filter(None, node.args.kw_defaults)])
         self._annotation(node.returns)
         parameters = {p.arg: self._annotation(p.annotation) for p in parameters_of(node.args)}
         decorators = {getattr(each, "id", "") for each in node.decorator_list}
@@ -276,8 +294,8 @@ class StatementReader(ConditionReader):
             # A handler around the definition does not catch what a later call raises.
             kept = tuple(guard for guard in self._guards if guard.catches is None)
         is_async = isinstance(node, ast.AsyncFunctionDef)
-        function = OwnFunction(
-            Body(node.body), is_async, scope, self._cell, kept, parameters, self._class
+        function = ProjectFunction(
+            Body(node.body, parameters), is_async, scope, self._cell, kept, self._class
         )
         self._project.read_later(function)
         self._bind(node.name, UNKNOWN if node.decorator_list else frozenset([function]))
@@ -286,9 +304,9 @@ class StatementReader(ConditionReader):
 
     def _on_ClassDef(self, node: ast.ClassDef) -> None:
         is_run = self._unless_skipped(node.decorator_list)
-        self._mixed(node.keywords)
+        self._read_parts(node.keywords)
         bases = (self.value(base) for base in node.bases if getattr(base, "id", "") != "object")
-        defined, outer = OwnClass(assignments_in(node), joined(*bases)), self._class
+        defined, outer = ProjectClass(assignments_in(node), joined(*bases)), self._class
         with self._branch(is_run, node.lineno), self._inner_scope():
             self._class = defined
             self.block(node.body)

@@ -1,14 +1,25 @@
-"""What an expression may stand for, as far as reading can tell."""
+"""What an expression may evaluate to, as far as reading can tell.
+
+A *route* is the steps by which code reaches something of TensorFlow's. After `from tensorflow
+import keras`, the expression `keras.Model().fit` has the route: import `tensorflow`, take `keras`
+from it, get `Model`, call it, get `fit`.
+
+A *candidate* is one thing that an expression may be: a route, a constant, a version, a condition,
+or a part of the project. A *value* is a set of candidates, since branches may assign differently.
+"""
 
 import ast
 import builtins
 import pickle
 import zlib
+from array import array
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from tfrepro.features.scan.guards import Failure
 from tfrepro.record.surveys.api.names import Releases
@@ -23,19 +34,19 @@ class Step(NamedTuple):
     name: str = ""
 
 
-# It begins with an import.
+# The first step is always an import.
 Route = tuple[Step, ...]
 CALL = Step("call")
 
 
-class Vague(Enum):
+class _Unknown(Enum):
     """Something that is not followed."""
 
     UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, slots=True)
-class Fixed:
+class Constant:
     """A constant, such as the `"2.16"` that a version is compared with."""
 
     value: object
@@ -73,76 +84,71 @@ class Check:
         return Check(self.false_on, self.true_on)
 
 
-Why = Literal["not-run", "undecided", "handled", "types-only"]
+GuardReason = Literal["not-run", "undecided", "handled", "types-only"]
 
 
 class Guard(NamedTuple):
     """A check that keeps some releases from the code below it."""
 
     line: int
-    why: Why
+    reason: GuardReason
     releases: Releases
     # For a handler, what it catches. Other checks keep the releases from all of the code.
     catches: frozenset[Failure] | None = None
 
 
 class Body:
-    """A function's statements, until they have been read. A syntax tree takes 2 KB a line."""
+    """A function's statements and the values of its parameters, until they have been read."""
 
-    __slots__ = ("_packed", "_statements")
+    __slots__ = ("_statements", "parameters")
 
-    def __init__(self, statements: list[ast.stmt]) -> None:
-        self._statements = statements
-        self._packed = b""
+    def __init__(self, statements: list[ast.stmt], parameters: "dict[str, Value]") -> None:
+        self.parameters = parameters
+        self._statements: list[ast.stmt] | bytes = statements
 
     def pack(self) -> None:
-        """Make the statements small, for a long wait."""
-        if self._statements:
-            try:
-                self._packed = zlib.compress(pickle.dumps(self._statements), 1)
-            except RecursionError:
-                return
-            self._statements = []
+        """Compress the statements for a long wait. As a syntax tree they take 2 KB a line."""
+        if isinstance(self._statements, list):
+            # A tree that is too deep to pickle stays as it is.
+            with suppress(RecursionError):
+                self._statements = zlib.compress(pickle.dumps(self._statements), 1)
 
-    def take(self) -> list[ast.stmt]:
-        """Give the statements, and forget them."""
-        statements = self._statements
-        if self._packed:
-            statements = pickle.loads(zlib.decompress(self._packed))
-        self._statements, self._packed = [], b""
-        return statements
+    def statements(self) -> list[ast.stmt]:
+        """Give the syntax tree."""
+        if isinstance(self._statements, list):
+            return self._statements
+        return cast("list[ast.stmt]", pickle.loads(zlib.decompress(self._statements)))
 
 
 @dataclass(frozen=True)
-class OwnModule:
+class ProjectModule:
     """A module or package of the project, by its path without `.py`."""
 
     path: Path
 
 
 @dataclass(eq=False, slots=True)
-class OwnFunction:
+class ProjectFunction:
     """A function of the project. Its body is read when it is first called, or else at the end."""
 
-    body: Body
+    # None once it has been read, unless it is a helper such as `at_least("2.16")`. A helper is read
+    # again for each call, with the arguments of that call.
+    body: Body | None
     is_async: bool
     scope: "Scope"
     cell: int | None
     guards: tuple[Guard, ...]
-    parameters: "dict[str, Value]"
-    method_of: "OwnClass | None"
+    method_of: "ProjectClass | None"
     # None until it has been read.
     returns: "Value | None" = None
-    # For a helper such as `at_least("2.16")`, whose body is kept: its parameters, in order.
-    helper_parameters: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
-class OwnClass:
+class ProjectClass:
     """A class of the project."""
 
     # How often each attribute is given a value other than None.
-    assignments: Counter[str]
+    assignments: dict[str, int]
     bases: "Value"
     # Its methods, and what has been assigned to its instances.
     members: "dict[str, Value]" = field(default_factory=dict)
@@ -153,7 +159,7 @@ class OwnClass:
         self.as_self = frozenset([Instance(self)])
 
 
-def assignments_in(definition: ast.ClassDef) -> Counter[str]:
+def assignments_in(definition: ast.ClassDef) -> dict[str, int]:
     """Count how often a class gives each attribute a value other than None."""
     counts: Counter[str] = Counter()
     for node in ast.walk(definition):
@@ -161,45 +167,83 @@ def assignments_in(definition: ast.ClassDef) -> Counter[str]:
             counts[node.attr] += 1
         elif isinstance(node, ast.Assign) and getattr(node.value, "value", 0) is None:
             counts.subtract(t.attr for t in node.targets if isinstance(t, ast.Attribute))
-    return +counts
+    return {name: number for name, number in counts.items() if number > 0}
 
 
 @dataclass(frozen=True, slots=True)
 class Instance:
     """An instance of one of the project's classes, or what `super()` makes of it."""
 
-    of: OwnClass
+    of: ProjectClass
     is_super: bool = False
 
 
-Thing = Route | Vague | Fixed | ByRelease | Check | OwnModule | OwnFunction | OwnClass | Instance
-# Any one of these. None is no thing, so that `x = None` does not hide a later value.
-Value = frozenset[Thing]
+Candidate = (
+    Route
+    | _Unknown
+    | Constant
+    | ByRelease
+    | Check
+    | ProjectModule
+    | ProjectFunction
+    | ProjectClass
+    | Instance
+)
+# `None` is the empty set, so `x = None` does not hide a later assignment.
+Value = frozenset[Candidate]
 NOTHING: Value = frozenset()
-UNKNOWN: Value = frozenset([Vague.UNKNOWN])
-# It comes from a version, in a way that cannot be worked out.
+UNKNOWN: Value = frozenset([_Unknown.UNKNOWN])
+# A value that comes from a version, in a way that cannot be worked out.
 UNDECIDED: Value = frozenset([Check(0, 0)])
-# Past this, a variable is not worth following.
-_MOST_THINGS = 8
+# With more candidates than this, a variable is not worth following.
+_MOST_CANDIDATES = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Use:
-    """A place where code reaches for something of TensorFlow's, by one of some routes."""
+class Use(NamedTuple):
+    """How code reaches something of TensorFlow's, by one of some routes.
+
+    It has no line number, so that all the lines of a project that do the same can share it.
+    """
 
     cell: int | None
-    line: int
     routes: frozenset[Route]
     # How many of the last steps are written at this place.
     written: int
     guards: tuple[Guard, ...] = ()
     is_called: bool = False
-    # Each with its line.
+    # Each with the number of lines by which it is below the name.
     keywords: tuple[tuple[str, int], ...] = ()
     # Whether an argument is seen to end like the name of a Keras file.
     names_keras_file: bool = False
     # What goes wrong if the name is absent.
     failure: Failure = "attribute"
+
+
+class UseLog:
+    """The uses in one file, in the order in which they were read. Each takes 12 bytes."""
+
+    def __init__(self) -> None:
+        self._lines = array("I")
+        self._uses: list[Use] = []
+
+    def __len__(self) -> int:
+        return len(self._uses)
+
+    def __iter__(self) -> Iterator[tuple[int, Use]]:
+        return zip(self._lines, self._uses, strict=True)
+
+    def add(self, line: int, use: Use) -> None:
+        """Note a use on a line."""
+        self._lines.append(line)
+        self._uses.append(use)
+
+    def since(self, length: int) -> list[Use]:
+        """List the uses that were added since the log had some length."""
+        return self._uses[length:]
+
+    def truncate(self, length: int) -> None:
+        """Forget the uses that were added since the log had some length."""
+        del self._lines[length:], self._uses[length:]
 
 
 class Scope:
@@ -211,7 +255,8 @@ class Scope:
         # At the statement that is being read, and at any time so far.
         self.now: dict[str, Value] = {}
         self.ever: dict[str, Value] = defaultdict(frozenset)
-        self.stars: Value = NOTHING
+        self.star_imports: Value = NOTHING
+        # The names that `global` or `nonlocal` has declared.
         self.outer_names: set[str] = set()
 
     def bind(self, name: str, value: Value, *, maybe: bool = False) -> None:
@@ -222,7 +267,7 @@ class Scope:
         self.ever[name] = joined(self.ever[name], value)
 
     def get(self, name: str) -> Value:
-        """Look up a variable. One from outside may have any value that it ever had."""
+        """Look up a variable. A variable of an outer scope may have any value that it ever had."""
         if name in self.now:
             return self.now[name]
         scope = self
@@ -230,11 +275,11 @@ class Scope:
             scope = scope.parent
             if name in scope.ever:
                 return scope.ever[name]
-        if hasattr(builtins, name) or not scope.stars:
+        if hasattr(builtins, name) or not scope.star_imports:
             return UNKNOWN
         return frozenset(
-            (*thing, Step("star", name)) if isinstance(thing, tuple) else Vague.UNKNOWN
-            for thing in scope.stars
+            (*candidate, Step("star", name)) if isinstance(candidate, tuple) else _Unknown.UNKNOWN
+            for candidate in scope.star_imports
         )
 
 
@@ -245,15 +290,16 @@ def joined(*values: Value) -> Value:
         # A set takes 200 bytes, so one is not copied without need.
         if not each <= value:
             value = value | each if value else each
-    return value if len(value) <= _MOST_THINGS else UNKNOWN
+    return value if len(value) <= _MOST_CANDIDATES else UNKNOWN
 
 
 def depends_on_release(value: Value) -> bool:
     """Say whether a value comes from a version, or from a check of a name."""
-    return any(isinstance(thing, ByRelease | Check) for thing in value)
+    return any(isinstance(candidate, ByRelease | Check) for candidate in value)
 
 
 def routes_of(value: Value) -> frozenset[Route]:
     """Give a value's routes, provided that it can be nothing else."""
-    routes = frozenset(thing for thing in value if isinstance(thing, tuple))
-    return routes if len(routes) == len(value) else frozenset()
+    if all(isinstance(candidate, tuple) for candidate in value):
+        return cast("frozenset[Route]", value)
+    return frozenset()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tfrepro import files
 from tfrepro.errors import InputError
@@ -18,7 +19,7 @@ from tfrepro.project.f_strings import without_f_strings
 
 HOST_SYNTAX = f"the syntax of Python {sys.version_info[0]}.{sys.version_info[1]}, which runs it"
 LIMIT = 20 * files.MEGABYTE
-_OTHERS_CODE = ("__pycache__", "node_modules", "site-packages", "dist-packages")
+_NOT_THE_USERS_CODE = ("__pycache__", "node_modules", "site-packages", "dist-packages")
 # IPython runs what follows these as Python, though it parses them as text.
 _TIMED_LINE = re.compile(r"(?m)^( *(?:\w+ *= *)?)%(?:time|timeit|prun)(?: +-[a-z] ?\d*(?= ))* +")
 _PYTHON_CELL = re.compile(
@@ -27,16 +28,23 @@ _PYTHON_CELL = re.compile(
 )
 
 
+class Skipped(NamedTuple):
+    """A file, a cell or a statement that could not be read."""
+
+    # The place and the reason.
+    message: str
+    is_syntax_error: bool = False
+
+
 @dataclass(eq=False)
-class Source:
+class _Source:
     """The code in one file."""
 
     path: Path
     text: str = ""
     # By the number of a notebook's cell, from 1; a script has the one key None.
     trees: dict[int | None, ast.Module] = field(default_factory=dict)
-    # Why the file, or some of its cells, could not be read.
-    problems: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
 
 
 def find_sources(paths: Iterable[Path]) -> list[Path]:
@@ -61,18 +69,19 @@ def _below(top: Path) -> Iterator[Path]:
             folders.clear()
             continue
         entered.add(os.path.realpath(folder))
-        inside = (name for name in folders if name[0] != "." and name not in _OTHERS_CODE)
+        inside = (name for name in folders if name[0] != "." and name not in _NOT_THE_USERS_CODE)
         folders[:] = sorted(n for n in inside if not files.is_environment(Path(folder, n)))
         # macOS leaves a `._` file beside each real one.
-        chosen = (n for n in names if n.lower().endswith((".py", ".ipynb")) and n[:2] != "._")
-        yield from (Path(folder, name) for name in sorted(chosen))
-    # Reading one gives the reason, which is then reported with the other skipped files.
+        for name in sorted(names):
+            if name.lower().endswith((".py", ".ipynb")) and not name.startswith("._"):
+                yield Path(folder, name)
+    # Reading such a folder gives the reason, which is then reported with the other skipped files.
     yield from (Path(error.filename) for error in unreadable)
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path) -> _Source:
     """Read and parse a file, noting what could not be read."""
-    source = Source(path)
+    source = _Source(path)
     try:
         if path.suffix.lower() != ".ipynb":
             source.text = files.read_python(path, limit=LIMIT)
@@ -80,7 +89,7 @@ def read_source(path: Path) -> Source:
             return source
         cells = notebooks.read_cells(path)
     except InputError as error:
-        source.problems.append(_problem(path, error))
+        source.skipped.append(_skipped(path, error))
         return source
     for number, cell in enumerate(cells, start=1):
         try:
@@ -90,7 +99,7 @@ def read_source(path: Path) -> Source:
                     parse_cell, _unwrapped(cell.source), f"{path}:cell {number}:"
                 )
         except InputError as error:
-            source.problems.append(_problem(path, error))
+            source.skipped.append(_skipped(path, error))
     return source
 
 
@@ -113,7 +122,7 @@ def _unwrapped(cell: str) -> str:
     return _TIMED_LINE.sub(r"\1", cell)
 
 
-def _problem(path: Path, error: InputError) -> str:
+def _skipped(path: Path, error: InputError) -> Skipped:
     if isinstance(error.__context__, MemoryError):
-        return f"{path}: Python ran out of memory in parsing it"
-    return error.problem
+        return Skipped(f"{path}: Python ran out of memory in parsing it")
+    return Skipped(error.problem, isinstance(error.__context__, SyntaxError))

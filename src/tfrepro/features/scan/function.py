@@ -1,0 +1,28 @@
+"""`tfrepro.scan`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from tfrepro.command_line.declaring import Flag, Positional, public
+from tfrepro.command_line.options import AnyPath
+from tfrepro.errors import InputError
+from tfrepro.features.scan import findings
+from tfrepro.features.scan.describing import describe
+from tfrepro.features.scan.memory import within_memory
+from tfrepro.features.scan.result import ScanResult
+from tfrepro.project.suite import Suite
+
+
+@public
+def scan(
+    *paths: Annotated[AnyPath, Positional("Python files, notebooks and folders.", "PATH")],
+    tf: Annotated[str, Flag("The releases, such as 2.19 or 2.12-2.19.", metavar="SPEC")],
+    from_tf: Annotated[
+        str | None, Flag("Report only what this release has.", names=("--from",), metavar="TF")
+    ] = None,
+) -> ScanResult:
+    """Read code without running it, and report the names and arguments that a release lacks."""
+    if not paths:
+        raise InputError("no path is named", "name a file or a folder, such as `.`")
+    named = [Path(path) for path in paths]
+    return within_memory(lambda: describe(findings.scan(Suite.find(), named, tf, from_tf)))

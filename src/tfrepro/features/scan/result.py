@@ -1,0 +1,73 @@
+"""The result of `scan`, which `--json` prints.
+
+The entries are dataclasses with slots, because a large project has very many of them.
+"""
+
+from dataclasses import dataclass
+
+from tfrepro.errors import Exit
+from tfrepro.features.scan.values import GuardReason
+from tfrepro.formats import Model
+from tfrepro.versions import ReleaseSet
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """A use of a name. In a notebook, `line` counts from the top of `cell`."""
+
+    file: str
+    line: int
+    cell: int | None
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class ScanFinding(_Place):
+    """One place on one release."""
+
+    tf: str
+    message: str
+    instead: tuple[str, ...]
+    # Those of `instead` that are not the same object, and were only seen to resolve.
+    untried: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ScanPlace(_Place):
+    """One place with all the releases on which it is a finding, or else a warning."""
+
+    tf: ReleaseSet
+    message: str
+    is_warning: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ScanLeftOut(_Place):
+    """A place that would be a finding on the releases in `tf`, but for the check on a line."""
+
+    tf: ReleaseSet
+    reason: GuardReason
+    check_line: int
+
+
+class ScanResult(Model):
+    """The result of `scan`."""
+
+    findings: tuple[ScanFinding, ...]
+    warnings: tuple[ScanFinding, ...]
+    # The same findings and warnings, with one entry for each place.
+    places: tuple[ScanPlace, ...]
+    left_out: tuple[ScanLeftOut, ...]
+    # The releases asked for on which there is no finding. Empty if anything was skipped.
+    clear: ReleaseSet
+    skipped: tuple[str, ...]
+    not_measured: tuple[str, ...]
+    notices: tuple[str, ...]
+    # The surveyed releases that stand for `--tf` and `--from`, and all that were surveyed.
+    tf: ReleaseSet
+    from_tf: str | None
+    surveyed: ReleaseSet
+    # How many files were read, and how many uses of TensorFlow and Keras were checked in them.
+    files: int
+    uses: int
+    exit_status: Exit
