@@ -74,7 +74,7 @@ def literal(value: object) -> Value:
 
 
 def is_known(value: Value) -> bool:
-    """Say whether a value is one constant, or one candidate that was worked out from a version."""
+    """Say whether a value is one constant, or one result that was worked out from a version."""
     return len(value) == 1 and all(
         isinstance(candidate, Constant | ByRelease) for candidate in value
     )

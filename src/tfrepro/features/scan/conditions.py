@@ -82,7 +82,7 @@ class ConditionReader(ExpressionReader):
 
     def _on_Tuple(self, node: ast.Tuple) -> Value:
         parts = [self.value(each) for each in node.elts]
-        # A list that holds a version among other candidates is no version.
+        # A list that holds a version among other things is not a version.
         if all(map(checks.is_known, parts)):
             return checks.apply(lambda *values: values, *parts)
         return UNKNOWN

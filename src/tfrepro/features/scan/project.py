@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from tfrepro.features.scan.installed import Installed
-from tfrepro.features.scan.sources import read_source
+from tfrepro.features.scan.sources import Skipped, read_source
 from tfrepro.features.scan.values import (
     CALL,
     UNKNOWN,

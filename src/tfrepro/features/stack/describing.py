@@ -38,7 +38,6 @@ def _chosen_package(member: Member) -> StackPackage:
         version=member.version,
         verdict=member.pairing.deciding.verdict if member.pairing else "skip",
         detail="" if member.package == TENSORFLOW else ranges,
-        requirement=member.requirement,
     )
 
 
@@ -48,7 +47,6 @@ def _unsurveyed_package(requirement: str) -> StackPackage:
         version=None,
         verdict="skip",
         detail="not surveyed",
-        requirement=requirement,
     )
 
 
@@ -60,7 +58,6 @@ def _lacking_package(stack: PackageSet, wanted: str, measured: Measured) -> Stac
         version=failed[-1].version if failed else None,
         verdict="fail" if any(each.state == "fails" for each in failed) else "skip",
         detail=_why_lacking(stack, wanted, measured),
-        requirement=None,
     )
 
 

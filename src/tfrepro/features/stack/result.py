@@ -12,8 +12,6 @@ class StackPackage(Model):
     verdict: str
     # The versions that work and fail, or why none was chosen.
     detail: str
-    # Its line among `requirements`. None where there is no set.
-    requirement: str | None
 
 
 class StackResult(Model):
@@ -21,6 +19,7 @@ class StackResult(Model):
 
     tf: str
     python: str
+    # A line for each of `packages`, in their order, and then for all that they bring in.
     requirements: tuple[str, ...]
     packages: tuple[StackPackage, ...]
     # What to do besides installing and what was not measured, or else why there is no set.

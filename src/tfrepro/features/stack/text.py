@@ -21,10 +21,11 @@ def _as_requirements_file(result: StackResult) -> str:
     lines += [f"# Note: {notice}" for notice in result.notices]
     lines.append("")
 
-    comments = {each.requirement: each.detail for each in result.packages if each.requirement}
-    width = max(map(len, comments))
-    for requirement, comment in comments.items():
+    named = result.requirements[: len(result.packages)]
+    width = max(map(len, named))
+    for requirement, package in zip(named, result.packages, strict=True):
+        comment = package.detail
         lines.append(f"{requirement:{width}}  # {comment}" if comment else requirement)
     lines += ["", "# What these bring in, as it was measured."]
-    lines += [requirement for requirement in result.requirements if requirement not in comments]
+    lines += result.requirements[len(named) :]
     return "\n".join(lines)
