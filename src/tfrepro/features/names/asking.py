@@ -4,11 +4,11 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from tfrepro.errors import InputError
+from tfrepro.features.names.question import Question, read_questions
 from tfrepro.record.surveys.api.aliases import as_written
 from tfrepro.record.surveys.api.answer import Answer, explain
 from tfrepro.record.surveys.api.availability import of_keyword, of_name
 from tfrepro.record.surveys.api.names import ROOTS, Names
-from tfrepro.record.surveys.api.question import Question, read_questions
 from tfrepro.record.surveys.api.replacements import Replacer
 
 

@@ -1,8 +1,16 @@
-"""The names by which modules know themselves, and so the names that their errors give."""
+"""Other spellings of a name: the short ones of tutorials, and the internal ones in errors."""
 
 import re
 
-# The site applies them too, so they must mean the same in JavaScript.
+# The short names that tutorials use.
+SHORT = {
+    "tf": "tensorflow",
+    "tf1": "tensorflow.compat.v1",
+    "K": "tensorflow.keras.backend",
+    "model": "tensorflow.keras.Model",
+}
+# Each internal path, with the one that people write. The site applies these patterns too, so they
+# must mean the same in JavaScript.
 ALIASES = (
     (r"tensorflow_core\b", "tensorflow"),
     (r"tensorflow_estimator\.python\.estimator\.api\._v\d", "tensorflow"),

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 
 from tfrepro.record.record import Record
-from tfrepro.record.surveys.api import aliases, changes, question, words
+from tfrepro.record.surveys.api import aliases, changes, words
 from tfrepro.record.surveys.api.answer import explain
 from tfrepro.record.surveys.api.availability import look_up
 from tfrepro.record.surveys.api.endings import distinct_paths
@@ -49,7 +49,7 @@ class NameFiles:
         about = {
             "releases": self.releases,
             "parts": PARTS,
-            "short": question.SHORT,
+            "short": aliases.SHORT,
             "aliases": aliases.ALIASES,
             "letters": LETTERS,
         }

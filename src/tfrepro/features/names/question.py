@@ -7,15 +7,9 @@ from typing import Literal
 
 from tfrepro.errors import InputError
 from tfrepro.project.catalogue.code import try_parse
+from tfrepro.record.surveys.api.aliases import SHORT
 
-MAX_LENGTH = 2000
-# The short names that tutorials use.
-SHORT = {
-    "tf": "tensorflow",
-    "tf1": "tensorflow.compat.v1",
-    "K": "tensorflow.keras.backend",
-    "model": "tensorflow.keras.Model",
-}
+_MAX_LENGTH = 2000
 
 
 @dataclass(frozen=True)
@@ -30,13 +24,12 @@ class Question:
 
 def read_questions(text: str) -> list[Question]:
     """Find the names in a line of code. Raises `InputError`."""
+    # It may have been pasted with quotes around it, or after a prompt.
     line = re.sub(r"^(>>>|\$)\s*", "", text.strip().strip("`'\"\u2018\u2019\u201c\u201d").strip())
-    tree = try_parse(line.replace("\xa0", " ").rstrip(".,")) if len(line) <= MAX_LENGTH else None
-    found = [
-        question
-        for statement in (tree.body if tree else ())
-        for question in _questions_in(statement)
-    ]
+    tree = try_parse(line.replace("\xa0", " ").rstrip(".,")) if len(line) <= _MAX_LENGTH else None
+    found = []
+    for statement in tree.body if tree else ():
+        found += _questions_in(statement)
     if not found:
         raise InputError(
             f"{text[:80]!r} is not a name",
