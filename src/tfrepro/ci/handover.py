@@ -1,4 +1,4 @@
-"""What one job hands to the last: a folder of its name, with its record and its run's report."""
+"""What each nightly job hands to the final job: a folder with its results and its run's report."""
 
 import json
 from collections.abc import Iterable, Sequence

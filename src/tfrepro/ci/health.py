@@ -33,8 +33,8 @@ def after_night(health: Streaks, troubles: Mapping[str, str], night: datetime.da
     def extended(old: Streak | None) -> Streak:
         if old is None:
             return Streak(since=night, last=night, nights=1)
-        return (
-            old if night <= old.last else Streak(since=old.since, last=night, nights=old.nights + 1)
-        )
+        if night <= old.last:
+            return old
+        return Streak(since=old.since, last=night, nights=old.nights + 1)
 
     return Streaks(format=1, troubled={job: extended(health.troubled.get(job)) for job in troubles})

@@ -15,7 +15,7 @@ from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.store import Store
 
-# A change here could move any cell, and no digest shows it.
+# A change here could alter any verdict, though no script or lock changes.
 _HARNESS = (
     "docker/",
     "src/tfrepro/environments/",
@@ -88,7 +88,7 @@ def _touched_jobs(suite: Suite, base: Suite, changed_paths: Collection[str]) -> 
     try:
         before = _fingerprints(base)
     except InputError:
-        # The change mends the suite, or changes a format: nothing can be said to be untouched.
+        # The change repairs the suite, or changes a format: nothing can be said to be untouched.
         before = {}
     touched: dict[str, set[str]] = {tf: set() for tf in columns}
     for (row, tf), fingerprint in _fingerprints(suite).items():

@@ -30,7 +30,7 @@ def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
 
     changed = []
     for (platform, device, tf), records in by_file.items():
-        store, is_current = Store(suite, platform, device), _currency(suite, platform, device)
+        store, is_current = Store(suite, platform, device), _current_cells(suite, platform, device)
         if store.update(tf, partial(merge.merged_release, parts=records, is_current=is_current)):
             changed.append(store.path(tf))
     scripts = {repro.id: repro.digest for repro in suite.repros}
@@ -39,11 +39,9 @@ def merge_parts(suite: Suite, parts: Parts) -> list[Path]:
         if _merge_edges(store, edges, scripts.get(edges.repro)):
             changed.append(store.edges_path(edges.repro))
     changed += _merge_surveys(suite, parts)
-    changed += [
-        suite.results / wheels.FILE
-        for new in parts.wheels
-        if wheels.write_wheels(suite.results, new)
-    ]
+    for listing in parts.wheels:
+        if wheels.write_wheels(suite.results, listing):
+            changed.append(suite.results / wheels.FILE)
     return sorted(set(changed))
 
 
@@ -55,14 +53,15 @@ def _merge_surveys(suite: Suite, parts: Parts) -> Iterator[Path]:
         sheets = registry.by_name()[survey].files(suite.results, platform)
         before = sheets.read(tf)
         # A part carries the sheets that it did not run too, and those must not undo another's.
-        if not (news := [sheet for sheet in found if sheet != before.get(sheet.probe)]):
+        changed = [sheet for sheet in found if sheet != before.get(sheet.probe)]
+        if not changed:
             continue
-        sheets.write(tf, sorted(news, key=lambda sheet: (sheet.date, sheet.model_dump_json())))
+        sheets.write(tf, sorted(changed, key=lambda sheet: (sheet.date, sheet.model_dump_json())))
         if sheets.read(tf) != before:
             yield sheets.path(tf)
 
 
-def _currency(suite: Suite, platform: str, device: Device) -> merge.IsCurrent:
+def _current_cells(suite: Suite, platform: str, device: Device) -> merge.IsCurrent:
     rows = {row_key(r, variant): (r, variant) for r in suite.repros for variant in r.rows}
     matrix, locks, options = suite.matrix, Locks(suite, platform), Options(device=device)
     fits = Record(suite).packages.fits

@@ -1,4 +1,4 @@
-"""What a night came to: a summary for whoever looks, and alerts for what needs a person."""
+"""The outcome of a nightly run: a summary, and alerts for what needs a person."""
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,7 +24,7 @@ from tfrepro.record.text.markdown import escape
 
 # GitHub drops a summary of more than 1 MiB, without a word.
 MAX_LISTED = 500
-# Keras has no column to be missing from, so it is news for a time that outlasts a failed night.
+# The matrix does not list Keras, so a release is reported for long enough to outlast a bad night.
 KERAS_IS_NEW = datetime.timedelta(days=3)
 
 
@@ -45,7 +45,7 @@ class Night:
 
     @property
     def alerts(self) -> list[str]:
-        """Lines of Markdown. A lasting trouble gives the same line each night."""
+        """Lines of Markdown. A lasting problem gives the same line each night."""
         lines = [
             f"{event.change.date}: {escape(event.headline)}, {event.circumstance}."
             for event in self.changes
@@ -91,7 +91,7 @@ class Night:
 def review(
     suite: Suite, jobs: Sequence[Job | ModelsJob], parts: Path, date: datetime.date
 ) -> Night:
-    """Judge the night from its parts and the merged record, and bring the health up to date."""
+    """Judge the night from its parts and the merged record, and update `health.json`."""
     troubles = {job.name: found for job in jobs if (found := handover.trouble(job, parts))}
     path = suite.results / health.FILE
     before = json_files.read_file(path, Streaks) if path.exists() else Streaks(format=1)

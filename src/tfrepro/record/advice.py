@@ -69,7 +69,8 @@ def _spans(entry: Entry, places: set[tuple[str, str]]) -> str:
     releases: dict[str, list[str]] = defaultdict(list)
     for tf, set_up in sorted(places, key=lambda place: (versions.order(place[0]), place[1])):
         releases[set_up].append(tf)
-    return " and ".join(
-        entry.rows[0].span(found) + (f" with {set_up}" if set_up else "")
-        for set_up, found in releases.items()
-    )
+    spans = []
+    for set_up, found in releases.items():
+        span = entry.rows[0].span(found)
+        spans.append(f"{span} with {set_up}" if set_up else span)
+    return " and ".join(spans)

@@ -30,7 +30,10 @@ def of(suite: Suite) -> str | None:
     code = _list_code()
     if _stamp(code) != _CODE_AS_LOADED:
         return None
-    bundled = _content_hash(code, _list_suite(bundled_root()))
+    try:
+        bundled = _content_hash(code, _list_suite(bundled_root()))
+    except OSError:
+        return None  # A file is unreadable, or has gone since it was listed.
     if suite.is_bundled:
         return bundled
     own = _list_suite(suite.root)

@@ -1,7 +1,7 @@
-"""Joining records that parallel jobs wrote. Nothing that one of them lacks is ever removed.
+"""Joining records that parallel jobs wrote. Nothing is removed because one job lacks it.
 
-The accounts of a cell are replayed from earliest to latest, whichever part each came from. That is
-what makes a merge idempotent and independent of order.
+The recorded versions of a cell are replayed from earliest to latest, whichever job each came from.
+So merging twice, or in another order, gives the same result.
 """
 
 from collections import defaultdict
@@ -21,22 +21,22 @@ def merged_release(
 ) -> ReleaseRecord:
     """Merge `parts` into `record`. Within one day, a cell that `is_current` wins a tie."""
 
-    def lateness(cell: CellRecord) -> tuple[object, ...]:
+    def earliest_first(cell: CellRecord) -> tuple[object, ...]:
         order = versions.order(cell.tf)
         return (cell.date, len(cell.history), order, is_current(cell), cell.model_dump_json())
 
-    accounts: dict[Row, list[CellRecord]] = defaultdict(list)
+    candidates: dict[Row, list[CellRecord]] = defaultdict(list)
     environments: dict[str, list[EnvironmentRecord]] = defaultdict(list)
     for source in (record, *parts):
         for cell in source.cells:
-            if cell not in accounts[cell.row]:
-                accounts[cell.row].append(cell)
+            if cell not in candidates[cell.row]:
+                candidates[cell.row].append(cell)
         for lock, environment in source.environments.items():
             environments[lock].append(environment)
 
     cells = {
-        row: reduce(_succeeded, sorted(found, key=lateness) if found[1:] else found)
-        for row, found in accounts.items()
+        row: reduce(_followed_by, sorted(found, key=earliest_first) if len(found) > 1 else found)
+        for row, found in candidates.items()
     }
     described = {
         lock: max(found, key=lambda environment: environment.model_dump_json())
@@ -46,13 +46,13 @@ def merged_release(
     return update.with_cells(record.model_copy(update={"checked": checked}), cells, described)
 
 
-def latest_edges(accounts: Sequence[RowEdges], script: str | None) -> RowEdges:
+def latest_edges(candidates: Sequence[RowEdges], script: str | None) -> RowEdges:
     """Pick the newest of a row's search results. On the same day, prefer that of `script`."""
-    return max(accounts, key=lambda row: (row.date, row.script == script, row.model_dump_json()))
+    return max(candidates, key=lambda row: (row.date, row.script == script, row.model_dump_json()))
 
 
-def _succeeded(old: CellRecord, new: CellRecord) -> CellRecord:
-    """A job that began without the record wrote no history, so it is continued here."""
+def _followed_by(old: CellRecord, new: CellRecord) -> CellRecord:
+    """Put `new` after `old`. A job that started with no results has no history, so it gets one."""
     if new.history and len(new.history) >= len(old.history):
         return new
     return update.updated_cell(old, new)

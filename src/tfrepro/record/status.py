@@ -1,4 +1,4 @@
-"""What a failure amounts to today, from its kind and from its cells."""
+"""A failure's present status, from its kind and from its verdicts."""
 
 from typing import Literal
 

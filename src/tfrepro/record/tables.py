@@ -12,7 +12,7 @@ from tfrepro.planning.options import Options
 from tfrepro.project.catalogue.metadata import Variant
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.project.suite import Suite
-from tfrepro.record.format import CellRecord, Edge
+from tfrepro.record.format import CellRecord, Edge, EnvironmentRecord
 from tfrepro.record.status import Status, status_of
 from tfrepro.record.store import Store
 from tfrepro.record.surveys.packages.pairs import PackageRecord
@@ -30,26 +30,27 @@ def recorded_table(
     platform = table_platform(suite)
     matrix, store, locks = suite.matrix, Store(suite, platform, device), Locks(suite, platform)
     if columns is None:
-        columns = matrix.columns + [versions.NIGHTLY] * store.path(versions.NIGHTLY).exists()
+        has_nightly = store.path(versions.NIGHTLY).exists()
+        columns = [*matrix.columns, versions.NIGHTLY] if has_nightly else matrix.columns
     records = {tf: store.read(tf) for tf in columns}
     cells = {tf: {cell.row: cell for cell in record.cells} for tf, record in records.items()}
-    environments = {k: v for record in records.values() for k, v in record.environments.items()}
+    environments: dict[str, EnvironmentRecord] = {}
+    for record in records.values():
+        environments |= record.environments
     options, fits = Options(device=device), PackageRecord(suite).fits
 
     def row(repro: Repro, variant: Variant | None) -> TableRow:
         key = row_key(repro, variant)
         found = {tf: cells[tf][key] for tf in columns if key in cells[tf]}
-        stale = frozenset(
-            tf
-            for tf, cell in found.items()
-            if is_stale(
-                cell,
-                plan_cell(repro, variant, matrix.release(cell.tf), matrix, options, fits),
-                locks,
-            )
-        )
+        stale = set()
+        for tf, cell in found.items():
+            planned = plan_cell(repro, variant, matrix.release(cell.tf), matrix, options, fits)
+            if is_stale(cell, planned, locks):
+                stale.add(tf)
         edges = _edges(store, repro, key[1])
-        return TableRow(repro, variant, matrix.columns, found, stale, edges, environments)
+        return TableRow(
+            repro, variant, matrix.columns, found, frozenset(stale), edges, environments
+        )
 
     chosen = suite.repros if repros is None else repros
     entries = [Entry(repro, [row(repro, variant) for variant in repro.rows]) for repro in chosen]
@@ -74,17 +75,20 @@ def run_table(suite: Suite, store: Store, seen: Mapping[Cell, CellRecord]) -> Ta
         return TableRow(first.repro, first.variant, suite.matrix.columns, cells, edges=edges)
 
     columns = sorted({versions.column(cell.tf) for cell in seen}, key=versions.order)
-    return Table(columns, [Entry(r, list(map(row, rows.values()))) for r, rows in grouped.items()])
+    entries = [Entry(repro, list(map(row, rows.values()))) for repro, rows in grouped.items()]
+    return Table(columns, entries)
 
 
 def table_platform(suite: Suite) -> str:
     """Choose x86-64 Linux, unless the suite has only been recorded on this machine's platform."""
-    recorded = [p for p in (platforms.LOCKED, platforms.current()) if (suite.results / p).exists()]
-    return recorded[0] if recorded else platforms.LOCKED
+    for platform in (platforms.LOCKED, platforms.current()):
+        if (suite.results / platform).exists():
+            return platform
+    return platforms.LOCKED
 
 
 def is_stale(record: CellRecord, cell: Cell, locks: Locks) -> bool:
-    """Say whether the script, the lock or being skipped has changed since the cell was recorded."""
+    """Say whether the script or the lock has changed since the run, or whether to skip it has."""
     if record.script != cell.repro.digest or bool(cell.skip) != (record.lock is None):
         return True
     # A lock that is resolved on demand may not be on this machine, and then cannot be compared.
@@ -93,8 +97,10 @@ def is_stale(record: CellRecord, cell: Cell, locks: Locks) -> bool:
 
 
 def _edges(store: Store, repro: Repro, variant: str | None) -> Sequence[Edge]:
-    rows = store.read_edges(repro.id).rows
-    return next((r.edges for r in rows if (r.variant, r.script) == (variant, repro.digest)), ())
+    for row in store.read_edges(repro.id).rows:
+        if row.variant == variant and row.script == repro.digest:
+            return row.edges
+    return ()
 
 
 def forget_deleted(suite: Suite) -> set[Row]:

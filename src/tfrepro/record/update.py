@@ -10,10 +10,10 @@ from tfrepro.verdicts.judge import Verdict
 
 
 def changes(old: CellRecord | None, new: CellRecord) -> list[Change]:
-    """What `new` contradicts. A new cell, a new workaround and an `error` contradict nothing."""
+    """List the verdicts that changed. A first run, a new workaround and an `error` change none."""
     if old is None or new.verdict is Verdict.ERROR:
         return []
-    # Mending a draft says nothing about TensorFlow.
+    # Finishing a draft says nothing about TensorFlow.
     if old.draft and old.script != new.script:
         return []
     edited: dict[Literal["script", "lock"], bool] = {
@@ -36,11 +36,13 @@ def changes(old: CellRecord | None, new: CellRecord) -> list[Change]:
 
 def updated_cell(old: CellRecord | None, new: CellRecord) -> CellRecord:
     """Put `new` in the place of `old`. A workaround that could not be run keeps its old verdict."""
-    earlier = old.workarounds if old else {}
-    tried = {
-        n: earlier.get(n) if w.verdict is Verdict.ERROR else w for n, w in new.workarounds.items()
-    }
-    new = new.model_copy(update={"workarounds": {name: w for name, w in tried.items() if w}})
+    workarounds = {}
+    for name, workaround in new.workarounds.items():
+        if workaround.verdict is not Verdict.ERROR:
+            workarounds[name] = workaround
+        elif old and name in old.workarounds:
+            workarounds[name] = old.workarounds[name]
+    new = new.model_copy(update={"workarounds": workarounds})
     if old is None:
         return new
     found = changes(old, new)

@@ -48,9 +48,12 @@ def rerun_command(device: Device, row: TableRow, tf: str) -> str:
     """Write the command that runs one cell again without changing the record."""
     cell = row.cells.get(tf)
     words = ["tfrepro", "run", row.repro.id, "--tf", cell.tf if cell else tf]
-    words += ["--variant", row.key[1] or DEFAULT_ROW] * bool(row.repro.settings.variants)
-    words += ["--device", device] * (device == "gpu")
-    words += ["--backend", "docker"] * bool(cell and cell.backend == "docker")
+    if row.repro.settings.variants:
+        words += ["--variant", row.key[1] or DEFAULT_ROW]
+    if device == "gpu":
+        words += ["--device", device]
+    if cell and cell.backend == "docker":
+        words += ["--backend", "docker"]
     return shlex.join([*words, "--check"])
 
 
@@ -96,7 +99,7 @@ class Failure:
 
     @cached_property
     def status(self) -> Status:
-        """What the failure amounts to today."""
+        """The failure's present status."""
         return status_of(self.cpu, self.gpu)
 
     @cached_property
@@ -121,9 +124,11 @@ class Failure:
                     if verdict.shows_bug or verdict is Verdict.OTHER:
                         kind = Verdict.FAIL if verdict.shows_bug else verdict
                         releases[kind, row.cells[tf].detail].append(tf)
-                variant = f" with {row.variant.name}" if row.variant else ""
+                set_up = f" with {row.variant.name}" if row.variant else ""
+                if device == "gpu":
+                    set_up += " on a GPU"
                 for key, found in releases.items():
-                    places[key].append(row.span(found) + variant + " on a GPU" * (device == "gpu"))
+                    places[key].append(row.span(found) + set_up)
                     examples.setdefault(key, row.cells[found[-1]])
         found_wordings = [WordedError(key[0], places[key], examples[key]) for key in places]
         return sorted(found_wordings, key=lambda wording: wording.verdict is Verdict.OTHER)
@@ -169,7 +174,7 @@ class Site:
 
     @cached_property
     def last_complete_run(self) -> datetime.date | None:
-        """The day by which every release of the matrix had had a run of every row."""
+        """The oldest of the days on which each release of the matrix was last run in full."""
         days = [self.tables["cpu"].records[tf].checked for tf in self.matrix_columns]
         return min(filter(None, days)) if all(days) else None
 

@@ -72,7 +72,9 @@ def check_replaceable(suite: Suite) -> None:
     """Raise `InputError` if a file of the user's lies where a derived file would be written."""
     remedy = "move it away, or keep repros/ in a folder of its own"
     if suite.results.exists() and not suite.results.is_dir():
-        raise InputError(f"{suite.results}: is a file, where the record's folder would be", remedy)
+        raise InputError(
+            f"{suite.results}: is a file, where the folder of results would be", remedy
+        )
     files.check_replaceable(suite.results / "README.md", _TABLE_MARK, remedy)
     for name, model in _formats(suite, unrecorded_too=True).items():
         files.check_replaceable(_schema_path(suite, name), f'"title": "{model.__name__}"', remedy)
@@ -114,9 +116,9 @@ def refresh(suite: Suite) -> None:
 
 @contextmanager
 def recording(suite: Suite) -> Iterator[None]:
-    """Surround a change to the record: a broken input stops it first, and the table follows it."""
+    """Check the inputs before results are changed, and update the derived files afterwards."""
     if broken := suite.catalogue.broken:
-        log.warning("the table waits until this is mended: %s", next(iter(broken.values())))
+        log.warning("the table is not updated until this is fixed: %s", next(iter(broken.values())))
         yield
         return
     before = expected_files(suite)

@@ -45,9 +45,12 @@ def fixed(entry: Entry, row: TableRow) -> str:
         return "; ".join(_ends(row)) or NOTHING
     if not row.failure_ranges:
         return _from_variants(entry, "fixed", _ends)
-    ends, lasting = _ends(row), [_with(each, _ends(each)[-1]) for each in entry.lasting_variants]
-    # The variant shows what the other error hides.
-    return "; ".join(ends[: -1 if row.is_open and lasting else None] + lasting)
+    ends = _ends(row)
+    lasting = [_with(variant, _ends(variant)[-1]) for variant in entry.lasting_variants]
+    if row.is_open and lasting:
+        # The variant still shows the failure where another error hides it in the default row.
+        ends.pop()
+    return "; ".join(ends + lasting)
 
 
 def ranges_seen(cpu: Entry, gpu: Entry) -> list[str]:
@@ -102,27 +105,34 @@ def _ends(row: TableRow, *, in_full: bool = False) -> list[str]:
 
 
 def _end(row: TableRow, found: FailureRange, in_full: bool) -> str:
-    """Only a bug is fixed or not fixed. Anything else is there, or gone."""
+    """Say how a range ends. Only a bug is called fixed or not fixed."""
     repro = row.repro
     if found.first_good:
-        verb = "gone" if repro.kind == "conflict" else "fixed"
-        verb = "refused clearly" if repro.settings.refusal else verb
-        is_bare = verb == "fixed" and not in_full
-        edge = _between(row, "fixed", found.last_bad, found.first_good, "" if is_bare else "in ")
-        return edge if is_bare else f"{verb} {edge}"
+        verb = "fixed"
+        if repro.settings.refusal:
+            verb = "refused clearly"
+        elif repro.kind == "conflict":
+            verb = "gone"
+        if verb == "fixed" and not in_full:
+            return _between(row, "fixed", found.last_bad, found.first_good)
+        return f"{verb} {_between(row, 'fixed', found.last_bad, found.first_good, 'in ')}"
     is_a_bug = repro.kind != "conflict" and repro.settings.upstream in (None, "bug")
     last = label(found.last_bad, row.matrix_columns)
     if row.ends_in_another_error:
-        return f"{'not fixed: ' * is_a_bug}another error after {last}"
+        ending = f"another error after {last}"
+        return f"not fixed: {ending}" if is_a_bug else ending
     return f"not fixed as of {last}" if is_a_bug else f"still so on {last}"
 
 
 def _between(row: TableRow, kind: str, before: str, after: str, if_exact: str = "") -> str:
     low, high, columns = versions.order(before), versions.order(after), row.matrix_columns
     edges = [edge for edge in row.edges if edge.kind == kind and not edge.against_default]
-    if inside := [
-        e for e in edges if low <= versions.order(e.before) and versions.order(e.after) <= high
-    ]:
+    inside = [
+        edge
+        for edge in edges
+        if low <= versions.order(edge.before) and versions.order(edge.after) <= high
+    ]
+    if inside:
         return " and ".join(describe_edge(edge, if_exact) for edge in inside)
     if any(low < versions.order(column) < high for column in columns):
         return f"after {label(before, columns)}, by {label(after, columns)}"
@@ -131,9 +141,9 @@ def _between(row: TableRow, kind: str, before: str, after: str, if_exact: str = 
 
 def _from_variants(entry: Entry, kind: str, words: Callable[[TableRow], list[str]]) -> str:
     """A default row that never fails takes its headline from the variants that do."""
-    found = list(map(describe_edge, _variant_edges(entry.rows, kind))) or [
-        _with(row, text) for row in entry.rows for text in words(row)
-    ]
+    found = [describe_edge(edge) for edge in _variant_edges(entry.rows, kind)]
+    if not found:
+        found = [_with(row, text) for row in entry.rows for text in words(row)]
     return "; ".join(dict.fromkeys(found)) or NOTHING
 
 
@@ -142,6 +152,5 @@ def _with(row: TableRow, text: str) -> str:
 
 
 def _variant_edges(rows: Sequence[TableRow], kind: str) -> list[Edge]:
-    return [
-        e for row in rows for e in row.edges if e.against_default and e.kind == kind and e.cause
-    ]
+    edges = (edge for row in rows for edge in row.edges)
+    return [edge for edge in edges if edge.against_default and edge.kind == kind and edge.cause]

@@ -67,7 +67,7 @@ class Names:
         self.headers: dict[str, ApiHeader] = {versions.column(s.tf): s for s in sheets}
         self.releases = list(self.headers)
         self.everywhere = (1 << len(self.releases)) - 1
-        # For this object alone, so that they go when it does.
+        # Each object has its own caches, so that they are freed with it.
         for name in ("_span", "lineage", "lookup", "members", "module", "row", "within", "words"):
             setattr(self, name, cache(getattr(self, name)))
 
@@ -94,8 +94,10 @@ class Names:
 
     def standing_for(self, tf: str) -> str | None:
         """Find the surveyed release that is this one, or else one of the same minor."""
+        if tf in self.headers:
+            return tf
         same = [r for r in self.releases if versions.minor(r) == versions.minor(tf)]
-        return tf if tf in self.headers else same[-1] if same else None
+        return same[-1] if same else None
 
     def subjects(self, table: str, probe: str = "names") -> Iterable[str]:
         """List what a table has rows for."""
@@ -181,7 +183,9 @@ class Names:
                 if here := rest & (set_later | seen.get(name, 0)):
                     nodes[OPAQUE] |= here
                 rest &= ~here & (seen.get(".", 0) | ~self._answers_any_name(node))
-            absent |= 0 if name.startswith("__") and ":" in node else rest
+            # The survey does not list all of a class's special methods.
+            if not (name.startswith("__") and ":" in node):
+                absent |= rest
         return Found(dict(nodes), absent)
 
     def reach(self, owner: Found, name: str) -> Found:

@@ -38,24 +38,28 @@ class ApiSheet(ApiHeader):
 
     def verdicts(self) -> dict[str, str]:
         """Say of each module whether it imports, and of each keyword whether it is taken."""
-        tables = defaultdict(dict, self.tables)
-        modules = {path: "imports" for path, words in tables["imports"].items() if "?" not in words}
-        failed = (subject for subject in tables[MESSAGES] if subject.startswith("import "))
-        keywords = {
-            f"{subject}({word.partition('=')[0]})": word.partition("=")[2]
-            for subject, words in tables["arguments"].items()
-            for word in words
-            if "=" in word
-        }
-        return modules | {subject.removeprefix("import "): "fails" for subject in failed} | keywords
+        verdicts = {}
+        for path, words in self.tables.get("imports", {}).items():
+            if "?" not in words:
+                verdicts[path] = "imports"
+        for subject in self.tables.get(MESSAGES, {}):
+            if subject.startswith("import "):
+                verdicts[subject.removeprefix("import ")] = "fails"
+        for subject, words in self.tables.get("arguments", {}).items():
+            for word in words:
+                keyword, equals, verdict = word.partition("=")
+                if equals:
+                    verdicts[f"{subject}({keyword})"] = verdict
+        return verdicts
 
     def changes_from(self, old: Sheet) -> dict[str, tuple[str, str]]:
         """Add the names that a module or class has gained or lost."""
         assert isinstance(old, ApiSheet)
         changes = super().changes_from(old)
-        before, after = (sheet.tables.get("members", {}) for sheet in (old, self))
+        before, after = old.tables.get("members", {}), self.tables.get("members", {})
         for subject in sorted(before.keys() & after.keys()):
-            had, has = ({w.partition("=")[0] for w in side[subject]} for side in (before, after))
+            had = {word.partition("=")[0] for word in before[subject]}
+            has = {word.partition("=")[0] for word in after[subject]}
             for name in filter(str.isidentifier, sorted(had ^ has)):
                 change = ("present", "absent") if name in had else ("absent", "present")
                 changes[f"{subject}.{name}"] = change
@@ -110,7 +114,7 @@ class ApiSheets(Sheets[ApiSheet]):
         return [_sheet(probe, column) for probe in probes for column in probe.columns]
 
     def write(self, tf: str, sheets: Iterable[ApiSheet]) -> None:
-        """Add sheets to the file as it is now. One that says nothing new keeps its old date."""
+        """Add a batch of sheets to the file. A sheet that says nothing new keeps its old date."""
         with files.write_lock(self.path()):
             probes, column = dict(self.record().probes), versions.column(tf)
             for new in sheets:
@@ -146,16 +150,13 @@ def _spans_in(probe: ProbeRecord) -> dict[str, frozenset[str]]:
 
 def _sheet(probe: ProbeRecord, column: str) -> ApiSheet:
     keys = {key for key, releases in _spans_in(probe).items() if column in releases}
-    tables = {
-        name: {
-            subject: tuple(sorted(w for key in row.keys() & keys for w in _split(name, row[key])))
-            for subject, row in table.items()
-            if not keys.isdisjoint(row)
-        }
-        for name, table in probe.tables.items()
-    }
+    tables: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+    for name, table in probe.tables.items():
+        for subject, row in table.items():
+            if words := [word for key in row.keys() & keys for word in _split(name, row[key])]:
+                tables[name][subject] = tuple(sorted(words))
     header = probe.sheets[probe.columns.index(column)]
-    return ApiSheet(**dict(header), tables={name: rows for name, rows in tables.items() if rows})
+    return ApiSheet(**dict(header), tables=tables)
 
 
 def _as_probe_record(sheet: ApiSheet) -> ProbeRecord:

@@ -44,7 +44,7 @@ ROUTES = (
 
 
 class Cell(NamedTuple):
-    """One model's file from one release, with what came of each loader in another."""
+    """One model's file from one release, with the outcome of each loader in another."""
 
     model: str
     route: Route
@@ -54,7 +54,7 @@ class Cell(NamedTuple):
 
     @property
     def load(self) -> Loads:
-        """What came of the route's own loader."""
+        """The outcome of the route's own loader."""
         return self.tried[self.route.loader]
 
     @property
@@ -66,10 +66,10 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Obstacle:
-    """Models that fail alike, and that the same loaders save."""
+    """Models that fail with the same problem, and have the same workarounds."""
 
     verdict: LoadVerdict
-    # That of the first model.
+    # The first model's problem, as a sentence.
     detail: str
     models: tuple[str, ...]
     ways_out: tuple[str, ...]
@@ -143,11 +143,13 @@ class ModelRecord:
     def _sum_up(self, route: Route, saved: str, tf: str) -> LoadCompatibility | None:
         if not (cells := self.cells(route, saved, tf)):
             return None
-        at_home = {c.model for c in self.cells(route, saved, saved) if c.load.verdict != "same"}
+        failing_before = {
+            c.model for c in self.cells(route, saved, saved) if c.load.verdict != "same"
+        }
         groups = defaultdict(list)
         for cell in (cell for cell in cells if cell.load.verdict != "same"):
             verdict, error = cell.load.verdict, _without_particulars(cell.load.problem)
-            groups[verdict, cell.model in at_home, cell.ways_out, error].append(cell)
+            groups[verdict, cell.model in failing_before, cell.ways_out, error].append(cell)
         obstacles = (
             Obstacle(verdict, group[0].load.detail, tuple(c.model for c in group), ways, is_old)
             for (verdict, is_old, ways, _), group in groups.items()
@@ -176,7 +178,7 @@ def _without_particulars(problem: LoadProblem | None) -> tuple[object, ...]:
 
 
 def misleading_loaders(cells: Iterable[Cell]) -> dict[str, tuple[str, ...]]:
-    """Find the ways out that loaded a model and computed something else, each with its models."""
+    """Find the workarounds that loaded a model and computed something else, each with its models."""
     models = defaultdict(set)
     for cell in cells:
         for name, load in cell.tried.items():

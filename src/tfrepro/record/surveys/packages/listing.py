@@ -1,7 +1,6 @@
-"""Noting which wheels the index has, for those whom pip has told that there are none."""
+"""Listing the wheels on the package index, to explain pip's "No matching distribution"."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from tfrepro.environments import index
 from tfrepro.environments.wheels import PLATFORMS, pythons_of
@@ -16,13 +15,17 @@ def list_wheels(add_ons: Iterable[str]) -> WheelsRecord:
     """List the wheels of TensorFlow's builds, and of those add-ons that are compiled."""
     packages = {}
     for name in (*_BUILDS, *sorted(add_ons)):
-        with suppress(Unresolvable):
+        try:
             releases = index.wheels(name)
-            if name in _BUILDS or all(w.is_compiled for w in next(reversed(releases.values()), ())):
-                packages[name] = {
-                    version: {
-                        p: " ".join(found) for p in PLATFORMS if (found := pythons_of(wheels, p))
-                    }
-                    for version, wheels in releases.items()
-                }
+        except Unresolvable:
+            continue
+        newest = next(reversed(releases.values()), ())
+        if name not in _BUILDS and not all(wheel.is_compiled for wheel in newest):
+            continue
+        by_version: dict[str, dict[str, str]] = {version: {} for version in releases}
+        for version, wheels in releases.items():
+            for platform in PLATFORMS:
+                if pythons := pythons_of(wheels, platform):
+                    by_version[version][platform] = " ".join(pythons)
+        packages[name] = by_version
     return WheelsRecord(format=1, date=today(), packages=packages)

@@ -86,7 +86,7 @@ class _Pair:
     cuda: Cuda | None = None
 
     def try_tensorflow_alone(self) -> None:
-        """Try the release as of its day, and as a plain install would give it today."""
+        """Try the release with its contemporary packages, and as a plain install would give it today."""
         base, platform, tf = self.base, self.session.platform, self.base.release.tf
         dated = self.session.lock(base)
         self._attempt(tf, base, dated)
@@ -99,7 +99,7 @@ class _Pair:
             self._skip(tf, base, error, unpinned=True)
 
     def try_versions(self) -> None:
-        """Walk outward from the version of the release's day."""
+        """Walk outward from the version that is contemporary with the release."""
         held = self.session.lock(self.base).versions.get(self.probe.name)
         minors = {
             versions.minor(version): version
@@ -112,7 +112,7 @@ class _Pair:
         minors |= {versions.minor(held): held} if held else {}
         if not (candidates := sorted({*minors.values(), *newest}, key=Version)):
             return
-        start = held or self._of_its_day(candidates)
+        start = held or self._contemporary(candidates)
         walk(candidates, start, self.probe.settings.every, lambda v: self._works(v, self.base))
         tried = {attempt.version for attempt in self.attempts}
         self.not_run = [version for version in candidates if version not in tried]
@@ -121,7 +121,7 @@ class _Pair:
             for attempt in [a for a in self.attempts if a.verdict == "pass" and not a.unmet]:
                 self._works(attempt.version, small)
 
-    def _of_its_day(self, candidates: Sequence[str]) -> str:
+    def _contemporary(self, candidates: Sequence[str]) -> str:
         """The newest minor that was out a week after the first release of TensorFlow's minor."""
         tf = self.base.release.tf
         family = [
@@ -155,7 +155,7 @@ class _Pair:
         pin = f"{self.probe.name}=={version}"
         spec = replace(base, extras=self.probe.needs(version)).forcing((pin,))
         if not self.probe.settings.add_on:
-            # Others move to suit it where they can, so that a failure is not theirs.
+            # Other packages move to suit it where they can, so that they do not cause a failure.
             with suppress(Unresolvable):
                 agreed = replace(spec, extras=(*spec.extras, pin), forced=())
                 lock = self.session.locks.get(agreed)

@@ -37,6 +37,7 @@ def write_wheels(results: Path, new: WheelsRecord) -> bool:
     """Replace the listing with a newer one that differs. Say whether that happened."""
     with files.write_lock(path := results / FILE):
         old = read_file(path, WheelsRecord) if path.exists() else None
-        if is_news := not old or (new.date >= old.date and new.packages != old.packages):
-            files.write_text(path, render(new))
-    return is_news
+        if old and (new.date < old.date or new.packages == old.packages):
+            return False
+        files.write_text(path, render(new))
+    return True

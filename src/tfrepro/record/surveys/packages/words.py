@@ -70,11 +70,12 @@ def about_tensorflow(measured: Measured) -> dict[str, str]:
     sheet, cuda = measured.sheet, measured.sheet.cuda
     found = {"Python": pythons(sheet.attempts[0].pythons)}
     if cuda:
-        built = f"built for CUDA {cuda.cuda} and cuDNN {cuda.cudnn}" if cuda.cuda else ""
-        extra = (
-            f"its and-cuda extra asks for {' and '.join(cuda.declared)}" if cuda.declared else ""
-        )
-        found["GPU"] = "; ".join(filter(None, (built, extra))) or "the wheel names no CUDA version"
+        facts = []
+        if cuda.cuda:
+            facts.append(f"built for CUDA {cuda.cuda} and cuDNN {cuda.cudnn}")
+        if cuda.declared:
+            facts.append(f"its and-cuda extra asks for {' and '.join(cuda.declared)}")
+        found["GPU"] = "; ".join(facts) or "the wheel names no CUDA version"
     for plain in (attempt for attempt in sheet.attempts if attempt.unpinned):
         outcome = "worked" if plain.verdict == "pass" else "did not work"
         cause = f": {error_of(plain)}" if plain.verdict != "pass" else ""
