@@ -103,6 +103,17 @@ def test_a_damaged_entry_is_built_again(note):
     assert (stored["z"], stored.get("y"), stored.get("\udc80"), len(stored)) == ([1], None, None, 2)
 
 
+def test_an_entry_in_the_wheel_serves_only_the_state_that_it_was_built_from(note, monkeypatch):
+    reader, wheel = Reader(note), note.parents[2] / "wheel"
+    reader.read()
+    wheel.mkdir()
+    reader.index().folder.rename(wheel / reader.index().state)
+    monkeypatch.setattr("tfrepro.record.index.IN_THE_WHEEL", wheel)
+    assert [reader.read(), reader.builds] == ["old", 1]
+    note.write_text("newer")
+    assert reader.read() == "newer"
+
+
 def test_a_value_keeps_its_type(note):
     value, kind = {"a": ReleaseSet(["2.10.1", "2.9.3"])}, dict[str, ReleaseSet]
     Reader(note).index().get("sets", lambda suite: value, kind)

@@ -178,7 +178,7 @@ def _without_particulars(problem: LoadProblem | None) -> tuple[object, ...]:
 
 
 def misleading_loaders(cells: Iterable[Cell]) -> dict[str, tuple[str, ...]]:
-    """Find the workarounds that loaded a model and computed something else, each with its models."""
+    """Find the workarounds that gave wrong outputs with no error, each with its models."""
     models = defaultdict(set)
     for cell in cells:
         for name, load in cell.tried.items():

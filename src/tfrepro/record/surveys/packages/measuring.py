@@ -86,7 +86,7 @@ class _Pair:
     cuda: Cuda | None = None
 
     def try_tensorflow_alone(self) -> None:
-        """Try the release with its contemporary packages, and as a plain install would give it today."""
+        """Try the release with its contemporary packages, and as a plain install gives it."""
         base, platform, tf = self.base, self.session.platform, self.base.release.tf
         dated = self.session.lock(base)
         self._attempt(tf, base, dated)
