@@ -3,5 +3,5 @@
     supervisor -+- child, or a command    a fresh process for one trial
                 `- forkserver -- child    or one forked after `import tensorflow`
 
-It observes and never judges.
+The worker only reports what happened. `tfrepro.verdicts` decides what that means.
 """

@@ -24,11 +24,11 @@ from .entry import Entry
 from .protocol import Runner, Script, Tests, Trial, read_trial
 from .scratch import Scratch
 
-# Of each kind: a loop may catch millions.
+# How many caught exceptions to report, and how many from threads. A loop may catch millions.
 MAX_NOTED = 100
-# The share of the timeout after which a script's stack is noted, while there is still time.
+# The stack of a script that hangs is saved after this share of its timeout, before it is killed.
 STACK_AT = 0.9
-# Taken now, since a script may patch them and leave them so.
+# Saved now, since a script may patch these and never restore them.
 _getpid, _open, _print_exception = os.getpid, open, traceback.print_exception
 _USUAL_EXCEPTHOOK = sys.excepthook
 
@@ -53,7 +53,8 @@ def run(scratch: Scratch) -> int:
     steps = _steps(trial)
     step = steps[-1]
     if len(steps) > 1:
-        # Nothing of the script's is loaded yet, so each step has a process as good as new.
+        # Run the file as a program in a fork, and then under pytest here. None of the script's code
+        # is loaded yet, so each step starts clean.
         program = os.fork()
         if program == 0:
             step = steps[0]
@@ -69,7 +70,7 @@ def run(scratch: Scratch) -> int:
         faulthandler.dump_traceback_later(trial.timeout * STACK_AT, file=stack)
     if isinstance(trial.program, Tests):
         return _run_tests(trial.program, trial, scratch)
-    running = _Running(trial, scratch)
+    running = _ScriptRun(trial, scratch)
     status = 0
     error: BaseException | None = None
     try:
@@ -87,8 +88,8 @@ def run(scratch: Scratch) -> int:
         status, finished, error = 1, False, raised
     # A process that the script forked comes through here as well.
     if _getpid() == running.pid:
-        # The entry has not worked, even if the code around its call has hidden that.
-        _note_end(trial, scratch, finished, error or running.entry.error)
+        # An error in the entry function counts, even if the code around its call has caught it.
+        _report_ending(trial, scratch, finished, error or running.entry.error)
     if error is not None:
         _show(error)
     return status
@@ -97,7 +98,7 @@ def run(scratch: Scratch) -> int:
 def _steps(trial: Trial) -> list[Runner]:
     """What runs the script. Tests that are also a program run as `python FILE && pytest FILE`."""
     if isinstance(trial.program, Script) and trial.program.runner == Runner.PYTEST:
-        # pytest reports what this Python cannot read.
+        # On a syntax error, leave it to pytest to report.
         with suppress(SyntaxError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if programs.is_program(ast.parse(trial.program.source)):
@@ -106,7 +107,7 @@ def _steps(trial: Trial) -> list[Runner]:
 
 
 def _end_like(ending: int) -> int:
-    """Die of the signal that a process has died of, or else return its exit status."""
+    """End as a child process did: die of the same signal, or return the same exit status."""
     if os.WIFSIGNALED(ending):
         with suppress(OSError):
             signal.signal(os.WTERMSIG(ending), signal.SIG_DFL)
@@ -126,11 +127,13 @@ def _show(error: BaseException) -> None:
 
 def _run_tests(tests: Tests, trial: Trial, scratch: Scratch) -> int:
     status, error = project_tests.run(tests, scratch, scratch.folder(trial))
-    _note_end(trial, scratch, status == 0, error)
+    _report_ending(trial, scratch, status == 0, error)
     return status
 
 
-def _note_end(trial: Trial, scratch: Scratch, finished: bool, error: BaseException | None) -> None:
+def _report_ending(
+    trial: Trial, scratch: Scratch, finished: bool, error: BaseException | None
+) -> None:
     peak_mb = 0
     # The script may have patched what reads it.
     with suppress(Exception):
@@ -143,7 +146,7 @@ def _note_end(trial: Trial, scratch: Scratch, finished: bool, error: BaseExcepti
     )
 
 
-class _Running:
+class _ScriptRun:
     def __init__(self, trial: Trial, scratch: Scratch) -> None:
         assert isinstance(trial.program, Script)
         self.script = trial.program
@@ -152,7 +155,9 @@ class _Running:
         self._folder = scratch.folder(trial)
         self._path = os.path.join(self._folder, self.script.name)
         self._module = types.ModuleType("__main__")
-        self._hollow = {os.path.normpath(f"{self._folder}/{name}"): name for name in trial.hollow}
+        self._incomplete_folders = {
+            os.path.normpath(f"{self._folder}/{name}"): name for name in trial.hollow
+        }
         self._noted: Counter[str] = Counter()
         self._is_traced = trial.traced
         self.entry = Entry(
@@ -168,7 +173,7 @@ class _Running:
         self._watch_threads()
         if self._is_traced:
             tracing.start(script.source, self._path, self._scratch)
-        if self._hollow and hasattr(sys, "addaudithook"):
+        if self._incomplete_folders and hasattr(sys, "addaudithook"):
             sys.addaudithook(self._watch_listings)
         if step == Runner.PYTEST:
             self._run_pytest(is_program)
@@ -185,7 +190,7 @@ class _Running:
         self.entry.call_if_forgotten()
 
     def _run_pytest(self, is_program: bool) -> None:
-        # A program's arguments are its own. Those of a file of tests are pytest's.
+        # The arguments go to the program if the file is one, and otherwise to pytest.
         arguments = [self._path]
         if not is_program:
             arguments += self.script.arguments
@@ -195,7 +200,8 @@ class _Running:
 
     def _compile(self) -> types.CodeType:
         source = self.script.source
-        # In place, the file may hold more than the code; AutoGraph reads functions from here.
+        # AutoGraph reads functions' source through linecache. With `--in-place`, the file on disk
+        # may differ from the code, as a Markdown file does.
         linecache.cache[self._path] = (len(source), None, source.splitlines(True), self._path)
         self._module.__file__ = self._path
         tree = self.entry.rewriter().visit(ast.parse(source, self._path))
@@ -210,7 +216,7 @@ class _Running:
         sys.modules["__main__"] = self._module
         beside = os.path.dirname(self._path)
         sys.path.insert(0, beside)
-        # Nor must the script hide the module that it is named after.
+        # A script named `scipy.py` must still import the real SciPy, and not itself.
         own_name = os.path.splitext(os.path.basename(self._path))[0]
         sys.meta_path.insert(0, _InstalledFirst([*self.script.installed, own_name], beside))
 
@@ -228,19 +234,20 @@ class _Running:
         setattr(threading, name, hook)
 
     def _watch_listings(self, event: str, arguments: tuple[object, ...]) -> None:
+        """Note when the script lists a folder that was not copied in full. An audit hook."""
         if event not in ("os.listdir", "os.scandir") or isinstance(arguments[0], (int, bytes)):
             return
         # Importing and collecting look into folders, too.
         if re.search(r"importlib|_pytest|pkg_resources", sys._getframe(1).f_code.co_filename):
             return
         path = os.path.abspath(str(arguments[0] or "."))
-        for folder, name in self._hollow.items():
+        for folder, name in self._incomplete_folders.items():
             if path == folder or (path.startswith(f"{folder}/") and not os.path.exists(path)):
                 self._scratch.note(listed_hollow=name)
 
     def _note(self, kind: str, error: BaseException) -> None:
         self._noted[kind] += 1
-        # A process that the script has forked answers to the script.
+        # Errors in a process that the script has forked are for the script to handle.
         if self._noted[kind] <= MAX_NOTED and _getpid() == self.pid:
             self._scratch.note(**{kind: describe(error, self._folder)})
 

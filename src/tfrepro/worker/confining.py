@@ -1,4 +1,4 @@
-"""Having Linux refuse a trial every write outside its own folder, through Landlock."""
+"""Using Linux's Landlock to stop a trial from writing outside its own folder."""
 
 from __future__ import annotations
 
@@ -47,19 +47,24 @@ def confine(folder: str) -> None:
 
 
 def watch_refusals(folder: str, note: Callable[[str], None]) -> None:
-    """Tell `note` of each outside path that Python code tries to change, from Python 3.8 on.
+    """Call `note` with each outside path that Python code tries to change, from Python 3.8 on.
 
-    A script may swallow the refusal, and then go on to fail as it never would unconfined.
+    A script may catch the "permission denied", and then fail in a way that it never would without
+    the confinement.
     """
-    free = tuple(f"{os.path.realpath(path)}/" for path in (folder, sys.prefix, "/dev"))
+    allowed = tuple(f"{os.path.realpath(path)}/" for path in (folder, sys.prefix, "/dev"))
 
     def on_event(event: str, arguments: tuple[Any, ...]) -> None:
         writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
         if (writes or event in _CHANGES) and not isinstance(arguments[0], int):
             path = os.path.realpath(os.fsdecode(arguments[0]))
-            # Making what is there, or removing what is not, fails unconfined too.
-            would_work = writes or os.path.exists(path) != (event == "os.mkdir")
-            if would_work and not f"{path}/".startswith(free) and "__pycache__" not in path:
+            # Creating a folder that exists, or removing a file that does not, would fail in any
+            # case.
+            if event == "os.mkdir":
+                would_work = not os.path.exists(path)
+            else:
+                would_work = bool(writes) or os.path.exists(path)
+            if would_work and not f"{path}/".startswith(allowed) and "__pycache__" not in path:
                 note(path)
 
     if sys.version_info >= (3, 8):

@@ -29,7 +29,8 @@ def describe(error: BaseException | None, folder: str) -> list[Raised]:
     chain: list[BaseException] = []
     while error is not None and len(chain) < 20 and all(error is not seen for seen in chain):
         chain.append(error)
-        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+        context = None if error.__suppress_context__ else error.__context__
+        error = error.__cause__ or context
     return [_raised(each, folder) for each in chain]
 
 

@@ -1,4 +1,8 @@
-"""Removing the source lines that tracebacks and warnings echo, which no signature may match."""
+"""Removing the source lines that tracebacks and warnings quote, called *echoes*.
+
+A signature must not match an echo. A traceback through the line `assert "shape mismatch" in text`
+prints those words, though no such error has occurred.
+"""
 
 import linecache
 import re
@@ -8,7 +12,7 @@ _FRAME = (
     r"|\S+\.py:\d+ [\w<>]+(?= *\** *(?:\n|$))"  # AutoGraph in 2.6
 )
 _WARNING = r"[^\s:][^\n:]*\.py:\d+: \w*Warning: "
-# An echo is whatever follows a place and is indented further than it.
+# An echo is the lines that follow a `File "x.py", line 3`, and are indented further than it.
 _ECHO = r"^(([ \t]*)(?:{})[^\n]*)(?:\n\2[ \t]+(?!File \")\S[^\n]*)+"
 ECHO = re.compile(_ECHO.format(f"{_FRAME}|{_WARNING}"), re.MULTILINE)
 _FRAME_ECHO = re.compile(_ECHO.format(_FRAME), re.MULTILINE)
@@ -22,7 +26,11 @@ def without_echoes(text: str) -> str:
 
 
 def without_own_echoes(text: str) -> str:
-    """Do the same where the quoted files are at hand, so a warning keeps its indented lines."""
+    """Remove echoes where the quoted files can be read.
+
+    A warning's indented lines are then removed only if they really are its source line, so the rest
+    of a long warning stays.
+    """
     linecache.checkcache()
     places = set(_WARNING_PLACE.findall(text)) if "Warning: " in text else ()
     quoted = {linecache.getline(file, int(number)).strip() for file, number in places} - {""}

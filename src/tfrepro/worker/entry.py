@@ -1,4 +1,9 @@
-"""Running one function of a script in place of `reproduce`, and seeing what the script catches."""
+"""Running one function of a script in place of `reproduce`, and seeing what the script catches.
+
+The *entry* is the function that a trial is about: `reproduce`, or one of the workarounds. The
+script runs whole, but its calls of `reproduce` are rewritten to call the entry. So any set-up in
+its main block also applies to a workaround.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +15,7 @@ _ENTER, _CAUGHT = "__tfrepro_entry__", "__tfrepro_caught__"
 
 
 class Entry:
-    """Stands where the script calls `reproduce`, so that what is around the call still runs."""
+    """Receives the script's calls of `reproduce`, and runs the entry function instead."""
 
     def __init__(
         self,
@@ -30,11 +35,11 @@ class Entry:
         namespace.update({_ENTER: self._enter, _CAUGHT: self._note_caught})
 
     def rewriter(self) -> ast.NodeTransformer:
-        """Make what points the script's code at this object."""
+        """Make the transformer that rewrites the script's code to call this object."""
         return _Redirect(self._name != "reproduce") if self._name else _WatchHandlers()
 
     def call_if_forgotten(self) -> None:
-        """Call the function, unless the script has."""
+        """Call the entry function, if the script has ended without calling it."""
         if self._name and not self._called:
             self._enter()
 

@@ -30,7 +30,8 @@ def main(root: str) -> None:
                 os.close(replies)
                 status = _run_trial(Scratch(root))
             finally:
-                # An orderly shutdown with TensorFlow loaded costs more than most repros do.
+                # Skip Python's normal shutdown, which with TensorFlow loaded takes longer than most
+                # repros.
                 os._exit(status & 0xFF)
         status = os.waitpid(pid, 0)[1]
         code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)

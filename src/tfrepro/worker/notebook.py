@@ -16,13 +16,15 @@ from typing import Any
 from .protocol import FailedCommand
 from .scratch import Scratch
 
-# The harness has installed what they ask for. They would write into a shared environment.
+# These are disabled in a trial. tfrepro has already installed what they ask for, and they would
+# write into an environment that other runs share.
 _INSTALLERS = ("pip", "pip3", "conda", "mamba", "micromamba", "uv", "apt", "apt-get")
 _NOT_RUN = "tfrepro: installers do nothing in a trial"
-# Colab's way to choose a release, a place for plots, and what would refuse to run outside conda.
-_IDLE_MAGICS = ("tensorflow_version", "matplotlib", "conda", "mamba", "micromamba", "uv")
+# Magics that are made to do nothing: Colab's choice of release, the plot backend, and installers.
+_DISABLED_MAGICS = ("tensorflow_version", "matplotlib", "conda", "mamba", "micromamba", "uv")
 _TRACEBACK = re.compile(r"^Traceback .*\n( .*\n)+[\w.]*Error\b.*(\n.*){0,8}\Z", re.MULTILINE)
-# What `yes | install` and `cat log | head` end with.
+# The status of a command that died of SIGPIPE, as is normal in `yes | install` and `cat log |
+# head`.
 _CLOSED_PIPE = 141
 # The first line of a cell that has Jupyter's tag `raises-exception`.
 MAY_RAISE = "%%raises_exception\n"
@@ -36,7 +38,7 @@ def run_cells(
     cells: list[str], module: types.ModuleType, rewriter: ast.NodeTransformer, scratch: Scratch
 ) -> None:
     """Run the cells in order, as "Run all" does. Raises the first exception that one shows."""
-    _disarm_installers(Path(scratch.root, "installers"))
+    _disable_installers(Path(scratch.root, "installers"))
     shell = _Shell(module, scratch)
     shell.ipython.ast_transformers.append(rewriter)
     for number, cell in enumerate(cells, start=1):
@@ -62,18 +64,20 @@ class _Shell:
         self._get_output, self.ipython.getoutput = self.ipython.getoutput, self._captured
         self.ipython.ask_exit = sys.exit
         self.ipython.enable_gui = lambda *_, **__: None
-        for name in _IDLE_MAGICS:
+        for name in _DISABLED_MAGICS:
             self.ipython.register_magic_function(lambda line: None, magic_name=name)
         self._may_fail = False
         self.ipython.register_magic_function(self._run_and_go_on, "cell", "raises_exception")
 
     def run(self, cell: str) -> None:
         result = self.ipython.run_cell(cell, store_history=True)
-        error = self._shown[0] if self._shown else result.error_before_exec or result.error_in_exec
+        error = result.error_before_exec or result.error_in_exec
+        if self._shown:
+            error = self._shown[0]
         self._shown.clear()
         if isinstance(error, subprocess.CalledProcessError) and cell.startswith("%%"):
-            said = (error.stderr or b"").decode(errors="replace")
-            self._failed(" ".join(cell.split("\n")), error.returncode, said)
+            errors = (error.stderr or b"").decode(errors="replace")
+            self._failed(" ".join(cell.split("\n")), error.returncode, errors)
         elif error:
             raise error
 
@@ -95,7 +99,7 @@ class _Shell:
     def _system(self, command: str) -> None:
         line = self.ipython.var_expand(command, depth=1)
         last: deque[bytes] = deque(maxlen=200)
-        # One that is left running in the background would hold a pipe open.
+        # A command that is left running in the background would hold a pipe open.
         output = None if line.rstrip().endswith("&") else subprocess.PIPE
         words = ["/bin/bash", "-o", "pipefail", "-c", line]
         with subprocess.Popen(words, stdout=output, stderr=subprocess.STDOUT) as process:
@@ -111,7 +115,8 @@ class _Shell:
         return output
 
     def _check(self, line: str, status: int, output: str) -> None:
-        # The status is that of the line's last command, and is not known of one that is captured.
+        # The status covers only the line's last command, and is unknown for `x = !command`. So also
+        # look for a traceback at the end of the output.
         has_raised = "python" in line and "||" not in line and _TRACEBACK.search(output[-20_000:])
         if has_raised or status not in (0, _CLOSED_PIPE):
             self._failed(line, status or 1, output)
@@ -121,12 +126,12 @@ class _Shell:
             self._scratch.note(failed_commands=[FailedCommand(line, status, output[-20_000:])])
 
 
-def _disarm_installers(folder: Path) -> None:
+def _disable_installers(folder: Path) -> None:
     programs, package = folder / "bin", folder / "pip"
     for made in (programs, package):
         made.mkdir(parents=True)
     scripts = dict.fromkeys(_INSTALLERS, f"echo '{_NOT_RUN}'")
-    # The real one would bring its own PATH, and the real installers with it.
+    # The real sudo would reset PATH, and so find the real installers.
     scripts["sudo"] = 'while [ "${1#-}" != "$1" ]; do shift; done; exec env "$@"'
     for name, text in scripts.items():
         (programs / name).write_text(f"#!/bin/sh\n{text}\n")

@@ -17,7 +17,7 @@ _CODES = re.compile(r"\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\
 
 
 def as_shown(text: str) -> str:
-    """Remove colour codes, and give a line of its own to whatever is written over another."""
+    """Remove colour codes, and turn each carriage return or backspace into a new line."""
     return re.sub(r"[\r\x08]+\n?", "\n", _CODES.sub("", text))
 
 
@@ -40,7 +40,8 @@ class OutputWatcher:
         self._head = bytearray()
         self._tail = bytearray()
         self._total = 0
-        # Of what is left out, so that two outputs that differ only there are still told apart.
+        # A checksum of the middle that is dropped, so that outputs which differ only there still
+        # differ.
         self._checksum = 0
 
     def feed(self, data: bytes) -> None:
@@ -70,13 +71,16 @@ class OutputWatcher:
         # Cut between lines where there are any, or `^` and `$` would match at the cut.
         end = data.rfind(b"\n", len(data) - OVERLAP) + 1 or len(data)
         self._search(data[:end])
-        # Resume at an unindented line: an echo is only known by the place above it.
+        # Resume at an unindented line, since an echo is recognised only by the `File` line above
+        # it.
         unindented = re.compile(rb"\n(?=\S)").search(data, end - OVERLAP, end)
         del data[: unindented.end() if unindented else end - OVERLAP]
 
     def _search(self, data: bytearray) -> None:
         text, search = as_shown(data.decode(errors="replace")), self._searcher.search
-        for pattern in [pattern for pattern in self._wanted if search(pattern, text)]:
+        # Removing echoes is slow, so do that only for the patterns that match at all.
+        candidates = [pattern for pattern in self._wanted if search(pattern, text)]
+        for pattern in candidates:
             match = search(pattern, without_own_echoes(text))
             if match:
                 self.matches[pattern] = excerpt_around(match)

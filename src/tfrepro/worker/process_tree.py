@@ -59,7 +59,7 @@ def own_peak_mb() -> int:
 
 def kill_descendants(spare: int | None = None) -> None:
     """End every descendant but `spare`."""
-    # In rounds, because one may fork while we end another.
+    # Repeat, because a process may fork while we are killing another.
     for _ in range(1000):
         found = [process for process in descendants() if process.pid != spare]
         if not found:

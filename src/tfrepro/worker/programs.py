@@ -33,7 +33,7 @@ def is_program(tree: ast.Module) -> bool:
     if _only_starts_tests(tree):
         # Only unittest calls this hook, which may add tests.
         return any(getattr(node, "name", "") == "load_tests" for node in tree.body)
-    if any(_asks_whether_it_is_main(node) for node in ast.walk(tree)):
+    if any(_is_main_comparison(node) for node in ast.walk(tree)):
         return True
     for node in _run_on_import(tree.body):
         name = getattr(node, "id", "") or getattr(node, "attr", "")
@@ -43,8 +43,8 @@ def is_program(tree: ast.Module) -> bool:
 
 
 def _only_starts_tests(tree: ast.Module) -> bool:
-    questions = [node for node in ast.walk(tree) if _asks_whether_it_is_main(node)]
-    blocks = [node for node in tree.body if isinstance(node, ast.If) and [node.test] == questions]
+    comparisons = [node for node in ast.walk(tree) if _is_main_comparison(node)]
+    blocks = [node for node in tree.body if isinstance(node, ast.If) and [node.test] == comparisons]
     if not blocks or blocks[0].orelse:
         return False
     work = [node for node in blocks[0].body if not isinstance(node, (ast.Import, ast.ImportFrom))]
@@ -52,10 +52,10 @@ def _only_starts_tests(tree: ast.Module) -> bool:
     return len(work) == 1 and ast.dump(work[0]) in starts
 
 
-def _asks_whether_it_is_main(node: ast.AST) -> bool:
+def _is_main_comparison(node: ast.AST) -> bool:
     if not isinstance(node, ast.Compare):
         return False
-    # Python 3.7 has other nodes for text than later ones have, and this suits both.
+    # Compare dumps, because Python 3.7 has `ast.Str` where later versions have `ast.Constant`.
     written = ast.dump(node)
     return "id='__name__'" in written and "'__main__'" in written
 

@@ -82,11 +82,12 @@ class Trial:
     cwd: str = "."
     # A folder of this machine to run in as it is, instead of a new one.
     in_place: str | None = None
-    # Folders of the user's that the copy lacks, or has only in part.
+    # The user's folders that were too large to copy, and so are missing or incomplete.
     hollow: list[str] = field(default_factory=list)
     # Regular expressions to watch the output for.
     patterns: list[str] = field(default_factory=list)
-    # Those that the harness will look for in exceptions. They are only timed here.
+    # Patterns that the harness will look for in exceptions. The worker only checks that they do not
+    # take for ever.
     message_patterns: list[str] = field(default_factory=list)
     keep_stdout: bool = False
     # Whether the script is refused every write outside the trial's folders.
@@ -157,7 +158,10 @@ class FailedCommand:
 
 @dataclass(frozen=True)
 class Traced:
-    """The first run of a line, or a value that a name had there. Without `value` it has no code."""
+    """The first time that a line ran, or a value that a name had on that line.
+
+    `value` is Python code, and is empty if the value cannot be written briefly as code.
+    """
 
     line: int
     seconds: float
@@ -186,11 +190,11 @@ class Observation:
     # The files that have tests in another shard.
     in_other_shards: list[str] = field(default_factory=list)
     failed_commands: list[FailedCommand] = field(default_factory=list)
-    # One of the trial's hollow folders, if the script has listed it.
+    # One of the incomplete folders in `Trial.hollow`, if the script has listed its contents.
     listed_hollow: str | None = None
     # In a confined trial, an outside path that it tried to change.
     refused_write: str | None = None
-    # The first of the files and folders that the program made in the trial's folder.
+    # The files and folders that the program made in the trial's folder, up to a limit.
     created: list[str] = field(default_factory=list)
     # The first line of output that matched, for each of the trial's patterns.
     matches: dict[str, str] = field(default_factory=dict)
@@ -242,8 +246,13 @@ def read_trial(stream: IO[bytes]) -> Trial:
     """Read the next trial. Raises `EOFError` if the stream ends first."""
     data = _read(stream)
     program = data["program"]
-    kind = Command if "words" in program else Script if "source" in program else Tests
-    return Trial(**{**data, "program": kind(**program)})
+    if "words" in program:
+        data["program"] = Command(**program)
+    elif "source" in program:
+        data["program"] = Script(**program)
+    else:
+        data["program"] = Tests(**program)
+    return Trial(**data)
 
 
 def read_observation(

@@ -7,7 +7,6 @@ import os
 import shutil
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, Mapping
 
@@ -68,7 +67,7 @@ class Scratch:
         return {**os.environ, **ours, **trial.env, **hidden}
 
     def note(self, **facts: object) -> None:
-        """Add to the report, at once: the process may not live to its end."""
+        """Append facts to the report straight away, since the process may crash later."""
         self._save(self.report, _APPEND, facts)
 
     def write_progress(self, done: int, total: int, starting: str) -> None:
@@ -91,7 +90,7 @@ class Scratch:
         return None
 
     def read_report(self) -> dict[str, Any]:
-        """Gather what the child has noted. Lists add up, and other values replace each other."""
+        """Merge the child's notes. Lists are joined, and for other values the last one wins."""
         report: dict[str, Any] = {}
         with suppress(OSError, ValueError), open(self.report, "rb") as file:
             for facts in map(json.loads, file):
@@ -115,16 +114,19 @@ class Scratch:
         return {os.path.relpath(p, self.work): p.read_bytes() for p in found if p.is_file()}
 
     def created(self, trial: Trial) -> list[str]:
-        """List the first of the paths that the program has added to its folder."""
-        names = [*_files_of(trial), *trial.links]
-        given = {path for name in names for path in (Path(name), *Path(name).parents)}
-        found = (
-            os.path.relpath(os.path.join(parent, name), self.work)
-            for parent, folders, files in os.walk(self.work)
-            for name in (*folders, *files)
-        )
-        new = (name for name in found if Path(name) not in given and "__pycache__" not in name)
-        return list(islice(new, MAX_CREATED))
+        """List the paths that the program has added to its folder, up to `MAX_CREATED`."""
+        given: set[Path] = set()
+        for name in (*_files_of(trial), *trial.links):
+            given.update((Path(name), *Path(name).parents))
+        created = []
+        for parent, folders, files in os.walk(self.work):
+            for name in (*folders, *files):
+                path = os.path.relpath(os.path.join(parent, name), self.work)
+                if Path(path) not in given and "__pycache__" not in path:
+                    created.append(path)
+                if len(created) == MAX_CREATED:
+                    return created
+        return created
 
     def is_full(self) -> bool:
         """Say whether the disk under the trial has run out."""

@@ -9,7 +9,7 @@ from typing import Callable
 
 # What a search may take once the trial's own time is up.
 GRACE_SECONDS = 2.0
-# It changes nothing about whether a search succeeds, and makes it quadratic.
+# A leading `.*` is dropped: it does not change whether a search succeeds, and makes it quadratic.
 _LEADING_ANYTHING = re.compile(r"\A\.\*\??(?![+{])")
 
 
@@ -22,7 +22,7 @@ def _interrupt(*_: object) -> None:
 
 
 class Searcher:
-    """Searches until a trial's deadline. After one search that outlasts it, it finds nothing."""
+    """Searches within a trial's deadline. Once a search has timed out, all later ones fail."""
 
     def __init__(self, deadline: Callable[[], float]) -> None:
         self.too_slow: str | None = None

@@ -23,7 +23,7 @@ class HarnessGone(Exception):
 
 def wait_for(descriptors: list[int], seconds: float) -> list[int]:
     """Wait until one of the descriptors can be read. Raises `HarnessGone` if the input ends."""
-    # The harness sends nothing during a trial, so input can only be its end.
+    # The harness sends nothing during a trial, so readable input means that it has closed.
     ready: list[int] = select.select([0, *descriptors], [], [], seconds)[0]
     if 0 in ready:
         raise HarnessGone

@@ -45,17 +45,18 @@ def main(root: str) -> None:
 class Supervisor:
     """Runs one trial at a time, and holds it to its limits."""
 
-    def __init__(self, scratch: Scratch, tell: Callable[[Progress], None]) -> None:
+    def __init__(self, scratch: Scratch, send_progress: Callable[[Progress], None]) -> None:
         self._scratch = scratch
-        self._tell = tell
+        self._send_progress = send_progress
         self._server: ForkServer | None = None
         self._can_preload = True
 
     def answer(self, trial: Trial) -> Observation | WorkerFault:
         """Run the trial: forked if it asks for that and it can be done, or else fresh."""
-        # The server has read its variables already, and would pass them on to later trials.
-        is_usual = not (trial.env or trial.in_place or trial.keep_stdout)
-        can_fork = self._can_preload and isinstance(trial.program, Script) and is_usual
+        # The fork server has already imported TensorFlow with the default variables, folder and
+        # output. A trial that needs others cannot be forked.
+        has_defaults = not (trial.env or trial.in_place or trial.keep_stdout)
+        can_fork = self._can_preload and isinstance(trial.program, Script) and has_defaults
         try:
             if trial.fork and can_fork:
                 with suppress(ForkServerDied):
@@ -70,7 +71,8 @@ class Supervisor:
         pipes: list[int] = []
         try:
             self._scratch.prepare(trial)
-            # Open for writing too, so that a pipe never reads as ended; we wait for the process.
+            # Open for writing too, so that a pipe never reaches its end. The process's exit is what
+            # ends the wait.
             for path in (self._scratch.output, self._scratch.stdout):
                 pipes.append(os.open(path, os.O_RDWR | os.O_NONBLOCK))
             process = self._fork(trial) if forked else FreshProcess(trial, self._scratch)
@@ -98,6 +100,11 @@ class Supervisor:
     def _watch(
         self, trial: Trial, process: FreshProcess | ForkServer, pipes: list[int]
     ) -> Observation:
+        """Collect a process's output until it ends or passes a limit, and describe what happened.
+
+        A repro's timeout starts when its entry function is called, so a slow import does not count
+        as a hang. For a project's tests, it starts again with each test.
+        """
         server = self._server.pid if self._server else None
         started = measured = time.monotonic()
         has_entry = isinstance(trial.program, Script) and trial.program.entry is not None
@@ -108,8 +115,9 @@ class Supervisor:
 
         def drain(pipe: int) -> bool:
             data = _read(pipe)
-            for watcher in [output] if pipe == pipes[0] else [output, stdout]:
-                watcher.feed(data)
+            output.feed(data)
+            if pipe == pipes[1]:
+                stdout.feed(data)
             return bool(data)
 
         code, stopped, peak_mb = None, None, 0
@@ -125,7 +133,7 @@ class Supervisor:
                 # There is no total while files are being collected, and so imported.
                 allowed = trial.timeout + (0 if latest[1] else protocol.LOADING_SECONDS)
                 progress, deadline = latest, now + allowed
-                self._tell(Progress(*latest[:2]))
+                self._send_progress(Progress(*latest[:2]))
             if code is None and now > deadline:
                 stopped = Ending.TIMED_OUT
             elif code is None and now > measured + MEASURE_EVERY_SECONDS:
@@ -155,7 +163,8 @@ class Supervisor:
             peak_mb=max(peak_mb, report.get("peak_mb", 0)),
         )
         seen = protocol.observation_of(report)
-        # Only here can a search be cut short, so the harness's own are tried first.
+        # Only the worker can interrupt a search that takes for ever. So try the harness's patterns
+        # here first.
         for raised in seen.all_raised:
             for pattern in trial.message_patterns:
                 searcher.search(pattern, raised.message)

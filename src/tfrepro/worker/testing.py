@@ -46,7 +46,7 @@ def run_pytest(
 
 
 class _Selection:
-    """Takes from pytest's tests those that belong to the file's own program."""
+    """A pytest plugin that drops the tests which the file's own main block is responsible for."""
 
     def __init__(self, source: str, already_run: Collection[str], is_for_pytest: bool) -> None:
         self._is_for_pytest = is_for_pytest
@@ -57,15 +57,16 @@ class _Selection:
         if items:
             nodes = ast.walk(ast.parse(self._source))
             used = {node.id for node in nodes if isinstance(node, ast.Name)}
-            items[:] = [item for item in items if not self._is_the_program_s(item, used)]
+            items[:] = [item for item in items if not self._belongs_to_the_program(item, used)]
 
-    def _is_the_program_s(self, item: Any, used: set[str]) -> bool:
+    def _belongs_to_the_program(self, item: Any, used: set[str]) -> bool:
         if _name(item) in self._already_run:
             return True
-        # The program has chosen among unittest's cases, and may have had to prepare for them.
-        if self._already_run and _is_unittest_s(item):
+        # The main block has chosen which unittest cases to run, and may have had to set them up.
+        if self._already_run and _is_unittest_case(item):
             return True
-        # As with `def test(model)`: the file is a program, and pytest has nothing to call it with.
+        # A function such as `def test(model)` is the program's helper if no fixture can supply its
+        # argument.
         fixtures = getattr(item, "_fixtureinfo", None)
         if fixtures is None or (self._is_for_pytest and item.name not in used):
             return False
@@ -88,7 +89,8 @@ class _Reports:
         self.left = {item.nodeid for item in session.items}
 
     def pytest_runtest_setup(self) -> None:
-        # `tf.test.main` would have parsed them, and temporary files need them.
+        # `tf.test.main` would have parsed absl's flags, and `get_temp_dir` fails unless they are
+        # parsed.
         if "absl.flags" in sys.modules:
             sys.modules["absl.flags"].FLAGS.mark_as_parsed()
 
@@ -110,14 +112,19 @@ class _Reports:
             self._scratch.note(tests=[Tested(_name(report), "fail", describe(error, self._folder))])
 
     def _note(self, report: Any) -> None:
-        outcome = "pass" if report.passed else "skip" if report.skipped else "fail"
+        if report.passed:
+            outcome = "pass"
+        elif report.skipped:
+            outcome = "skip"
+        else:
+            outcome = "fail"
         text = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
         if hasattr(report, "wasxfail") and report.skipped:
             text = "it is expected to fail"
         self._scratch.note(tests=[Tested(_name(report), outcome, reason=text[-2000:])])
 
 
-def _is_unittest_s(item: Any) -> bool:
+def _is_unittest_case(item: Any) -> bool:
     owner = getattr(item, "cls", None)
     return owner is not None and issubclass(owner, importlib.import_module("unittest").TestCase)
 

@@ -15,7 +15,7 @@ from .protocol import Traced
 from .scratch import Scratch
 
 _MAX_VALUE_WIDTH = 80
-# A setting that has had one value this often is taken to keep it.
+# Values are noted only on a line's first visits, so that a long loop stays quick.
 _VISITS_WATCHED = 20
 _SETTINGS_CLASSES = ("Namespace", "SimpleNamespace", "FlagValues", "ConfigDict", "dict")
 
@@ -24,7 +24,7 @@ _Tracer = Callable[[FrameType, str, Any], Any]
 
 def start(source: str, path: str, scratch: Scratch) -> None:
     """Trace the script at `path`, in this thread and in later ones."""
-    tracer = _Script(source, scratch)
+    tracer = _ScriptTracer(source, scratch)
 
     def on_call(frame: FrameType, *_: object) -> _Tracer | None:
         file = frame.f_code.co_filename
@@ -34,7 +34,7 @@ def start(source: str, path: str, scratch: Scratch) -> None:
     sys.settrace(on_call)
 
 
-class _Script:
+class _ScriptTracer:
     def __init__(self, source: str, scratch: Scratch) -> None:
         self._scratch = scratch
         self._started = time.monotonic()
@@ -67,7 +67,9 @@ class _Script:
         line = frame.f_lineno
         self._visits[line] += 1
         self._note(line, "", "")
-        for path in self._reads[line] if self._visits[line] <= _VISITS_WATCHED else ():
+        if self._visits[line] > _VISITS_WATCHED:
+            return
+        for path in self._reads[line]:
             with suppress(Exception):
                 value = (frame.f_locals if path[0] in frame.f_locals else frame.f_globals)[path[0]]
                 for key in path[1:]:
@@ -88,7 +90,7 @@ class _Script:
 
 
 def setting_path(node: ast.AST) -> list[str]:
-    """Split `config.train["rate"]` into its three words. Any other kind of expression has none."""
+    """Split `config.train["rate"]` into its three words. Return [] for other expressions."""
     if isinstance(node, ast.Name):
         return [node.id]
     if isinstance(node, ast.Attribute):
@@ -108,7 +110,7 @@ def _lines(node: ast.AST) -> set[int]:
 
 
 def _setting(holder: Any, key: str) -> object:
-    """Read from what merely holds settings, and never from a model, which might compute."""
+    """Read a key from a plain container of settings. A model's attribute might run code."""
     kind = holder if isinstance(holder, type) else type(holder)
     is_plain = kind.__module__ == "__main__" and kind.__bases__ in ((object,), (tuple,))
     if not (is_plain or kind.__name__ in _SETTINGS_CLASSES):
@@ -119,11 +121,11 @@ def _setting(holder: Any, key: str) -> object:
 
 
 def _literal(value: object) -> str:
-    """Write a short value as code. Any other is written as nothing."""
+    """Write a short, plain value as code. Return "" for any other."""
     items: Any = value if type(value) in (list, tuple) else [value]
-    if len(items) > _MAX_VALUE_WIDTH or any(
-        type(item) not in (int, float, str, bool, type(None)) for item in items
-    ):
+    if len(items) > _MAX_VALUE_WIDTH:
+        return ""
+    if any(type(item) not in (int, float, str, bool, type(None)) for item in items):
         return ""
     text = repr(value)
     return text if len(text) <= _MAX_VALUE_WIDTH and "/trial/" not in text else ""
@@ -138,4 +140,7 @@ def _stand_in(value: Any) -> str:
     is_default = dtype == ("float64" if module == "numpy" else "float32")
     # Zero is a valid label and a valid index everywhere.
     maker = "ones" if dtype.startswith("float") else "zeros"
-    return f"{module}.{maker}({tuple(value.shape)}{'' if is_default else f', {dtype!r}'})"
+    arguments = str(tuple(value.shape))
+    if not is_default:
+        arguments += f", {dtype!r}"
+    return f"{module}.{maker}({arguments})"

@@ -120,7 +120,7 @@ def test_a_parser_whose_flags_are_not_read_goes_whole():
 
 def test_only_a_name_that_was_numbered_for_the_author_loses_its_number():
     rules = Rules(Facts(names=frozenset({"x", "y", "y_2"})), False, frozenset())
-    link = search.Link(parse("x_2 = y_2 = 1"), rules, search.Pass((inlining.first_names,)))
+    link = search.Link(parse("x_2 = y_2 = 1"), rules, search.Pass((inlining.original_names,)))
     assert (link.next.source, link.next.next) == ("x = y_2 = 1\n", None)
 
 
@@ -151,7 +151,7 @@ def test_the_difference_that_a_check_reads_is_not_weakened():
 
 def test_one_input_can_stand_for_another():
     source = "import lib\na = lib.Input(1)\nb = lib.Input(2)\nlib.use(a, b)"
-    assert to_the_end(source, expressions.twins) == "import lib\na = lib.Input(1)\nlib.use(a, a)\n"
+    assert to_the_end(source, expressions.duplicate_variables) == "import lib\na = lib.Input(1)\nlib.use(a, a)\n"
 
 
 def test_one_trace_cuts_all_dead_code_at_once():

@@ -1,6 +1,8 @@
-"""Scripts that find their failure themselves, and the code that such a check depends on.
+"""Scripts that detect their failure themselves, and the code that such a check depends on.
 
-Nearly any cut makes a check fail, so there a failure alone does not show that a cut was right.
+Take a script that ends with `assert np.allclose(before, after)`. Nearly any cut makes that check
+fail, even on a release without the bug. So for such a script, "it still fails" does not show that a
+cut was right, and the check and its inputs need protecting.
 """
 
 import ast
@@ -21,12 +23,12 @@ _REPORTS = re.compile(
     r"|(plt|sns)\..*"
 )
 _COMPARES = re.compile(r" (-|[=!<>]=|[<>]) |(close|equal)\(")
-_Decides = ast.If | ast.For | ast.While | ast.Try | ast.Match
+_ControlFlow = ast.If | ast.For | ast.While | ast.Try | ast.Match
 _Jump = ast.Return | ast.Break | ast.Continue | ast.Raise
 
 
 def is_report(node: ast.stmt) -> bool:
-    """Say whether a statement is there only to show something."""
+    """Say whether a statement only prints, logs or plots."""
     return isinstance(node, ast.Expr) and bool(_REPORTS.fullmatch(trees.called(node)))
 
 
@@ -36,7 +38,7 @@ def find(
     """Find the script's own check, followed by the statements that decide whether it is reached."""
     if failure.kind == "log":
         ran = (s for s in trees.statements(tree) if facts.has_run(s))
-        checks = [s for s in ran if _may_say(s) and _says(s, failure.matched)]
+        checks = [s for s in ran if _may_print(s) and _could_have_printed(s, failure.matched)]
     elif failure.kind == "exit":
         checks = [s for s in trees.statements(tree) if facts.has_run(s) and _is_exit(s)]
     else:
@@ -44,11 +46,14 @@ def find(
     if not checks:
         return []
     # An exit status or a flag may be decided anywhere, but then it shares a name with the check.
-    return [*checks, *(guard for s in (*checks, *failing) for guard in _guards(tree, s))]
+    guards: list[ast.stmt] = []
+    for statement in (*checks, *failing):
+        guards += _guards(tree, statement)
+    return [*checks, *guards]
 
 
-def with_measures(tree: ast.Module, facts: Facts) -> list[ast.stmt]:
-    """List the check, and what measures a difference for it, such as `gap = abs(a - b).max()`."""
+def with_comparisons(tree: ast.Module, facts: Facts) -> list[ast.stmt]:
+    """List the check, and the assignments that compare for it, like `gap = abs(a - b).max()`."""
     own = [s for s in trees.statements(tree) if origin(s) in facts.check]
     checked = naming.reads(*(part for s in own for part in trees.header(s))).keys()
     assignments = (s for s in trees.statements(tree) if isinstance(s, ast.Assign))
@@ -57,33 +62,46 @@ def with_measures(tree: ast.Module, facts: Facts) -> list[ast.stmt]:
 
 
 def computation(tree: ast.Module, facts: Facts) -> set[ast.stmt]:
-    """Find the statements that may bear on the check: all that are linked to it by a name."""
-    outside = naming.imported(tree)
-    variables = set(naming.binds(ast.walk(tree))) - outside
-    top = [s for s in tree.body if not isinstance(s, trees.Import)]
-    inner = {s: [s, *trees.statements(s)] for s in top}
-    kept = {s for s in top if any(origin(each) in facts.check for each in inner[s])}
-    names = {s: _names(inner[s], variables, facts) for s in top}
-    # Such as setting a seed or a policy, which reach the check by no name.
-    kept |= {s for s in top if not names[s] and isinstance(s, ast.Expr | ast.Assign)}
-    while more := {s for s in top if s not in kept and any(names[s] & names[k] for k in kept)}:
-        kept |= more
-    return {each for s in kept for each in inner[s] if not _is_idle(each, facts)}
+    """Find the statements that may affect the check: those linked to it by shared names."""
+    variables = set(naming.binds(ast.walk(tree))) - naming.imported(tree)
+    top_level = [node for node in tree.body if not isinstance(node, trees.Import)]
+    with_inner = {node: [node, *trees.statements(node)] for node in top_level}
+    names = {node: _names(with_inner[node], variables, facts) for node in top_level}
+
+    kept = set()
+    for node in top_level:
+        holds_the_check = any(origin(each) in facts.check for each in with_inner[node])
+        # A call such as `tf.random.set_seed(0)` affects the check without sharing a name with it.
+        sets_global_state = not names[node] and isinstance(node, ast.Expr | ast.Assign)
+        if holds_the_check or sets_global_state:
+            kept.add(node)
+    waiting = list(kept)
+    while waiting:
+        linked_names = names[waiting.pop()]
+        for node in top_level:
+            if node not in kept and names[node] & linked_names:
+                kept.add(node)
+                waiting.append(node)
+
+    found: set[ast.stmt] = set()
+    for node in kept:
+        found.update(each for each in with_inner[node] if not _only_reports(each, facts))
+    return found
 
 
 def _names(statements: Sequence[ast.stmt], variables: set[str], facts: Facts) -> set[str]:
     names = set()
-    for statement in (s for s in statements if not _is_idle(s, facts)):
-        nodes = [statement, *(node for part in trees.header(statement) for node in ast.walk(part))]
+    for statement in (s for s in statements if not _only_reports(s, facts)):
+        nodes = [statement, *trees.walk_header(statement)]
         names |= {node.id for node in nodes if isinstance(node, ast.Name)} & variables
         names |= set(naming.binds(nodes)) & variables
-        # A file links what writes it to what reads it.
+        # A file's name links the statement that writes the file to the one that reads it.
         texts = (node.value for node in nodes if isinstance(node, ast.Constant))
         names |= {text for text in texts if isinstance(text, str) and re.search(r"\w[./]\w", text)}
     return names
 
 
-def _is_idle(node: ast.stmt, facts: Facts) -> bool:
+def _only_reports(node: ast.stmt, facts: Facts) -> bool:
     """Say whether a statement shows something, and computes nothing that could matter later."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return True
@@ -95,7 +113,7 @@ def _is_idle(node: ast.stmt, facts: Facts) -> bool:
 
 def _is_check(node: ast.stmt, failure: Failure) -> bool:
     if isinstance(node, ast.Raise):
-        # One that passes a library's error on is known by that error.
+        # A `raise` that only passes on a library's error is not the script's own check.
         return failure.errors[-1].place is None
     if isinstance(node, ast.Assert):
         return failure.errors[0].name == "AssertionError"
@@ -107,20 +125,22 @@ def _is_exit(node: ast.stmt) -> bool:
     return isinstance(node, ast.Raise) or bool(_EXITS.search(trees.called(node)))
 
 
-def _may_say(node: ast.stmt) -> bool:
+def _may_print(node: ast.stmt) -> bool:
     is_assertion = isinstance(node, ast.Assert) or bool(_ASSERTS.search(trees.called(node)))
     return is_assertion or is_report(node) or _is_exit(node)
 
 
-def _says(node: ast.stmt, line: str) -> bool:
-    """Say whether a line of output may be in the statement's own words."""
-    texts = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
-    pieces = (p.strip() for t in texts if isinstance(t, str) for p in re.split(r"%\S+|{.*?}|\n", t))
+def _could_have_printed(node: ast.stmt, line: str) -> bool:
+    """Say whether a line of output holds the statement's longest piece of fixed text."""
+    if "assert_" in trees.called(node) and re.search(r"(?i)not .*equal|mismatch", line):
+        # NumPy's assertions write their own message.
+        return True
+    pieces: list[str] = []
+    for each in ast.walk(node):
+        if isinstance(each, ast.Constant) and isinstance(each.value, str):
+            pieces += map(str.strip, re.split(r"%\S+|{.*?}|\n", each.value))
     longest = max(pieces, key=len, default="")
-    is_numpy_s = "assert_" in trees.called(node) and bool(
-        re.search(r"(?i)not .*equal|mismatch", line)
-    )
-    return is_numpy_s or (len(longest) >= 3 and longest in line)
+    return len(longest) >= 3 and longest in line
 
 
 def _guards(node: ast.AST, target: ast.stmt) -> Iterator[ast.stmt]:
@@ -128,7 +148,7 @@ def _guards(node: ast.AST, target: ast.stmt) -> Iterator[ast.stmt]:
     for block in trees.blocks(node):
         for index, statement in enumerate(block):
             if statement is target or target in trees.statements(statement):
-                if isinstance(node, _Decides) and not trees.is_main_guard(node):
+                if isinstance(node, _ControlFlow) and not trees.is_main_guard(node):
                     yield node
                 yield from filter(_may_jump, block[:index])
                 yield from _guards(statement, target)

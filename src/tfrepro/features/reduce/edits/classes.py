@@ -12,7 +12,9 @@ from tfrepro.features.reduce.edits.writing import code_of
 def methods(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     """Make a function of a method that does not use `self`."""
     taken = naming.all_names(tree)
-    defined = [m.name for owner in _classes(tree) for m in _methods(owner)]
+    defined: list[str] = []
+    for owner in _classes(tree):
+        defined += [method.name for method in _methods(owner)]
     for owner in _classes(tree):
         for method in _methods(owner):
             uses = _attributes(tree, method.name)
@@ -26,7 +28,7 @@ def methods(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
 
 
 def layers(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Make a function of a layer that has nothing but `call`, and is called as it is made."""
+    """Make a function of a layer that has only `call`, and is used only as `Layer()(x)`."""
     used, taken = naming.reads(tree), naming.all_names(tree)
     for owner in _classes(tree):
         match owner.body:
@@ -39,7 +41,7 @@ def layers(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
 
 
 def attributes(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Run `__init__` where the class's only object is made, with variables for its attributes."""
+    """For a class with one instance, inline `__init__` and turn `self.size` into a variable."""
     used = naming.reads(tree)
     for owner in _classes(tree):
         init = next((m for m in _methods(owner) if m.name == "__init__"), None)
@@ -48,17 +50,20 @@ def attributes(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
         for statement in (s for s in trees.in_scope(tree.body) if isinstance(s, ast.stmt)):
             for node in trees.in_scope(trees.header(statement)):
                 if isinstance(node, ast.Call) and trees.called(node) == owner.name:
-                    yield from _run_outside(tree, init, node, statement)
+                    yield from _inlined_init(tree, init, node, statement)
 
 
-def _run_outside(
+def _inlined_init(
     tree: ast.Module, init: ast.FunctionDef, call: ast.Call, statement: ast.stmt
 ) -> Iterator[Edit]:
     stores = (n for n in ast.walk(init) if isinstance(n, ast.Attribute))
     own = {n.attr for n in stores if isinstance(n.ctx, ast.Store) and naming.root(n) == "self"}
     # `self.size = size` may become `size = size`, which then goes.
     taken = naming.all_names(trees.rewrite(tree, {init: []}))
-    uses = {use: naming.free_name(n, taken) for n in sorted(own) for use in _attributes(tree, n)}
+    uses = {}
+    for attribute in sorted(own):
+        for use in _attributes(tree, attribute):
+            uses[use] = naming.free_name(attribute, taken)
     inside = set(ast.walk(init))
     if any(isinstance(use.ctx, ast.Store) and use not in inside for use in uses):
         return

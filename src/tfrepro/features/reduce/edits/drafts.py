@@ -14,7 +14,7 @@ from tfrepro.verdicts.sameness import Failure
 from tfrepro.worker.protocol import Observation
 
 _MAX_PATTERN_WORDS = 14
-# What differs between runs, and between releases that have the same bug, and what is masked.
+# Placeholders, masked words and numbers, which a signature must not depend on.
 _VARYING = re.compile(r"(<\w+>\S*|\S*(?:\.\.\.|\*\*\*)\S*|-?\d[\d.e+-]*\d|\d)")
 
 
@@ -39,28 +39,43 @@ def signature_of(failure: Failure, seen: Observation, mask: Callable[[str], str]
 
 
 def write(source: str, settings: Mapping[str, object], dependencies: Sequence[str]) -> str:
-    """Fill in the template: the script's work becomes `reproduce`, and keeps its comments."""
+    """Fill in the template. The script's work becomes `reproduce`, and keeps its comments.
+
+    All up to the last import stays at the top level, as do the constants and definitions that do
+    not depend on the work.
+    """
     tree = ast.parse(source)
-    pieces = _pieces(source, tree)
-    body = tree.body[ast.get_docstring(tree) is not None :]
-    if "reproduce" in (taken := naming.binds(ast.walk(tree))):
-        return write(
-            re.sub(r"\breproduce\b", naming.unused_name("reproduce", taken), source),
-            settings,
-            dependencies,
-        )
-    imports = max((i + 1 for i, s in enumerate(body) if isinstance(s, trees.Import)), default=0)
-    work = [s for s in body[imports:] if not _stands_alone(s, body[imports:])]
-    shared = sorted(
-        {n for s in trees.statements(tree) if isinstance(s, ast.Global) for n in s.names}
-    )
-    inside = "".join(line for s in work for line in _indented(s, pieces[s]))
+    taken = naming.binds(ast.walk(tree))
+    if "reproduce" in taken:
+        renamed = re.sub(r"\breproduce\b", naming.unused_name("reproduce", taken), source)
+        return write(renamed, settings, dependencies)
+
+    body = tree.body if ast.get_docstring(tree) is None else tree.body[1:]
+    after_imports = body
+    for index, statement in enumerate(body):
+        if isinstance(statement, trees.Import):
+            after_imports = body[index + 1 :]
+    lines = _lines_by_statement(source, tree)
+    top_level: list[str] = []
+    inside: list[str] = []
+    for statement in body:
+        if statement in after_imports and not _can_stay_at_top_level(statement, after_imports):
+            inside += _indented(statement, lines[statement])
+        else:
+            top_level += [line for _, line in lines[statement]]
+
+    work = "".join(inside).lstrip("\n") or "    pass\n"
+    shared: set[str] = set()
+    for statement in trees.statements(tree):
+        if isinstance(statement, ast.Global):
+            shared.update(statement.names)
+    if shared:
+        work = f"    global {', '.join(sorted(shared))}\n{work}"
     return template.filled(
         dependencies=json.dumps(list(dependencies)),
         signature="\n".join(f"{key} = {_toml(value)}" for key, value in settings.items()),
-        code="".join(line for s in body if s not in work for _, line in pieces[s]),
-        work=indent(f"global {', '.join(shared)}\n" * bool(shared), "    ")
-        + (inside.lstrip("\n") or "    pass\n"),
+        code="".join(top_level),
+        work=work,
     )
 
 
@@ -75,14 +90,15 @@ def _pattern(line: str, text: str) -> str | None:
 
 def _toml(value: object) -> str:
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
-    is_pattern = (
-        isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable()
-    )
-    return f"'{value}'" if is_pattern else json.dumps(value, ensure_ascii=False)
+        pairs = ", ".join(f"{key} = {_toml(each)}" for key, each in value.items())
+        return "{ " + pairs + " }"
+    # A literal string keeps a pattern's backslashes readable.
+    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"
+    return json.dumps(value, ensure_ascii=False)
 
 
-def _stands_alone(node: ast.stmt, rest: Sequence[ast.stmt]) -> bool:
+def _can_stay_at_top_level(node: ast.stmt, rest: Sequence[ast.stmt]) -> bool:
     """Say whether a definition or a constant needs nothing that the script's work makes."""
     if isinstance(node, ast.Assign):
         names = naming.binds(trees.in_scope(node.targets))
@@ -90,16 +106,16 @@ def _stands_alone(node: ast.stmt, rest: Sequence[ast.stmt]) -> bool:
         return trees.is_literal(node.value) and once and "".join(names).isupper()
     if not isinstance(node, trees.Definition):
         return False
-    earlier = [s for s in rest if s is not node]
-    made = (
-        s
-        for s in earlier
-        if any(next(naming.mentions(node, n), None) for n in naming.binds(trees.in_scope([s])))
-    )
-    return all(_stands_alone(s, earlier) for s in made)
+    others = [statement for statement in rest if statement is not node]
+    for other in others:
+        bound = naming.binds(trees.in_scope([other]))
+        is_needed = any(list(naming.mentions(node, name)) for name in bound)
+        if is_needed and not _can_stay_at_top_level(other, others):
+            return False
+    return True
 
 
-def _pieces(source: str, tree: ast.Module) -> dict[ast.stmt, list[tuple[int, str]]]:
+def _lines_by_statement(source: str, tree: ast.Module) -> dict[ast.stmt, list[tuple[int, str]]]:
     """Give each statement its numbered lines, with the comments above it."""
     lines = list(enumerate(re.findall(r".*\n", f"{source}\n"), start=1))
     ends = [statement.end_lineno or 0 for statement in tree.body]
@@ -107,9 +123,11 @@ def _pieces(source: str, tree: ast.Module) -> dict[ast.stmt, list[tuple[int, str
 
 
 def _indented(node: ast.stmt, lines: Sequence[tuple[int, str]]) -> list[str]:
-    """Move formatted lines into a function. The inside of a text must stay where it is."""
+    """Indent a statement's lines for a function's body, except those inside a multi-line string."""
     if isinstance(node, ast.If) and trees.is_main_guard(node) and not node.orelse:
         return [line for number, line in lines if number > node.lineno]
-    texts = (n for n in ast.walk(node) if isinstance(n, ast.Constant | ast.JoinedStr))
-    inside = {line for n in texts for line in range(n.lineno + 1, (n.end_lineno or 0) + 1)}
+    inside: set[int] = set()
+    for each in ast.walk(node):
+        if isinstance(each, ast.Constant | ast.JoinedStr):
+            inside.update(range(each.lineno + 1, (each.end_lineno or 0) + 1))
     return [line if number in inside else indent(line, "    ") for number, line in lines]

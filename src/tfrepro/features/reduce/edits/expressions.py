@@ -1,4 +1,4 @@
-"""Edits inside statements: fewer arguments and elements, smaller values, layers passed by."""
+"""Edits inside statements: fewer arguments and elements, smaller values, and bypassed layers."""
 
 import ast
 import copy
@@ -13,16 +13,20 @@ from tfrepro.features.reduce.edits.writing import code_of
 from tfrepro.worker.tracing import setting_path
 
 _LONG_TEXT = 40
+# An expression of up to this many nodes, with none of the script's own names, is simple enough.
+_SIMPLE_SIZE = 14
+_MAKES_A_PATH = re.compile(r"(path\.join|Path|fspath)$|^str$")
+_JOINS_INPUTS = re.compile(r"concat\w*$|stack$")
 _USUAL_NAMES = {"numpy": "np", "tensorflow": "tf"}
 
 
 def settings(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Write the value that `args.epochs` or `config["rate"]` had in its place."""
+    """Replace `args.epochs` or `config["rate"]` with the value that it had in the traced run."""
     return _settings(tree, facts.values)
 
 
 def private_settings(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Write a neutral stand-in in the place of `args.folder` or `config["user"]`."""
+    """Replace `args.folder` or `config["user"]`, which may be private, with a stand-in."""
     return _settings(tree, facts.stand_ins)
 
 
@@ -35,9 +39,12 @@ def _settings(tree: ast.Module, values: Values) -> Iterator[Edit]:
 
 
 def stand_ins(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Assign the number that was computed, or an array of ones in place of the real data."""
-    aliases = [a for s in tree.body if isinstance(s, ast.Import) for a in s.names]
-    modules = {alias.name: naming.name_of(alias) for alias in aliases}
+    """Assign the value that the trace saw, such as `x = np.ones((8, 4))` for `x = load_data()`."""
+    modules = {}
+    for node in tree.body:
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                modules[alias.name] = naming.name_of(alias)
     own = set(naming.binds(ast.walk(tree))) - naming.imported(tree)
     used = naming.reads(tree)
     values = {**facts.values, **facts.stand_ins}
@@ -46,16 +53,18 @@ def stand_ins(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             continue
         names = [name for name in naming.binds(trees.in_scope(node.targets)) if used[name]]
         codes = {name: values.get((node.lineno, name), "") for name in names}
-        is_plain = not own & set(naming.reads(node)) and _size(node.value) <= 14
-        # What reads a variable or a file is short, but the result should not need either.
+        is_simple = not own & set(naming.reads(node)) and _size(node.value) <= _SIMPLE_SIZE
+        # Reading a string from a variable or a file is simple too, but the result should need
+        # neither.
         if not trees.is_literal(node.value) and all(map(_is_text, codes.values())):
-            is_plain = False
-        if is_plain or not codes or not all(codes.values()):
+            is_simple = False
+        if is_simple or not codes or not all(codes.values()):
             continue
         new: list[ast.stmt] = []
         imports: dict[str, ast.stmt] = {}
         for name, code in codes.items():
-            if (module := code.partition(".")[0]) in _USUAL_NAMES:
+            module = code.partition(".")[0]
+            if module in _USUAL_NAMES:
                 code = code.replace(module, modules.get(module, _USUAL_NAMES[module]), 1)
                 if module not in modules:
                     imports[module] = ast.Import([ast.alias(module, _USUAL_NAMES[module])])
@@ -64,7 +73,10 @@ def stand_ins(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
         if first is node:
             yield {node: [*imports.values(), *new]}
         elif code_of(new[0]) != code_of(node):
-            yield {node: new} | ({first: [*imports.values(), first]} if imports else {})
+            edit: dict[ast.AST, list[ast.stmt]] = {node: new}
+            if imports:
+                edit[first] = [*imports.values(), first]
+            yield edit
 
 
 def bypasses(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
@@ -72,21 +84,22 @@ def bypasses(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     modules = naming.imported(tree)
     for statement in trees.statements(tree, backwards=True):
         whole = statement.value if isinstance(statement, ast.Expr) else None
-        for node in (node for part in trees.header(statement) for node in trees.walk(part)):
-            for part in _parts(node):
+        for node in trees.walk_header(statement):
+            for part in _possible_replacements(node):
                 is_idle = node is whole and not isinstance(part, ast.Call)
                 if not (is_idle or naming.root(part) in modules or isinstance(part, ast.Starred)):
                     yield {node: part}
 
 
-def twins(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Use one variable in the place of a later one that the same call makes, such as an input."""
+def duplicate_variables(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
+    """Given `a = Input(...)` and `b = Input(...)`, drop `b` and use `a` wherever `b` was used."""
     bound = naming.binds(ast.walk(tree))
     firsts: dict[str, str] = {}
     for node in tree.body:
         match node:
             case ast.Assign([ast.Name(name)], ast.Call() as value) if bound[name] == 1:
-                if (first := firsts.setdefault(trees.called(value), name)) != name:
+                first = firsts.setdefault(trees.called(value), name)
+                if first != name:
                     yield {**naming.renaming(ast.walk(tree), {name: first}), node: []}
 
 
@@ -95,8 +108,8 @@ def arguments(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     for statement in trees.statements(tree, backwards=True):
         if isinstance(statement, trees.Function):
             yield from _parameters(statement)
-        for node in (statement, *(n for part in trees.header(statement) for n in trees.walk(part))):
-            for pieces in _optional(node):
+        for node in (statement, *trees.walk_header(statement)):
+            for pieces in _droppable_items(node):
                 yield dict.fromkeys(pieces, ())
 
 
@@ -114,12 +127,11 @@ def unpacking(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
 def less_work(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     """Train for one epoch of one step, which makes every later trial quicker."""
     for node in trees.walk(tree):
-        match node:
-            case ast.keyword(str(name), value) if re.fullmatch(
-                r"epochs|\w*steps(_per_epoch)?", name
-            ):
-                if code_of(value) not in ("1", "None"):
-                    yield {value: trees.expression("1", value)}
+        if not isinstance(node, ast.keyword):
+            continue
+        is_a_count = re.fullmatch(r"epochs|\w*steps(_per_epoch)?", node.arg or "")
+        if is_a_count and code_of(node.value) not in ("1", "None"):
+            yield {node.value: trees.expression("1", node.value)}
 
 
 def literals(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
@@ -136,14 +148,14 @@ def literals(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             yield {node: trees.changing(node, value=small) for node in equal}
 
 
-def _optional(node: ast.AST) -> Sequence[tuple[ast.AST, ...]]:
+def _droppable_items(node: ast.AST) -> Sequence[tuple[ast.AST, ...]]:
     """List the items that a node might do without, the last first."""
     items: Sequence[ast.AST] = ()
     match node:
         case ast.Dict(keys, values):
             return [(key, value) for key, value in zip(keys, values, strict=True) if key][::-1]
         case ast.Call(_, args, keywords):
-            items = [*args[1:][-1:], *keywords]
+            items = [args[-1], *keywords] if len(args) > 1 else keywords
         case ast.List(elements) | ast.Tuple(elements) | ast.Set(elements) if len(elements) > 1:
             items = elements
         case ast.FunctionDef() | ast.ClassDef():
@@ -151,20 +163,18 @@ def _optional(node: ast.AST) -> Sequence[tuple[ast.AST, ...]]:
     return [(item,) for item in reversed(items)]
 
 
-def _parts(node: ast.AST) -> list[ast.expr]:
+def _possible_replacements(node: ast.AST) -> list[ast.expr]:
+    """List the smaller expressions, mostly parts of this one, that might stand in its place."""
     match node:
-        case ast.Call(func, args) if re.search(
-            r"(path\.join|Path|fspath)$|^str$", trees.called(node)
-        ):
+        case ast.Call(_, args) if _MAKES_A_PATH.search(trees.called(node)):
             return args[-1:]
         case ast.Call(func, args):
             before = [func.value] if isinstance(func, ast.Attribute) else []
-            listed = [e for a in args[:1] if isinstance(a, ast.List | ast.Tuple) for e in a.elts]
-            # A layer that is made and called at once, or a join, can give way to any one input.
-            joins = isinstance(func, ast.Call) or re.search(
-                r"concat\w*$|stack$", trees.called(node)
-            )
-            inputs = [*args[:2], *(listed if joins else ())]
+            inputs = args[:2]
+            # `Add()([a, b])` and `concat([a, b])` can be replaced by any one of their inputs.
+            joins = isinstance(func, ast.Call) or _JOINS_INPUTS.search(trees.called(node))
+            if joins and args and isinstance(args[0], ast.List | ast.Tuple):
+                inputs += args[0].elts
             computed = ast.Call | ast.Name | ast.BinOp | ast.Subscript
             return [part for part in (*before, *inputs) if isinstance(part, computed)]
         case ast.BinOp(left, _, right):
@@ -193,7 +203,7 @@ def _parameters(function: trees.Function) -> Iterator[Edit]:
     for rest in (given.vararg, given.kwarg):
         if rest and not used[rest.arg]:
             yield {rest: []}
-    # A parameter without a default is still passed by someone.
+    # Only a parameter with a default can go: callers still pass the others.
     for parameter, default in zip(given.args[::-1], given.defaults[::-1], strict=False):
         if not used[parameter.arg]:
             yield {parameter: [], default: []}

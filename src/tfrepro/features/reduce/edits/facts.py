@@ -16,7 +16,7 @@ Values = Mapping[tuple[int, str], str]
 
 @dataclass(frozen=True)
 class Facts:
-    """Facts about the traced script, and so of its edited copies, whose nodes keep their lines."""
+    """Facts about the traced script. They hold for its copies, whose nodes keep their lines."""
 
     executed: frozenset[int] = frozenset()
     # Code for the one value that a setting or an assigned name had, by line and name.
@@ -27,7 +27,7 @@ class Facts:
     failing: tuple[Origin, ...] = ()
     # If the script finds the failure itself: its check, and the conditions on the way there.
     check: tuple[Origin, ...] = ()
-    # The names that its author gave.
+    # Every name in the original script, as opposed to the names that edits have made up.
     names: frozenset[str] = frozenset()
 
     def has_run(self, node: ast.stmt) -> bool:
@@ -45,7 +45,8 @@ def values_in(trace: Sequence[Traced], neutral: StandIns) -> tuple[Values, Value
     values, stand_ins = {}, {}
     for key, (code, *others) in seen.items():
         if code and not others and not re.search(r"\b(inf|nan)\b", code):
-            if (harmless := neutral.for_code(code)) == code:
+            harmless = neutral.for_code(code)
+            if harmless == code:
                 values[key] = code
             else:
                 stand_ins[key] = harmless
@@ -55,15 +56,20 @@ def values_in(trace: Sequence[Traced], neutral: StandIns) -> tuple[Values, Value
 def statements_at(tree: ast.Module, source: str, lines: Sequence[int]) -> list[ast.stmt]:
     """Find the innermost statements of `tree` on these lines of `source`, which is its code."""
     pairs = list(zip(trees.statements(ast.parse(source)), trees.statements(tree), strict=True))
-    return [
-        found
-        for line in lines
-        for found in [ours for written, ours in pairs if line in _lines(written)][-1:]
-    ]
+    found = []
+    for line in lines:
+        enclosing = [node for written, node in pairs if line in _lines(written)]
+        if enclosing:
+            found.append(enclosing[-1])
+    return found
 
 
 def subjects(tree: ast.Module) -> set[str]:
-    """Collect the words that a script uses, apart from the names that it gives its own things."""
+    """Collect the script's words that an error may be about, such as `"mse"` or `save_format`.
+
+    Names that the author chose, for functions, classes and layers, are left out: a cut may remove
+    them without changing the error.
+    """
     nodes = list(ast.walk(tree))
     given = {node.name for node in nodes if isinstance(node, trees.Definition)}
     for node in nodes:

@@ -26,7 +26,7 @@ def known_values(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
 
 
 def known_lengths(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Write the length of a list that is given once, and is only ever measured."""
+    """Replace `len(names)` with a number, if that is the only use of a constant list."""
     used, bound = naming.reads(tree), naming.binds(ast.walk(tree))
     for node in tree.body:
         match node:
@@ -47,8 +47,9 @@ def _value_of(node: ast.AST) -> ast.expr | None:
             return trees.expression(str(work_out(left, right)), node) if work_out else None
         case ast.IfExp(ast.Constant(test), body, orelse):
             return body if test else orelse
-        case ast.JoinedStr(parts) if all(texts := [_text_of(part) for part in parts]):
-            return trees.expression(repr("".join(texts)), node) if len(parts) > 1 else None
+        case ast.JoinedStr(parts) if len(parts) > 1:
+            texts = [_text_of(part) for part in parts]
+            return trees.expression(repr("".join(texts)), node) if all(texts) else None
     return None
 
 

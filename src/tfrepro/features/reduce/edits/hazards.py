@@ -1,4 +1,7 @@
-"""What in a script could reach the user's files once lines are cut from it."""
+"""Finding code that could damage the user's files once lines are cut from around it.
+
+A cut can turn `rmtree(folder + "/old")` into `rmtree(folder)`.
+"""
 
 import ast
 import re
@@ -22,29 +25,36 @@ _ALTERS = re.compile(r"\b(l?chmod|l?chown|chgrp|utime|touch|copymode|copystat|se
 
 @dataclass(frozen=True)
 class Hazard:
-    """A piece of a file, or a word that was typed, that a cut could turn on the user's files."""
+    """A piece of code, or a typed argument, that a cut could make dangerous."""
 
     place: str
     code: str
 
 
 def find(scripts: dict[str, ast.Module], typed: Iterable[str], *, confined: bool) -> Hazard | None:
-    """Find the first hazard in some scripts, by name, that a trial's confinement does not meet."""
+    """Find the first hazard that the trial is not protected from. `scripts` is keyed by name.
+
+    A confined trial cannot write outside its folder, but can still change a file's mode or times.
+    An unconfined one must neither delete anything nor have a path that leaves its folder.
+    """
     pieces = [Hazard("the command", word) for word in typed]
-    pieces += [Hazard(f"{name}:{n}", code) for name, t in scripts.items() for n, code in _code(t)]
-    ways_out = [piece for piece in pieces if _LEAVES_THE_FOLDER.search(piece.code)]
+    for name, tree in scripts.items():
+        pieces += [Hazard(f"{name}:{line}", code) for line, code in _code(tree)]
+    way_out = _first_matching(_LEAVES_THE_FOLDER, pieces)
     if confined:
-        return next((piece for piece in pieces if ways_out and _ALTERS.search(piece.code)), None)
-    return next((piece for piece in pieces if _DESTROYS.search(piece.code)), None) or next(
-        iter(ways_out), None
-    )
+        return _first_matching(_ALTERS, pieces) if way_out else None
+    return _first_matching(_DESTROYS, pieces) or way_out
+
+
+def _first_matching(pattern: re.Pattern[str], pieces: Iterable[Hazard]) -> Hazard | None:
+    return next((piece for piece in pieces if pattern.search(piece.code)), None)
 
 
 def _code(tree: ast.Module) -> Iterator[tuple[int, str]]:
     """Yield each text and each dotted name, with its line."""
-    remarks = {s.value for s in trees.statements(tree) if isinstance(s, ast.Expr)}
+    docstrings = {s.value for s in trees.statements(tree) if isinstance(s, ast.Expr)}
     for node in trees.walk(tree):
-        if isinstance(node, ast.Constant) and node not in remarks:
+        if isinstance(node, ast.Constant) and node not in docstrings:
             yield node.lineno, str(node.value)
         elif isinstance(node, ast.Name | ast.Attribute):
             yield node.lineno, code_of(node)

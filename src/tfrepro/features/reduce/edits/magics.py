@@ -6,14 +6,18 @@ from collections.abc import Sequence
 
 from tfrepro.features.reduce.edits import naming, trees
 
+_COMMAND_WITHOUT_EFFECT = re.compile(r"\s*(pip3? install\b|nvidia-smi\b|echo\b[^;&|>]*$)")
 _ONLY_WRAP = ("time", "timeit", "capture", "prun")
 _CHANGE_NOTHING = ("pip", "conda", "matplotlib", "tensorflow_version", "load_ext", "autoreload")
 
 
 def as_script(cells: Sequence[str]) -> tuple[ast.Module, dict[str, str]]:
-    """Join the cells. Also return the modules that they write, by path, which they then do not."""
+    """Join the cells. A `%%writefile x.py` cell is left out, and returned as a module by path."""
     modules: dict[str, str] = {}
-    return ast.Module([s for cell in cells for s in _parse(cell, modules)], []), modules
+    body = []
+    for cell in cells:
+        body += _parse(cell, modules)
+    return ast.Module(body, []), modules
 
 
 def needs_ipython(tree: ast.Module) -> bool:
@@ -28,11 +32,12 @@ def _parse(cell: str, modules: dict[str, str]) -> list[ast.stmt]:
     from IPython.core.inputtransformer2 import TransformerManager  # Slow to import.
 
     tree = ast.parse(TransformerManager().transform_cell(cell))
-    plain = ((node, _plain(node, modules)) for node in trees.statements(tree))
+    plain = ((node, _as_plain_python(node, modules)) for node in trees.statements(tree))
     return trees.rewrite(tree, {node: new for node, new in plain if new is not None}).body
 
 
-def _plain(node: ast.stmt, modules: dict[str, str]) -> list[ast.stmt] | None:
+def _as_plain_python(node: ast.stmt, modules: dict[str, str]) -> list[ast.stmt] | None:
+    """Translate a magic or a shell line. Return None to leave the statement as it is."""
     if not (trees.called(node).startswith("get_ipython().") and isinstance(node, ast.Expr)):
         return None
     assert isinstance(node.value, ast.Call)
@@ -42,9 +47,7 @@ def _plain(node: ast.stmt, modules: dict[str, str]) -> list[ast.stmt] | None:
                 return _parse(re.sub(r"^(-[nr] ?\d+ +)+", "", code), modules)
             case [magic, _] if magic in _CHANGE_NOTHING:
                 return []
-            case [command] if re.match(
-                r"\s*(pip3? install\b|nvidia-smi\b|echo\b[^;&|>]*$)", command
-            ):
+            case [command] if _COMMAND_WITHOUT_EFFECT.match(command):
                 return []
             case ["env", line] if found := re.fullmatch(r"(\w+)[= ]\s*([^${]*)", line):
                 return ast.parse(f"import os; os.environ[{found[1]!r}] = {found[2]!r}").body

@@ -1,4 +1,4 @@
-"""Where a syntax tree reads and binds its names, and giving them others."""
+"""Finding where a syntax tree reads and binds names, and renaming them."""
 
 import ast
 from collections import Counter
@@ -28,7 +28,7 @@ def reads(*nodes: ast.AST) -> Counter[str]:
 
 
 def binds(nodes: Iterable[ast.AST]) -> Counter[str]:
-    """Count how often these very nodes give each name a value."""
+    """Count how often each name is given a value by these nodes, without their children."""
     found: Counter[str] = Counter()
     for node in nodes:
         match node:
@@ -44,7 +44,7 @@ def binds(nodes: Iterable[ast.AST]) -> Counter[str]:
 
 
 def mentions(node: ast.AST, name: str) -> Iterator[ast.Name]:
-    """Yield the mentions of a name, apart from those that mean an inner variable of that name."""
+    """Yield the uses of a name, except where an inner variable of the same name hides it."""
     inside = list(ast.iter_child_nodes(node))
     if isinstance(node, ast.Name) and node.id == name:
         yield node
@@ -68,18 +68,22 @@ def name_of(alias: ast.alias) -> str:
 
 def imported(tree: ast.Module) -> set[str]:
     """Collect the names that a script's imports bind."""
-    return {name_of(a) for s in statements(tree) if isinstance(s, Import) for a in s.names}
+    names: set[str] = set()
+    for statement in statements(tree):
+        if isinstance(statement, Import):
+            names.update(map(name_of, statement.names))
+    return names
 
 
 def root(node: ast.AST) -> str:
-    """Give the `a` of `a.b.c`; else nothing."""
+    """Return the `a` of `a.b.c`, or "" if the chain does not start with a name."""
     while isinstance(node, ast.Attribute):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
 
 
 def renaming(nodes: Iterable[ast.AST], names: Mapping[str, str]) -> dict[ast.AST, ast.AST]:
-    """Make the edit that renames variables and definitions among these very nodes."""
+    """Make the edit that renames variables and definitions in these nodes, but not in children."""
     edit: dict[ast.AST, ast.AST] = {}
     for node in nodes:
         if isinstance(node, ast.Name) and node.id in names:
@@ -106,4 +110,7 @@ def free_name(name: str, taken: Collection[str]) -> str:
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """Number a name until it is free."""
     used = set(taken)
-    return next(new for n in range(2, len(used) + 3) if (new := f"{name}_{n}") not in used)
+    number = 2
+    while f"{name}_{number}" in used:
+        number += 1
+    return f"{name}_{number}"

@@ -18,16 +18,17 @@ _FILE_ENDING = re.compile(
     r"(\.weights)?\.(h5|hdf5|keras|tflite|pb|ckpt|tfrecords?|np[yz]|csv|json|ya?ml|txt|png|jpe?g)$"
 )
 _STAND_IN = re.compile(r"text\d*")
-# Sizes and rates, such as 784, 10000 and 0.001, have no more digits. A PIN or an account has.
+# Sizes and rates, such as 784, 10000 and 0.001, have at most this many. A PIN or an account number
+# has more.
 _MOST_SIGNIFICANT_DIGITS = 3
 _SHORTEST_TEXT_TO_REPLACE = 4
 
 
 class StandIns:
-    """Gives stand-ins for the values that a script does not hold. Equal texts get the same one."""
+    """Makes stand-ins for values that are not in the script's source. Equal strings share one."""
 
     def __init__(self, tree: ast.Module, secrets: Collection[str] = ()) -> None:
-        self._held = {value for value in constants(tree) if value not in secrets}
+        self._in_source = {value for value in constants(tree) if value not in secrets}
         self._given: dict[str, str] = {}
 
     def for_code(self, code: str) -> str:
@@ -44,7 +45,7 @@ class StandIns:
     def for_text(self, text: str) -> str:
         """Give the stand-in for a text, whether or not the script holds that text."""
         if text not in self._given:
-            taken = {*self._held, *self._given.values()}
+            taken = {*self._in_source, *self._given.values()}
             ending = _FILE_ENDING.search(text)
             suffix = ending[0] if ending else ""
             name, number = f"text{suffix}", 1
@@ -55,7 +56,7 @@ class StandIns:
         return self._given[text]
 
     def _for_value(self, value: object) -> object:
-        if value in self._held:
+        if value in self._in_source:
             return value
         if isinstance(value, str):
             return self.for_text(value) if value else value
@@ -65,7 +66,7 @@ class StandIns:
 
 
 def texts(tree: ast.Module, facts: object) -> Iterator[Edit]:
-    """Put a stand-in in the place of each text of the script's own, which may be private too."""
+    """Replace each string in the script's own source with a stand-in, as it may be private too."""
     equal: dict[str, list[ast.Constant]] = {}
     for node in trees.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):

@@ -1,9 +1,11 @@
 """What a reduction must not show, since its script and its report are meant to be published.
 
-A secret is a text that is known for a password or a token, by its name or its form. It is taken out
-of everything, code included. A private text is any other that the script was given and does not
-hold: the value of a variable, an argument, a word of a file that it names. It is masked wherever
-an error or a comment quotes it. `neutral.py` keeps private values out of the code.
+A *secret* is a string that looks like a password or a token, by its name or its form. It is removed
+everywhere, including from the code.
+
+A *private* string is any other that the script was given and that is not in its source: the value
+of a variable, an argument, or a word from a file that it names. It is masked wherever an error or a
+comment quotes it. `neutral.py` keeps private values out of the code.
 """
 
 import ast
@@ -31,7 +33,8 @@ class Privacy:
 
     secrets: frozenset[str]
     private: frozenset[str]
-    # The user's code. What it holds is the user's to publish, unless that is a secret.
+    # The names and strings in the user's source. Unless it is a secret, a string found here may be
+    # shown.
     code: str
 
     @classmethod
@@ -42,7 +45,7 @@ class Privacy:
         arguments: Sequence[str],
         files: Mapping[str, bytes],
     ) -> "Privacy":
-        """Find them in the user's code, which must parse, and in all that a trial is given."""
+        """Collect the secrets and private strings from the source, and from a trial's inputs."""
         named = [*variables.items(), *_flags(arguments)]
         secrets = masking.secrets_in_files(files)
         for source in sources:
@@ -51,19 +54,19 @@ class Privacy:
         for name, value in named:
             secrets |= masking.secrets_in_variables({name: value})
             if masking.is_secret_name(name) and not is_switch(value):
-                # However short it is.
+                # A password is private even if it is too short to count as a secret.
                 private.add(value)
-        code = "\n".join(_code_without_remarks(source) for source in sources)
+        code = "\n".join(_names_and_strings(source) for source in sources)
         values = [value for _, value in named]
         words = _words_of_files(files, "\n".join([code, *values]))
-        return cls(frozenset(secrets), frozenset(private), code)._with([*values, *words])
+        return cls(frozenset(secrets), frozenset(private), code)._with_private([*values, *words])
 
     def with_trace(self, trace: Sequence[Traced]) -> "Privacy":
         """Add the texts that the script was seen to hold, wherever they came from."""
         texts = []
         for code in {each.value for each in trace if each.value}:
             texts += [v for v in neutral.constants(ast.parse(code)) if isinstance(v, str)]
-        return self._with(texts)
+        return self._with_private(texts)
 
     def mask(self, text: str) -> str:
         """Mask a whole message or a comment."""
@@ -83,7 +86,7 @@ class Privacy:
         """Write a version of the script as it may be published."""
         return redacting.redacted(source, self.secrets, self.mask)
 
-    def _with(self, texts: Iterable[str]) -> "Privacy":
+    def _with_private(self, texts: Iterable[str]) -> "Privacy":
         private = set(self.private)
         for text in texts:
             # The name of a file that is missing or refused is what makes an error useful.
@@ -110,8 +113,8 @@ def _flags(arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
         flag = argument if argument.startswith("-") and "=" not in argument else ""
 
 
-def _code_without_remarks(source: str) -> str:
-    """List a script's names and texts. A comment may quote a command, with its password."""
+def _names_and_strings(source: str) -> str:
+    """List a script's names and strings, without comments, which may quote a password."""
     tree = ast.parse(source)
     docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     words = []

@@ -12,7 +12,8 @@ from tfrepro.features.reduce.edits import trees, writing
 REDACTED = "REDACTED"
 
 _LONG_WORD = re.compile(r"[A-Za-z0-9]{12,}")
-# Names such as `Conv2DBackpropFilterV2` have fewer.
+# A long word with this many separate runs of digits is taken for a key. `Conv2DBackpropFilterV2`
+# has two.
 _RUNS_OF_DIGITS_IN_A_KEY = 3
 _SETTING = re.compile(r"""([A-Za-z_][\w-]*)["']? ?[:=] ?["']?([^\s"',;&{}\[\]]+)""")
 # In a model's code, `token`, `key` and `pass` mostly name harmless things, such as a type.
@@ -26,7 +27,7 @@ def secrets_in(source: str) -> set[str]:
     tree = ast.parse(source)
     found = set()
     for name, text in _named_texts(tree):
-        found |= _secrets_under(name, text)
+        found |= _secrets_by_name(name, text)
     written = [_text_of(node) for node in ast.walk(tree)]
     for text in (*written, *(comment.string for comment in _comments(source))):
         found |= masking.secrets_in_addresses(text)
@@ -37,11 +38,11 @@ def secrets_in(source: str) -> set[str]:
         for name, value in _SETTING.findall(text):
             # `KeyError: 'rate'` quotes an error, and sets no key.
             if not name.endswith("Error"):
-                found |= _secrets_under(name, value)
+                found |= _secrets_by_name(name, value)
     return found
 
 
-def redacted(source: str, secrets: Collection[str], mask_remark: Callable[[str], str]) -> str:
+def redacted(source: str, secrets: Collection[str], mask_comment: Callable[[str], str]) -> str:
     """Replace the secrets in a script's texts, and mask its comments and docstrings.
 
     The rest stays as it is written, even where a name is spelt like a secret.
@@ -59,7 +60,7 @@ def redacted(source: str, secrets: Collection[str], mask_remark: Callable[[str],
         edit: dict[ast.AST, ast.AST] = {}
         for part in ast.walk(node):
             text = _text_of(part)
-            clean = mask_remark(text) if is_docstring else _without(secrets, text)
+            clean = mask_comment(text) if is_docstring else _without(secrets, text)
             if isinstance(part, ast.Constant) and clean != text:
                 value = clean if isinstance(part.value, str) else clean.encode("latin-1")
                 edit[part] = ast.Constant(value)
@@ -73,7 +74,7 @@ def redacted(source: str, secrets: Collection[str], mask_remark: Callable[[str],
         # A comment between the parts of a text that is rewritten goes with that text.
         if not any(first <= start < last for first, last, _ in changes):
             end = start + len(comment.string.encode())
-            changes.append((start, end, "#" + mask_remark(comment.string[1:])))
+            changes.append((start, end, "#" + mask_comment(comment.string[1:])))
 
     data = source.encode()
     for start, end, code in sorted(changes, reverse=True):
@@ -81,7 +82,7 @@ def redacted(source: str, secrets: Collection[str], mask_remark: Callable[[str],
     return data.decode()
 
 
-def _secrets_under(name: str, text: str) -> set[str]:
+def _secrets_by_name(name: str, text: str) -> set[str]:
     if len(text) < _SHORTEST_TOKEN and not _SURELY_SECRET.search(name):
         return set()
     return masking.secrets_in_variables({name: text})
@@ -103,6 +104,7 @@ def _named_texts(tree: ast.Module) -> Iterator[tuple[str, str]]:
 
 
 def _pairs(node: ast.AST) -> list[tuple[ast.AST | None, ast.AST | None]]:
+    """Pair each value in a node with what names it: a target, a keyword, a key or a parameter."""
     match node:
         case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
             return list(zip(targets, values, strict=False))
@@ -148,7 +150,7 @@ def _text_of(node: ast.AST | None) -> str:
 
 
 def _outermost_texts(node: ast.AST) -> Iterator[ast.Constant | ast.JoinedStr]:
-    """Before Python 3.12, the parts of an f-string do not know where they stand."""
+    """Yield strings, and f-strings whole: before Python 3.12 their parts have no own positions."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.Constant | ast.JoinedStr):
             yield child

@@ -16,27 +16,27 @@ from tfrepro.features.reduce.edits import (
 from tfrepro.features.reduce.edits.facts import Facts
 from tfrepro.features.reduce.edits.trees import Edit
 
-# A kind of edit: it yields each such edit that a script allows.
-Kind = Callable[[ast.Module, Facts], Iterator[Edit]]
+# A function that yields every edit of one kind that is possible in a script.
+EditKind = Callable[[ast.Module, Facts], Iterator[Edit]]
 
 # These write the same script in another way.
 REWRITES = (
     inlining.helpers,
-    inlining.formulas,
+    inlining.one_line_functions,
     expressions.unpacking,
     inlining.constants,
     folding.known_values,
     folding.known_lengths,
 )
 # These change nothing that the script computes.
-_FAITHFUL = (
-    statements.remarks,
+_MEANING_PRESERVING = (
+    statements.docstrings_and_annotations,
     statements.dead_code,
     statements.unused_imports,
     statements.main_guard,
     statements.unused_results,
     *REWRITES,
-    inlining.first_names,
+    inlining.original_names,
     inlining.variables,
 )
 
@@ -51,32 +51,38 @@ class Rules:
     # What the script seemed to lack from the start, such as the names of a star import.
     undefined: frozenset[str]
 
-    def edits(self, kind: Kind, tree: ast.Module) -> Iterator[Edit]:
-        """Yield the edits of a kind that leave the script's check, if it has one, its meaning."""
+    def edits(self, kind: EditKind, tree: ast.Module) -> Iterator[Edit]:
+        """Yield the edits of one kind that may be tried.
+
+        Any edit may be tried unless the script has a check of its own, as `checks.py` describes.
+        With a good release, only the check itself is protected, since that release rejects a cut
+        that breaks the computation. Without one, all that the check may depend on is protected.
+        """
         edits = kind(tree, self.facts)
-        if not self.facts.check or kind in _FAITHFUL:
+        if not self.facts.check or kind in _MEANING_PRESERVING:
             return edits
         if kind is expressions.settings:
-            return edits if self.has_good else filter(_is_no_result, edits)
+            return edits if self.has_good else filter(_cannot_be_a_result, edits)
         if self.has_good:
-            own = checks.with_measures(tree, self.facts)
-            kept = {node for s in own for part in trees.header(s) for node in ast.walk(part)}
+            kept: set[ast.AST] = set()
+            for statement in checks.with_comparisons(tree, self.facts):
+                kept.update(trees.walk_header(statement))
             return filter(kept.isdisjoint, edits)
         if kind is statements.untaken_branches:
-            return (edit for edit in edits if all(map(_is_decided, edit)))
+            return (edit for edit in edits if all(map(_has_constant_condition, edit)))
         if kind in (statements.any_statement, statements.reports):
             return filter(checks.computation(tree, self.facts).isdisjoint, edits)
         return iter(())
 
 
-def _is_no_result(edit: Edit) -> bool:
-    """A truth value or a fraction in a plain object may be the very thing that is checked."""
-    return all(
-        naming.root(old).lower() in ("args", "flags")
-        or not (isinstance(new, ast.Constant) and isinstance(new.value, bool | float))
-        for old, new in edit.items()
-    )
+def _cannot_be_a_result(edit: Edit) -> bool:
+    """Say whether the edit fixes only settings. A `stats.loss` may be the very thing checked."""
+    for old, new in edit.items():
+        is_a_flag = naming.root(old).lower() in ("args", "flags")
+        if not is_a_flag and isinstance(new, ast.Constant) and isinstance(new.value, bool | float):
+            return False
+    return True
 
 
-def _is_decided(node: ast.AST) -> bool:
+def _has_constant_condition(node: ast.AST) -> bool:
     return isinstance(node, ast.If) and not naming.reads(node.test)

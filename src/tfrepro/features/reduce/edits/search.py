@@ -1,8 +1,12 @@
-"""The order in which cuts are tried. It is pure, so what comes after a guess can be run ahead.
+"""The order in which cuts are tried. It runs nothing, so later steps can be worked out early.
 
-A pass lays its edits end to end in a chain, and looks for the longest start of the chain that keeps
-the failure: it reaches twice as far after a success, and half as far after a miss. The edit that
-ends that start is set aside, and a new chain begins. The passes repeat until none has a success.
+A *pass* applies its edits one after another, which gives a *chain* of ever smaller scripts. It
+looks for the furthest script in the chain that still fails. Its *reach*, the number of edits that
+it tries at once, doubles after a success and halves after a miss.
+
+Say that edit 6 removes the failure. With a first reach of 2, the pass keeps edits 1-2, misses with
+3-6, keeps 3-4, and keeps 5. That leaves edit 6, which is set aside, and a new chain starts after
+it. The passes repeat until a whole round of them has no success.
 """
 
 import ast
@@ -20,14 +24,14 @@ from tfrepro.features.reduce.edits import (
     trees,
     writing,
 )
-from tfrepro.features.reduce.edits.rules import REWRITES, Kind, Rules
+from tfrepro.features.reduce.edits.rules import REWRITES, EditKind, Rules
 from tfrepro.features.reduce.edits.trees import Edit, origin
 
-# How far a pass first reaches when its edits nearly always hold.
+# The first reach of a pass whose edits nearly always keep the failure.
 _ALL = 256
 # These are many and small, so they are first tried as one.
 _AT_ONCE = (
-    statements.remarks,
+    statements.docstrings_and_annotations,
     statements.dead_code,
     statements.untaken_branches,
     statements.reports,
@@ -39,7 +43,7 @@ _AT_ONCE = (
 class Pass:
     """Some kinds of edit, and how many of them to try together at first."""
 
-    kinds: tuple[Kind, ...]
+    kinds: tuple[EditKind, ...]
     reach: int = 1
 
 
@@ -53,10 +57,11 @@ PASSES = (
     Pass((statements.any_statement,), 2),
     Pass((classes.attributes, classes.methods, *REWRITES, statements.unused_objects), _ALL),
     Pass((expressions.arguments,), 2),
-    Pass((statements.blocks, expressions.bypasses, expressions.twins)),
-    # After the bypasses, since a layer that is still whole can be passed by in one step.
+    Pass((statements.blocks, expressions.bypasses, expressions.duplicate_variables)),
+    # This comes after the bypasses, since a layer that is not yet inlined can be bypassed in one
+    # step.
     Pass((classes.layers, statements.unused_results, *REWRITES, inlining.variables), _ALL),
-    Pass((inlining.first_names,), _ALL),
+    Pass((inlining.original_names,), _ALL),
 )
 # These save no line, so they wait until the script is short.
 LAST_PASS = Pass((expressions.literals, neutral.texts), 2)
@@ -78,7 +83,7 @@ class Link:
 
     @cached_property
     def next(self) -> "Link | None":
-        """The script after the next edit that leaves it whole; None at the end of the chain."""
+        """The script after the next edit that gives valid code; None at the end of the chain."""
         tried, facts = set(self.tried), self.rules.facts
         for kind in self.current.kinds:
             for edit in self._edits(kind):
@@ -87,18 +92,22 @@ class Link:
                     tried.add(name)
                     tree = tidying.tidy(self.tree, trees.rewrite(self.tree, edit), facts)
                     link = Link(tree, self.rules, self.current, frozenset(tried))
-                    if link.source != self.source and link._is_whole():
+                    if link.source != self.source and link._is_valid():
                         return link
         return None
 
-    def _edits(self, kind: Kind) -> Iterator[Edit]:
+    def _edits(self, kind: EditKind) -> Iterator[Edit]:
         edits = self.rules.edits(kind, self.tree)
         if kind not in _AT_ONCE or any(name[0] is kind for name in self.tried):
             return edits
         listed = list(edits)
-        return iter([{old: new for edit in listed for old, new in edit.items()}, *listed])
+        combined: dict[ast.AST, ast.AST | Sequence[ast.AST]] = {}
+        for edit in listed:
+            combined.update(edit)
+        return iter([combined, *listed])
 
-    def _is_whole(self) -> bool:
+    def _is_valid(self) -> bool:
+        """Say whether the script compiles, and uses no undefined name that the original did not."""
         lacking = tidying.undefined(self.source)
         return bool(self.tree.body) and lacking is not None and lacking <= self.rules.undefined
 
@@ -116,8 +125,9 @@ class Step:
     # The smallest script that is known to fail, and the one to try.
     best: Link
     candidate: Link
-    # How many edits lie between those two, and between `best` and one that is known not to fail.
+    # How many edits lead from `best` to `candidate`.
     reach: int
+    # How many lead from `best` to a script that is known not to fail; None if none is known.
     miss: int | None
     # The number of the pass, counted through all rounds, and of the last one that had a success.
     turn: int
@@ -131,32 +141,37 @@ class Step:
     @cached_property
     def if_kept(self) -> "Step | None":
         """The next step if the candidate fails as it should; None if the search is over."""
-        left = self.miss and self.miss - self.reach
-        return _go_on(
-            self.candidate, left // 2 if left else 2 * self.reach, left, self.turn, self.turn
-        )
+        if self.miss is None:
+            return _next_step(self.candidate, 2 * self.reach, None, self.turn, self.turn)
+        miss = self.miss - self.reach
+        return _next_step(self.candidate, miss // 2, miss, self.turn, self.turn)
 
     @cached_property
     def if_lost(self) -> "Step | None":
         """The next step if it does not."""
-        return _go_on(self.best, self.reach // 2, self.reach, self.turn, self.last_success)
+        return _next_step(self.best, self.reach // 2, self.reach, self.turn, self.last_success)
 
 
 def first_step(tree: ast.Module, rules: Rules) -> Step | None:
     """Begin a search; None if there is nothing to try."""
-    return _go_on(Link(tree, rules, PASSES[0]), PASSES[0].reach, None, 0, -1)
+    return _next_step(Link(tree, rules, PASSES[0]), PASSES[0].reach, None, 0, -1)
 
 
-def _go_on(best: Link, reach: int, miss: int | None, turn: int, last_success: int) -> Step | None:
+def _next_step(
+    best: Link, reach: int, miss: int | None, turn: int, last_success: int
+) -> Step | None:
     if miss == 1:
+        # The very next edit removes the failure, so set it aside and start a new chain.
         assert best.next
         best = replace(best, tried=best.next.tried)
-        reach, miss = _ALL if best.current.reach == _ALL else 1, None
+        reach = _ALL if best.current.reach == _ALL else 1
+        miss = None
     while best.next is None:
         turn += 1
         if best.current is LAST_PASS:
             return None
-        current = LAST_PASS if turn > last_success + len(PASSES) else PASSES[turn % len(PASSES)]
+        is_exhausted = turn > last_success + len(PASSES)
+        current = LAST_PASS if is_exhausted else PASSES[turn % len(PASSES)]
         best, reach, miss = Link(best.tree, best.rules, current), current.reach, None
     candidate, reached = best, 0
     while reached < reach and candidate.next:

@@ -15,7 +15,8 @@ def dead_code(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     """Drop the definitions that nothing uses, and the ends of blocks that never ran."""
     used = naming.reads(tree)
     methods = trees.members(tree)
-    # A library calls these, and on a release that works it needs what they return.
+    # Methods keep the lines that never ran: a library calls them, and on the good release it needs
+    # what they return.
     in_methods = {s for method in methods for s in trees.statements(method)}
     for node in (tree, *trees.statements(tree)):
         if isinstance(node, trees.Definition) and node not in methods:
@@ -23,9 +24,11 @@ def dead_code(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             if not is_needed:
                 yield {node: []}
         for block in trees.blocks(node):
-            # What AutoGraph has converted runs unseen, so a block needs a line that was seen.
+            # Code that AutoGraph converts runs without being traced. So a block is cut only if the
+            # trace saw at least one of its lines.
             ran = [index for index, statement in enumerate(block) if facts.has_run(statement)]
-            if ran and (rest := block[ran[-1] + 1 :]) and rest[0] not in in_methods:
+            rest = block[ran[-1] + 1 :] if ran else []
+            if rest and rest[0] not in in_methods:
                 yield dict.fromkeys(rest, ())
 
 
@@ -34,13 +37,14 @@ def untaken_branches(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     for node in trees.statements(tree):
         if isinstance(node, ast.If) and facts.has_run(node) and origin(node) not in facts.check:
             taken = [block for block in trees.blocks(node) if any(map(facts.has_run, block))]
-            # Without an `else`, a body that ran may also have been passed over.
+            # Without an `else`, the trace cannot show whether a body that ran was sometimes
+            # skipped.
             is_certain = not taken or (len(taken) == 1 and bool(node.orelse))
             if is_certain and origin(node.body[0])[1] != node.lineno:
                 yield {node: taken[0] if taken else []}
 
 
-def remarks(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
+def docstrings_and_annotations(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
     """Drop docstrings and annotations."""
     for node in trees.statements(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
@@ -90,7 +94,7 @@ def _sets_up(node: ast.stmt, name: str) -> bool:
 
 
 def any_statement(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
-    """Drop each statement, from the last, so that a name's readers go before it does."""
+    """Drop each statement, last first, so that a name's uses go before its definition."""
     for node in trees.statements(tree, backwards=True):
         is_failing = any(origin(s) in facts.failing[-1:] for s in (node, *trees.statements(node)))
         if not (isinstance(node, ast.Pass) or is_failing or origin(node) in facts.failing):
@@ -127,8 +131,9 @@ def blocks(tree: ast.Module, facts: Facts) -> Iterator[Edit]:
             case ast.For(_, iterable, body):
                 yield {node: body}
                 # Loops over the same thing may have to agree, if one reads what another made.
-                twins = [each for each in loops if ast.dump(each.iter) == ast.dump(iterable)]
-                for group in ([node], twins) if twins[1:] else [twins]:
+                same_loops = [each for each in loops if ast.dump(each.iter) == ast.dump(iterable)]
+                groups = [[node], same_loops] if len(same_loops) > 1 else [[node]]
+                for group in groups:
                     for first in _first_items(iterable):
                         yield {loop: _one_round(loop, first) for loop in group}
 

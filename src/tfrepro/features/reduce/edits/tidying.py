@@ -1,4 +1,4 @@
-"""What follows every edit: sweeping up what it has left unused, and seeing that it makes sense."""
+"""What follows every edit: removing what it left unused, and checking for undefined names."""
 
 import ast
 import warnings
@@ -31,19 +31,23 @@ def undefined(source: str) -> set[str] | None:
             compile(tree, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     except SyntaxError:
         return None
-    nodes = list(ast.walk(tree))
-    own = [
-        n for n in nodes if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") == "self"
-    ]
-    given = {n.attr for n in own if isinstance(n.ctx, ast.Store)} | naming.binds(
-        member for n in nodes if isinstance(n, ast.ClassDef) for member in trees.in_scope(n.body)
-    ).keys()
-    found = (m.message_args[0] for m in checker.Checker(tree).messages if isinstance(m, _UNDEFINED))
-    return {*found, *(f"self.{n.attr}" for n in own if n.attr not in given)}
+    used_attributes, defined_attributes = set(), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
+            used_attributes.add(node.attr)
+            if isinstance(node.ctx, ast.Store):
+                defined_attributes.add(node.attr)
+        elif isinstance(node, ast.ClassDef):
+            defined_attributes.update(naming.binds(trees.in_scope(node.body)))
+    found = {f"self.{name}" for name in used_attributes - defined_attributes}
+    for message in checker.Checker(tree).messages:
+        if isinstance(message, _UNDEFINED):
+            found.add(message.message_args[0])
+    return found
 
 
 def _read(tree: ast.Module) -> set[str]:
-    """Collect the names that are read, and the attributes, each after a dot."""
+    """Collect the names that are read. An attribute is listed with a leading dot, as `.size`."""
     attributes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
     return {*naming.reads(tree), *(f".{a.attr}" for a in attributes if isinstance(a.ctx, ast.Load))}
 

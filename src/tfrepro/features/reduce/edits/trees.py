@@ -1,4 +1,10 @@
-"""Reading syntax trees, and making changed copies of them. No tree is ever changed in place."""
+"""Reading syntax trees, and making changed copies of them. No tree is ever changed in place.
+
+An *edit* maps nodes to their replacements: `{node: []}` deletes a statement, and `{call: argument}`
+puts a call's argument in its place. `rewrite` applies an edit. Every node keeps the position that
+it had in the traced script, its *origin*, so that what the trace showed still applies after many
+edits.
+"""
 
 import ast
 import copy
@@ -27,7 +33,7 @@ _EFFECTS = re.compile(
 
 
 def origin(node: ast.AST) -> Origin:
-    """Name a node in a way that lasts through edits."""
+    """Identify a node by its type and original position, which copies of it share."""
     fields = ("lineno", "col_offset", "end_lineno", "end_col_offset")
     line, column, end_line, end_column = (getattr(node, field, None) or 0 for field in fields)
     return (type(node), line, column, end_line, end_column)
@@ -38,9 +44,11 @@ def rewrite(node: Node, edit: Edit) -> Node:
     changed: dict[str, Any] = {}
     for field, old in ast.iter_fields(node):
         if isinstance(old, ast.AST):
-            new: Any = next(_in_place_of(old, edit), None)
+            new: Any = next(_replacements(old, edit), None)
         elif isinstance(old, list):
-            new = [each for item in old for each in _in_place_of(item, edit)]
+            new = []
+            for item in old:
+                new += _replacements(item, edit)
             if field == "body" and not new and not isinstance(node, ast.Module):
                 new = [ast.Pass()]
         else:
@@ -50,11 +58,12 @@ def rewrite(node: Node, edit: Edit) -> Node:
     return changing(node, **changed) if changed else node
 
 
-def _in_place_of(node: Any, edit: Edit) -> Iterator[Any]:
+def _replacements(node: Any, edit: Edit) -> Iterator[Any]:
+    """Yield what takes a node's place. The edit applies inside the replacements too."""
     new = edit.get(node, node)
     for each in new if isinstance(new, Sequence) and not isinstance(new, str) else [new]:
         if each is not node and each in edit:
-            yield from _in_place_of(each, edit)
+            yield from _replacements(each, edit)
         else:
             yield rewrite(each, edit) if isinstance(each, ast.AST) else each
 
@@ -84,7 +93,8 @@ def walk(node: ast.AST) -> Iterator[ast.AST]:
     """Yield a node and all below it, in the order of the source."""
     waiting = [node]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         waiting += reversed(list(ast.iter_child_nodes(node)))
 
 
@@ -100,7 +110,8 @@ def blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
     """Yield the lists of statements that lie directly in a statement or a module."""
     for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
         for field in ("body", "orelse", "finalbody"):
-            if isinstance(block := getattr(part, field, None), list) and block:
+            block = getattr(part, field, None)
+            if isinstance(block, list) and block:
                 yield block
 
 
@@ -114,7 +125,11 @@ def statements(node: ast.AST, *, backwards: bool = False) -> Iterator[ast.stmt]:
 
 def members(tree: ast.Module) -> set[ast.stmt]:
     """Collect the statements that lie directly in a class."""
-    return {m for c in statements(tree) if isinstance(c, ast.ClassDef) for m in c.body}
+    found: set[ast.stmt] = set()
+    for node in statements(tree):
+        if isinstance(node, ast.ClassDef):
+            found.update(node.body)
+    return found
 
 
 def header(statement: ast.stmt) -> Iterator[ast.AST]:
@@ -124,8 +139,14 @@ def header(statement: ast.stmt) -> Iterator[ast.AST]:
             yield child
 
 
+def walk_header(statement: ast.stmt) -> Iterator[ast.AST]:
+    """Yield every node of a statement that is not in its blocks, in the order of the source."""
+    for part in header(statement):
+        yield from walk(part)
+
+
 def called(node: ast.AST) -> str:
-    """Give the dotted name that a call or a statement of one calls; else nothing."""
+    """Return the dotted name that a call or a call statement calls, and "" for other nodes."""
     call = node.value if isinstance(node, ast.Expr) else node
     return code_of(call.func) if isinstance(call, ast.Call) else ""
 
@@ -146,10 +167,10 @@ def has_effects(node: ast.AST) -> bool:
             return True
         if isinstance(each, ast.Call):
             name = getattr(each.func, "attr", "") or getattr(each.func, "id", "")
-            is_unknown = isinstance(each.func, ast.Name) and not (
-                name in _PURE or name[0].isupper()
-            )
-            if is_unknown or _EFFECTS.search(name):
+            if _EFFECTS.search(name):
+                return True
+            # Any plain function may have effects, but for pure built-ins and constructors.
+            if isinstance(each.func, ast.Name) and name not in _PURE and not name[0].isupper():
                 return True
     return False
 
