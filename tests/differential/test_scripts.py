@@ -224,3 +224,22 @@ def test_pytest_says_which_functions_of_a_program_are_tests(tfrepro):
         source = f"def test_step({argument}): assert False\n{main_block('print()')}"
         tfrepro.write(f"checks/{name}.py", source)
     assert tfrepro.run("checks", "--tf", "2.8").verdicts == ["fail", "pass"]
+
+
+def test_a_main_block_that_only_starts_the_tests_is_run_too(tfrepro):
+    passing = "class Case(unittest.TestCase):\n    def test_a(self): pass\n"
+    sources = {
+        "cleanup": f"def setUpModule(): unittest.addModuleCleanup(lambda: 1 / 0)\n{passing}",
+        "for_pytest_only": "def test_a(): pass\n",
+        "hidden": f"{passing}class Base(Case):\n    __test__ = False\n    test_b = lambda _: x\n",
+        "project_imports": f"import in_root, in_src\nfrom . import sibling\n{passing}",
+    }
+    tfrepro.write("pytest.ini", "[pytest]\npythonpath = src")
+    for name in ("in_root", "src/in_src", "checks/__init__", "checks/sibling"):
+        tfrepro.write(f"{name}.py", "")
+    paths = []
+    for name, source in sources.items():
+        whole = f"import unittest\n{source}{main_block('unittest.main()')}"
+        paths.append(tfrepro.write(f"checks/test_{name}.py", whole))
+
+    assert tfrepro.run(*paths, "--tf", "2.8").verdicts == ["fail", "pass", "fail", "pass"]

@@ -24,6 +24,8 @@ OUTPUTS = st.lists(st.text("0123456789.e-# \nab²٣"), min_size=1, max_size=3)
         ("2 passed in 0.12s", "2 passed in 0.31s", True),
         (KERAS_2, KERAS_3.replace("0.25", "0.26"), False),
         ("schema 1.2.3", "schema 1.2.4", False),
+        ("checksum at 0x7f3a12bc45d0", "checksum at 0x7f3a12bc45d1", False),
+        ("<weakref at 0x7f00aa11; dead>", "<weakref at 0x7f00bb22; dead>", True),
         ("hash 0xdeadbeef", "hash 0xfeedface", False),
         ("window 5s wide", "window 9s wide", False),
         ("saved /tmp/a/model", "saved /tmp/b/model", False),

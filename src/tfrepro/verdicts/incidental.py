@@ -21,7 +21,8 @@ _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _PLACES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"(?<= at )0x[0-9a-fA-F]{6,}\b", "0x..."),
+        # An address in Python's own forms: `<Net at 0x...>`, a code object or a weak reference.
+        (r"""(?<= at )0x[0-9a-fA-F]{6,}(?=>|(?:, file "|; to |; dead| to )[^\n]*>)""", "0x..."),
         (r"(?<![\w.:/])/(?:(?! /)[^\"'\n:])*?/(?:site|dist)-packages/", "<packages>/"),
         (r"(?<![\w.:/])/(?:(?! /)[^\"'\n:])*?/trial/(work|tmp|home)\b", r"<\1>"),
         (r"(?<=<tmp>/)(tmp|__autograph_generated_file)[a-z0-9_]{8}\b", r"\1..."),

@@ -18,7 +18,17 @@ from collections import Counter
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 
-from . import confining, gpu, notebook, process_tree, programs, project_tests, testing, tracing
+from . import (
+    confining,
+    gpu,
+    notebook,
+    process_tree,
+    programs,
+    project_tests,
+    showing,
+    testing,
+    tracing,
+)
 from .describing import describe, user_frames
 from .entry import Entry
 from .protocol import Runner, Script, Tests, Trial, read_trial
@@ -61,7 +71,14 @@ def run(scratch: Scratch) -> int:
         else:
             ending = os.waitpid(program, 0)[1]
             report = scratch.read_report()
-            if ending or not report.get("finished") or report.get("exceptions"):
+            has_passed = ending == 0 and report.get("finished")
+            # The main block's runner has found no tests, but pytest knows more kinds.
+            found_no_tests = (
+                _only_starts_tests(trial)
+                and os.WIFEXITED(ending)
+                and os.WEXITSTATUS(ending) == testing.NO_TESTS_COLLECTED
+            )
+            if report.get("exceptions") or not (has_passed or found_no_tests):
                 return _end_like(ending)
             scratch.note(finished=False)
     if trial.keep_stack:
@@ -96,14 +113,31 @@ def run(scratch: Scratch) -> int:
 
 
 def _steps(trial: Trial) -> list[Runner]:
-    """What runs the script. Tests that are also a program run as `python FILE && pytest FILE`."""
+    """List what runs the script. Tests with a main block run as `python FILE && pytest FILE`."""
+    if not isinstance(trial.program, Script):
+        return [Runner.PYTEST]
+    tree = _tree_of_tests(trial)
+    if tree and (programs.is_program(tree) or _only_starts_tests(trial)):
+        return [Runner.PYTHON, Runner.PYTEST]
+    return [trial.program.runner]
+
+
+def _only_starts_tests(trial: Trial) -> bool:
+    """Say whether the trial runs a main block that does nothing but start the file's tests."""
+    # Such a file has no arguments of its own, so a user who gives some is addressing pytest.
+    if not isinstance(trial.program, Script) or trial.program.arguments:
+        return False
+    tree = _tree_of_tests(trial)
+    return tree is not None and programs.only_starts_tests(tree)
+
+
+def _tree_of_tests(trial: Trial) -> ast.Module | None:
+    """Parse the script if it goes to pytest. A syntax error is left for pytest to report."""
     if isinstance(trial.program, Script) and trial.program.runner == Runner.PYTEST:
-        # On a syntax error, leave it to pytest to report.
         with suppress(SyntaxError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            if programs.is_program(ast.parse(trial.program.source)):
-                return [Runner.PYTHON, Runner.PYTEST]
-    return [trial.program.runner if isinstance(trial.program, Script) else Runner.PYTEST]
+            return ast.parse(trial.program.source)
+    return None
 
 
 def _end_like(ending: int) -> int:
@@ -160,6 +194,8 @@ class _ScriptRun:
         }
         self._noted: Counter[str] = Counter()
         self._is_traced = trial.traced
+        self._is_compared = trial.keep_stdout
+        self._only_starts_tests = _only_starts_tests(trial)
         self.entry = Entry(
             self.script.entry,
             vars(self._module),
@@ -175,16 +211,22 @@ class _ScriptRun:
             tracing.start(script.source, self._path, self._scratch)
         if self._incomplete_folders and hasattr(sys, "addaudithook"):
             sys.addaudithook(self._watch_listings)
+        if self._is_compared:
+            showing.send_tf_print_to_stdout()
         if step == Runner.PYTEST:
             self._run_pytest(is_program)
             return
+        if self._only_starts_tests:
+            testing.import_as_pytest_would(self._path, self._module)
         if not script.entry and "pytest.main" in script.source:
             testing.watch_pytest(self._scratch, self._folder)
         if not script.entry and re.search(r"unittest|\btest\.main|absltest", script.source):
             testing.watch_unittest(self._scratch, self._folder)
         self._become_main()
         if script.runner == Runner.IPYTHON:
-            notebook.run_cells(script.cells, self._module, self.entry.rewriter(), self._scratch)
+            notebook.run_cells(
+                script.cells, self._module, self.entry.rewriter(), self._scratch, self._is_compared
+            )
         else:
             exec(self._compile(), vars(self._module))
         self.entry.call_if_forgotten()

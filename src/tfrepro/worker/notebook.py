@@ -13,6 +13,7 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
+from . import showing
 from .protocol import FailedCommand
 from .scratch import Scratch
 
@@ -35,11 +36,17 @@ class CellsLeft(SystemExit):
 
 
 def run_cells(
-    cells: list[str], module: types.ModuleType, rewriter: ast.NodeTransformer, scratch: Scratch
+    cells: list[str],
+    module: types.ModuleType,
+    rewriter: ast.NodeTransformer,
+    scratch: Scratch,
+    prints_rich_output: bool,
 ) -> None:
     """Run the cells in order, as "Run all" does. Raises the first exception that one shows."""
     _disable_installers(Path(scratch.root, "installers"))
     shell = _Shell(module, scratch)
+    if prints_rich_output:
+        showing.print_rich_output(shell.ipython)
     shell.ipython.ast_transformers.append(rewriter)
     for number, cell in enumerate(cells, start=1):
         try:

@@ -1,7 +1,7 @@
-"""Telling whether a file that may hold tests is also a program, which `python` has to run.
+"""Telling whether a file that may hold tests is also a program.
 
-pytest imports a file of tests, and so runs all of it but the main block. That is enough, unless
-the file has a main block that does more than start the tests, or reads its own command line.
+pytest imports a file of tests, and so runs all of it but the main block. A file is a *program* if
+its main block does more than start the tests, or if it reads its own command line.
 """
 
 from __future__ import annotations
@@ -29,8 +29,8 @@ def is_named_like_tests(name: str) -> bool:
 
 
 def is_program(tree: ast.Module) -> bool:
-    """Say whether `python` would do something with the file that pytest would not."""
-    if _only_starts_tests(tree):
+    """Say whether the file does work of its own, besides holding and starting tests."""
+    if only_starts_tests(tree):
         # Only unittest calls this hook, which may add tests.
         return any(getattr(node, "name", "") == "load_tests" for node in tree.body)
     if any(_is_main_comparison(node) for node in ast.walk(tree)):
@@ -42,7 +42,8 @@ def is_program(tree: ast.Module) -> bool:
     return False
 
 
-def _only_starts_tests(tree: ast.Module) -> bool:
+def only_starts_tests(tree: ast.Module) -> bool:
+    """Say whether the file's main block holds nothing but a call such as `unittest.main()`."""
     comparisons = [node for node in ast.walk(tree) if _is_main_comparison(node)]
     blocks = [node for node in tree.body if isinstance(node, ast.If) and [node.test] == comparisons]
     if not blocks or blocks[0].orelse:

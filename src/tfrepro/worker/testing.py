@@ -6,6 +6,7 @@ import ast
 import importlib
 import os
 import sys
+import types
 from typing import Any, Collection
 
 from .describing import describe
@@ -13,7 +14,8 @@ from .programs import is_named_like_tests
 from .protocol import Tested
 from .scratch import Scratch
 
-_NO_TESTS_COLLECTED = 5
+# The exit status of pytest, and of unittest from Python 3.12 on.
+NO_TESTS_COLLECTED = 5
 
 
 class TestsLeft(SystemExit):
@@ -36,13 +38,44 @@ def run_pytest(
     ours = ["-q", "-s", "--tb=native", "-o", f"cache_dir={scratch.tmp}/pytest-cache"]
     scratch.note(running=arguments[0])
     status = int(importlib.import_module("pytest").main([*ours, *arguments], [selection, reports]))
-    if status not in (0, _NO_TESTS_COLLECTED):
+    if status not in (0, NO_TESTS_COLLECTED):
         raise SystemExit(status)
     scratch.note(running=None)
     if reports.left:
         raise TestsLeft(0)
-    if reports.has_deselected and status == _NO_TESTS_COLLECTED and not after_main:
+    if reports.has_deselected and status == NO_TESTS_COLLECTED and not after_main:
         scratch.note(tests=[Tested("", "skip", reason="pytest's arguments select none")])
+
+
+def import_as_pytest_would(path: str, module: types.ModuleType) -> None:
+    """Let a file of tests that runs as `module` import all that it could under `python -m pytest`.
+
+    pytest is started only far enough to read its settings and `conftest.py` files, which may add
+    to `sys.path`.
+    """
+    sys.path.insert(0, os.getcwd())
+    reader = _ImportPathReader()
+    importlib.import_module("pytest").main(["-s", "--assert=plain", path], [reader])
+    # pytest imports a file in a package by its full name, from the folder above that package.
+    folder = os.path.dirname(path)
+    package: list[str] = []
+    while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder):
+        folder, name = os.path.split(folder)
+        package.insert(0, name)
+    sys.path[:] = [folder, *reader.path]
+    if package:
+        module.__package__ = ".".join(package)
+
+
+class _ImportPathReader:
+    """A pytest plugin that saves `sys.path` once pytest is configured, and then stops pytest."""
+
+    def __init__(self) -> None:
+        self.path = list(sys.path)
+
+    def pytest_cmdline_main(self) -> int:
+        self.path = list(sys.path)
+        return 0
 
 
 class _Selection:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.features.reduce.conftest import ALONE
+from tests.features.reduce.conftest import ALONE, PRELUDE
+from tfrepro.features.reduce import output
 
 SOURCE = """\
 # Run it with --env COLOUR=quietheron
@@ -41,7 +42,8 @@ def test_values_get_stand_ins_whatever_their_names(tfrepro, reduce):
 def test_a_run_that_stops_early_has_written_no_secret(tfrepro, reduce):
     slow = f"import time\ntime.sleep(1)\n{SOURCE}"
     result = reduce(slow, *ALONE, *GIVEN, "--budget", "1", "--", "48213")
-    assert result.json["stop"] == "budget"
+    assert (result.status, result.json["stop"]) == (0, "budget")
+    assert "pinkotter" not in shown(result) + result.code
     assert [text for text in PRIVATE if text in shown(result) + result.code] == []
 
 
@@ -63,3 +65,27 @@ def test_a_draft_of_a_whole_script_holds_none(tfrepro):
     draft = tfrepro.root / "repros/core/whole.py"
     assert result.status == 0 and "# Run it with --env COLOUR=***" in draft.read_text()
     assert [text for text in PRIVATE if text in shown(result, draft)] == []
+
+
+def test_no_version_that_is_saved_holds_a_password_under_an_innocent_name(reduce_here, monkeypatch):
+    saved = []
+    write = output.write
+
+    def keeping(path, source):
+        saved.append(source)
+        write(path, source)
+
+    monkeypatch.setattr(output, "write", keeping)
+    source = f"""{PRELUDE}login = dict(user="bob", pw="Zq8madeup31")
+json.loads(text + " " * len(login["pw"]))
+"""
+
+    assert reduce_here(source).confirmed
+    assert saved and not any("Zq8madeup31" in version for version in saved)
+
+
+def test_the_report_names_the_line_of_a_password_that_the_failure_needs(reduce):
+    result = reduce('1 / ("Zq8madeup".count("8") - 1)', *ALONE)
+
+    assert "Zq8madeup" in result.code and result.json["lines_to_review"] == [1]
+    assert "nothing private is on line 1" in result.json["summary"]

@@ -11,6 +11,7 @@ from tfrepro.errors import Exit, InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.session import Session
 from tfrepro.features.reduce import drafting, good_release, opening, output
+from tfrepro.features.reduce.edits import neutral
 from tfrepro.features.reduce.formatting import count_lines, published
 from tfrepro.features.reduce.reduction import Reduction, first_failure
 from tfrepro.features.reduce.result import ReduceResult, Stop
@@ -99,6 +100,7 @@ def reduce(
         confirmed=confirmed,
         fresh=reduction.confirmation,
         kept_computation=bool(reduction.rules.facts.check) and not good_side,
+        lines_to_review=neutral.lines_like_passwords(best.source),
         draft=written_draft,
         exit_status=_exit_status(stop, confirmed),
     )

@@ -13,7 +13,7 @@ from functools import partial
 from tfrepro.errors import InputError
 from tfrepro.features.reduce import running_ahead, start
 from tfrepro.features.reduce.confirming import confirm
-from tfrepro.features.reduce.edits import checks, facts, naming, search, tidying, writing
+from tfrepro.features.reduce.edits import checks, facts, naming, neutral, search, tidying, writing
 from tfrepro.features.reduce.edits.facts import Facts
 from tfrepro.features.reduce.edits.neutral import StandIns
 from tfrepro.features.reduce.edits.rules import Rules
@@ -54,7 +54,8 @@ class Reduction:
         tree = ast.parse(source)
         self.history = [Candidate(tree, writing.script_of(tree))]
         bad.privacy = bad.privacy.with_trace(traced.seen.trace)
-        known = _facts(tree, source, traced, bad)
+        self._facts_hiding = partial(_facts, tree, source, traced, bad)
+        known = self._facts_hiding(set())
         self.rules = Rules(known, bool(good), frozenset(tidying.undefined(source) or ()))
 
         seconds_to_fail = traced.seen.seconds
@@ -81,9 +82,13 @@ class Reduction:
         seconds_to_confirm = self.first.seen.seconds
         if self.questions.good:
             seconds_to_confirm += self._seconds
-        on_better(self.history[-1].source)
         while True:
-            stop = self._search(deadline - seconds_to_confirm, on_better)
+            self._replace_passwords()
+            on_better(self.history[-1].source)
+            stop = self._search(search.PASSES[0], deadline - seconds_to_confirm, on_better)
+            if stop == "budget":
+                # A whole search ends by replacing the strings. No budget may skip that.
+                self._search(search.TEXTS_PASS, math.inf, on_better)
             log.info("confirming it in fresh processes")
             found = self._confirm(self.history[-1])
             if self._holds(found):
@@ -96,10 +101,23 @@ class Reduction:
                 continue
             became_stricter = self._become_stricter(found)
             self._go_back_to_last_confirmed()
-            on_better(self.history[-1].source)
             if not became_stricter:
+                on_better(self.history[-1].source)
                 self.confirmation = self._confirm(self.history[-1])
                 return "unsteady"
+
+    def _replace_passwords(self) -> None:
+        """Replace the strings that look like passwords, before any version is saved or shown.
+
+        The other strings wait until the script is short. Each string that the failure needs, such
+        as "relu", costs several trials, and a trial of the whole script is slow.
+        """
+        self._search(search.PASSWORDS_PASS, math.inf, on_better=lambda source: None)
+        original, best = self.history[0].tree, self.history[-1].tree
+        gone = neutral.constants(original) - neutral.constants(best)
+        # The trace holds the old values, which a later edit would write back into the script.
+        hidden = {value for value in gone if isinstance(value, str)}
+        self.rules = replace(self.rules, facts=self._facts_hiding(hidden))
 
     def _go_back_to_last_confirmed(self) -> None:
         """Drop the end of the history, from the first script that fresh processes do not confirm.
@@ -114,11 +132,13 @@ class Reduction:
         first_lost = bisect_left(self.history, True, lo=1, key=is_lost)
         del self.history[first_lost:]
 
-    def _search(self, deadline: float, on_better: Callable[[str], None]) -> Stop:
+    def _search(
+        self, first_pass: search.Pass, deadline: float, on_better: Callable[[str], None]
+    ) -> Stop:
         if time.monotonic() > deadline:
             return "budget"
         jobs = self.questions.bad.session.jobs
-        step = search.first_step(self.history[-1].tree, self.rules)
+        step = search.first_step(self.history[-1].tree, self.rules, first_pass)
         if step and self.questions.fork and not self._forks_show_the_failure(step):
             log.info("a forked process behaves differently, so every trial is a fresh one")
             self.questions = replace(self.questions, fork=False)
@@ -224,12 +244,14 @@ def _as_one_script(
     )
 
 
-def _facts(tree: ast.Module, source: str, traced: ObservedFailure, bad: Side) -> Facts:
+def _facts(
+    tree: ast.Module, source: str, traced: ObservedFailure, bad: Side, replaced: set[str]
+) -> Facts:
     """Collect what the traced run showed: the lines that ran, their values, and what failed."""
     name = bad.script.name
     trace, failure = traced.seen.trace, traced.failure
     executed, names = frozenset(each.line for each in trace), frozenset(naming.all_names(tree))
-    hidden = bad.privacy.secrets | bad.privacy.private
+    hidden = bad.privacy.secrets | bad.privacy.private | replaced
     values, stand_ins = facts.values_in(trace, StandIns(tree, hidden))
     known = Facts(executed, values, stand_ins, names=names)
     lines = [f.line for f in failure.own_frames if f.file == name or f.file.startswith("<")]

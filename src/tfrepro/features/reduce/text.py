@@ -11,7 +11,10 @@ from tfrepro.project.catalogue.repro import id_of
 
 _STOPS = {
     "budget": "The budget ran out; the same command with a larger one carries on from here.",
-    "interrupted": "Interrupted; the same command carries on from here.",
+    "interrupted": (
+        "Interrupted; the same command carries on from here. Most of the script's own strings"
+        " are still in it, so read it before you publish it."
+    ),
     "unsteady": "Smaller scripts were not confirmed in fresh processes, so this is an earlier one.",
     "broken": (
         "No cut could be tried: even with nothing cut, the script behaves differently once"
@@ -52,6 +55,13 @@ def _sentences(result: ReduceResult) -> Iterator[str]:
         yield (
             "The script finds the failure itself, so all that its check may depend on is kept;"
             " with --good, that is cut too."
+        )
+    if result.lines_to_review:
+        noun = "line" if len(result.lines_to_review) == 1 else "lines"
+        numbers = ", ".join(map(str, result.lines_to_review))
+        yield (
+            f"Before you publish it, see that nothing private is on {noun} {numbers}:"
+            " a string there could not be replaced."
         )
     if result.stop in _STOPS:
         yield _STOPS[result.stop]

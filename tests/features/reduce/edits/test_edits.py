@@ -151,7 +151,10 @@ def test_the_difference_that_a_check_reads_is_not_weakened():
 
 def test_one_input_can_stand_for_another():
     source = "import lib\na = lib.Input(1)\nb = lib.Input(2)\nlib.use(a, b)"
-    assert to_the_end(source, expressions.duplicate_variables) == "import lib\na = lib.Input(1)\nlib.use(a, a)\n"
+    assert (
+        to_the_end(source, expressions.duplicate_variables)
+        == "import lib\na = lib.Input(1)\nlib.use(a, a)\n"
+    )
 
 
 def test_one_trace_cuts_all_dead_code_at_once():

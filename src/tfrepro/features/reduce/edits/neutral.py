@@ -8,7 +8,7 @@ stand-in stays only if the failure does.
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from tfrepro.features.reduce.edits import trees
 from tfrepro.features.reduce.edits.trees import Edit
@@ -17,6 +17,8 @@ from tfrepro.features.reduce.edits.trees import Edit
 _FILE_ENDING = re.compile(
     r"(\.weights)?\.(h5|hdf5|keras|tflite|pb|ckpt|tfrecords?|np[yz]|csv|json|ya?ml|txt|png|jpe?g)$"
 )
+# Such as `--learning-rate`, `data/train`, `TF_CPP_MIN_LOG_LEVEL` and `mixed_float16`.
+_ORDINARY_WORD = re.compile(r"[a-z_./-]*|[A-Z_]*|[a-z_]*(int|float|complex)\d+")
 _STAND_IN = re.compile(r"text\d*")
 # Sizes and rates, such as 784, 10000 and 0.001, have at most this many. A PIN or an account number
 # has more.
@@ -67,15 +69,46 @@ class StandIns:
 
 def texts(tree: ast.Module, facts: object) -> Iterator[Edit]:
     """Replace each string in the script's own source with a stand-in, as it may be private too."""
+    return _replacing(tree, _can_be_replaced)
+
+
+def password_like_texts(tree: ast.Module, facts: object) -> Iterator[Edit]:
+    """Replace those of the script's strings that look like passwords."""
+    return _replacing(tree, _looks_like_a_password)
+
+
+def lines_like_passwords(source: str) -> tuple[int, ...]:
+    """List the numbers of the lines on which a string looks like a password."""
+    lines = set()
+    for node in ast.walk(ast.parse(source)):
+        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+            continue
+        if _looks_like_a_password(node.value):
+            lines.add(node.lineno)
+    return tuple(sorted(lines))
+
+
+def _replacing(tree: ast.Module, is_chosen: Callable[[str], bool]) -> Iterator[Edit]:
     equal: dict[str, list[ast.Constant]] = {}
     for node in trees.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             equal.setdefault(node.value, []).append(node)
     stand_ins = StandIns(tree)
     for text, nodes in equal.items():
-        stem = _FILE_ENDING.sub("", text)
-        if len(stem) >= _SHORTEST_TEXT_TO_REPLACE and not _STAND_IN.fullmatch(stem):
+        if is_chosen(text):
             yield {node: trees.changing(node, value=stand_ins.for_text(text)) for node in nodes}
+
+
+def _can_be_replaced(text: str) -> bool:
+    stem = _FILE_ENDING.sub("", text)
+    return len(stem) >= _SHORTEST_TEXT_TO_REPLACE and not _STAND_IN.fullmatch(stem)
+
+
+def _looks_like_a_password(text: str) -> bool:
+    """Say whether a string is one word with digits, capitals or symbols, like `Zq8madeup`."""
+    is_one_word = len(text.split()) == 1
+    is_ordinary = _ORDINARY_WORD.fullmatch(_FILE_ENDING.sub("", text))
+    return _can_be_replaced(text) and is_one_word and not is_ordinary
 
 
 def constants(tree: ast.Module) -> set[object]:

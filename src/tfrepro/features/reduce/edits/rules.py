@@ -10,6 +10,7 @@ from tfrepro.features.reduce.edits import (
     folding,
     inlining,
     naming,
+    neutral,
     statements,
     trees,
 )
@@ -72,6 +73,11 @@ class Rules:
             return (edit for edit in edits if all(map(_has_constant_condition, edit)))
         if kind in (statements.any_statement, statements.reports):
             return filter(checks.computation(tree, self.facts).isdisjoint, edits)
+        if kind in (neutral.texts, neutral.password_like_texts):
+            in_computation: set[ast.AST] = set()
+            for statement in checks.computation(tree, self.facts):
+                in_computation.update(trees.walk_header(statement))
+            return filter(in_computation.isdisjoint, edits)
         return iter(())
 
 

@@ -45,6 +45,8 @@ class Pass:
 
     kinds: tuple[EditKind, ...]
     reach: int = 1
+    # Whether the search ends with this pass.
+    is_last: bool = False
 
 
 PASSES = (
@@ -64,7 +66,10 @@ PASSES = (
     Pass((inlining.original_names,), _ALL),
 )
 # These save no line, so they wait until the script is short.
-LAST_PASS = Pass((expressions.literals, neutral.texts), 2)
+LAST_PASS = Pass((expressions.literals, neutral.texts), 2, is_last=True)
+# Each of these is a whole search by itself, which takes private strings out of a script.
+PASSWORDS_PASS = Pass((neutral.password_like_texts,), _ALL, is_last=True)
+TEXTS_PASS = Pass((neutral.texts,), _ALL, is_last=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,9 +157,9 @@ class Step:
         return _next_step(self.best, self.reach // 2, self.reach, self.turn, self.last_success)
 
 
-def first_step(tree: ast.Module, rules: Rules) -> Step | None:
+def first_step(tree: ast.Module, rules: Rules, first: Pass = PASSES[0]) -> Step | None:
     """Begin a search; None if there is nothing to try."""
-    return _next_step(Link(tree, rules, PASSES[0]), PASSES[0].reach, None, 0, -1)
+    return _next_step(Link(tree, rules, first), first.reach, None, 0, -1)
 
 
 def _next_step(
@@ -168,7 +173,7 @@ def _next_step(
         miss = None
     while best.next is None:
         turn += 1
-        if best.current is LAST_PASS:
+        if best.current.is_last:
             return None
         is_exhausted = turn > last_success + len(PASSES)
         current = LAST_PASS if is_exhausted else PASSES[turn % len(PASSES)]
