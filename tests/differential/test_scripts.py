@@ -233,6 +233,8 @@ def test_a_main_block_that_only_starts_the_tests_is_run_too(tfrepro):
         "for_pytest_only": "def test_a(): pass\n",
         "hidden": f"{passing}class Base(Case):\n    __test__ = False\n    test_b = lambda _: x\n",
         "project_imports": f"import in_root, in_src\nfrom . import sibling\n{passing}",
+        # absltest, and so `tf.test`, does this when it is imported.
+        "probe": f"unittest.TestResult().addUnexpectedSuccess(unittest.TestCase())\n{passing}",
     }
     tfrepro.write("pytest.ini", "[pytest]\npythonpath = src")
     for name in ("in_root", "src/in_src", "checks/__init__", "checks/sibling"):
@@ -242,4 +244,4 @@ def test_a_main_block_that_only_starts_the_tests_is_run_too(tfrepro):
         whole = f"import unittest\n{source}{main_block('unittest.main()')}"
         paths.append(tfrepro.write(f"checks/test_{name}.py", whole))
 
-    assert tfrepro.run(*paths, "--tf", "2.8").verdicts == ["fail", "pass", "fail", "pass"]
+    assert tfrepro.run(*paths, "--tf", "2.8").verdicts == ["fail", "pass", "fail", "pass", "pass"]

@@ -2,6 +2,12 @@
 
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
+
+from tfrepro.execution.backends.client import Worker
+from tfrepro.execution.backends.process import ProcessChannel
+from tfrepro.worker.protocol import Script, Trial
 
 
 def output_of(source, folder):
@@ -17,7 +23,7 @@ def output_of(source, folder):
     return done.stdout
 
 
-def test_the_content_of_a_rich_display_is_printed(tmp_path):
+def test_the_content_of_a_rich_display_is_printed(tmp_path, processes):
     source = """
 from IPython.core.interactiveshell import InteractiveShell
 shell = InteractiveShell.instance()
@@ -33,14 +39,17 @@ shell.run_cell("Markdown('loss: 0.5')")
     assert len({line for line in lines if line.startswith("[image/png]")}) == 2
 
 
-def test_tf_print_writes_to_standard_output_unless_the_script_chooses_a_stream(tmp_path):
+def test_tf_print_writes_to_standard_output_unless_the_script_chooses_a_stream(tmp_path, processes):
     (tmp_path / "tensorflow.py").write_text(
         "import sys\ndef print(text, output_stream=sys.stderr): output_stream.write(text)"
     )
     source = """
-showing.send_tf_print_to_stdout()
 import sys, tensorflow as tf
 tf.print("value")
 tf.print("timing", output_stream=sys.stderr)
 """
-    assert output_of(source, tmp_path) == "value"
+    trial = Trial(Script("a.py", source, installed=["tensorflow"]), keep_stdout=True)
+    variables = {"PYTHONPATH": str(tmp_path)}
+
+    with closing(Worker(lambda: ProcessChannel(Path(sys.executable), variables))) as worker:
+        assert worker.run(trial).stdout == "value"

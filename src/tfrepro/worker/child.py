@@ -211,8 +211,6 @@ class _ScriptRun:
             tracing.start(script.source, self._path, self._scratch)
         if self._incomplete_folders and hasattr(sys, "addaudithook"):
             sys.addaudithook(self._watch_listings)
-        if self._is_compared:
-            showing.send_tf_print_to_stdout()
         if step == Runner.PYTEST:
             self._run_pytest(is_program)
             return
@@ -223,6 +221,9 @@ class _ScriptRun:
         if not script.entry and re.search(r"unittest|\btest\.main|absltest", script.source):
             testing.watch_unittest(self._scratch, self._folder)
         self._become_main()
+        if self._is_compared:
+            # After `_become_main`, whose import hook would otherwise find TensorFlow first.
+            showing.send_tf_print_to_stdout()
         if script.runner == Runner.IPYTHON:
             notebook.run_cells(
                 script.cells, self._module, self.entry.rewriter(), self._scratch, self._is_compared
@@ -237,6 +238,8 @@ class _ScriptRun:
         if not is_program:
             arguments += self.script.arguments
             sys.argv = [self._path]
+        if self._is_compared:
+            showing.send_tf_print_to_stdout()
         source = self.script.source
         testing.run_pytest(self._scratch, self._folder, source, arguments, after_main=is_program)
 

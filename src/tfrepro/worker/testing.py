@@ -187,10 +187,12 @@ def watch_unittest(scratch: Scratch, folder: str) -> None:
     def watch(method: str, outcome: str) -> None:
         usual = getattr(result, method)
 
-        def watching(self: object, test: Any, *more: Any) -> None:
+        def watching(self: Any, test: Any, *more: Any) -> None:
             last = more[-1] if more else ""
+            # On import, absltest probes unittest with an unexpected success that never ran.
+            is_a_probe = method == "addUnexpectedSuccess" and not self.testsRun
             # A subtest that has passed comes with None.
-            if last is not None:
+            if last is not None and not is_a_probe:
                 raised = describe(last[1], folder) if isinstance(last, tuple) else []
                 reason = last if isinstance(last, str) else ""
                 name = test.id().replace("__main__.", "")

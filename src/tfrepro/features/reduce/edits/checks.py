@@ -55,7 +55,9 @@ def find(
 def with_comparisons(tree: ast.Module, facts: Facts) -> list[ast.stmt]:
     """List the check, and the assignments that compare for it, like `gap = abs(a - b).max()`."""
     own = [s for s in trees.statements(tree) if origin(s) in facts.check]
-    checked = naming.reads(*(part for s in own for part in trees.header(s))).keys()
+    checked: set[str] = set()
+    for statement in own:
+        checked.update(naming.reads(*trees.header(statement)))
     assignments = (s for s in trees.statements(tree) if isinstance(s, ast.Assign))
     feeding = (s for s in assignments if checked & naming.binds(s.targets).keys())
     return [*own, *(s for s in feeding if _COMPARES.search(code_of(s.value)))]
