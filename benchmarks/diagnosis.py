@@ -11,9 +11,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from tfrepro.features.diagnose.findings import Diagnoser
-from tfrepro.features.diagnose.result import of_diagnose
-from tfrepro.project.suite import Suite, bundled_root
+import tfrepro
 
 SAMPLE = Path(__file__).with_name("errors")
 OUTCOMES = {
@@ -22,9 +20,9 @@ OUTCOMES = {
 }
 
 
-def first_answer(diagnoser: Diagnoser, error: str) -> str:
+def first_answer(error: str) -> str:
     """Give the words of the answer that is shown first, without its quote of the error."""
-    found = of_diagnose(diagnoser.diagnose([error]))
+    found = tfrepro.diagnose(error)
     known: dict[str, list[str]] = {"likely": [], "possible": []}
     for each in found.matches:
         known[each.confidence].append("\n".join([each.title, *each.range, each.cause]))
@@ -50,10 +48,9 @@ def main() -> None:
     arguments = parser.parse_args()
 
     lines = (SAMPLE / f"{arguments.part}.jsonl").read_text(encoding="utf-8").splitlines()
-    diagnoser = Diagnoser(Suite(bundled_root()))
     counts: Counter[str] = Counter()
     for case in map(json.loads, lines):
-        answer = first_answer(diagnoser, case["error"])
+        answer = first_answer(case["error"])
         counts[judged := outcome(case, answer)] += 1
         if arguments.show:
             print(f"[{judged}] {case['error']}\nCause: {case['cause']}\n{answer}\n")

@@ -1,7 +1,7 @@
 import pytest
 
-from tfrepro.features.diagnose.findings import Diagnoser
-from tfrepro.features.diagnose.result import of_diagnose
+from tfrepro.features.diagnose.diagnosis import diagnose_log
+from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
 
@@ -9,8 +9,8 @@ from tfrepro.record.record import Record
 @pytest.fixture(scope="session")
 def diagnose():
     """Answer a text from the bundled record."""
-    diagnoser = Diagnoser(Suite(bundled_root()))
-    return lambda text: of_diagnose(diagnoser.diagnose([text]))
+    table = RuleTable(Record(Suite(bundled_root())))
+    return lambda text: diagnose_log([text], table)
 
 
 @pytest.fixture(scope="session")

@@ -6,15 +6,16 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from tests.features.diagnose.cases import CASES, MANGLINGS, answers_in, raised
 from tests.site.browsers import ask
 from tests.support.sandbox import CHECKOUT
-from tfrepro.features.diagnose.explanations import tell
-from tfrepro.features.diagnose.findings import Diagnoser
-from tfrepro.features.diagnose.missing import NameFact
+from tfrepro.features.diagnose.diagnosis import diagnose_log
+from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.record.record import Record
+from tfrepro.record.surveys.api.availability import look_up
 
 GROUPS = "ValueError: Unrecognized keyword arguments passed to DepthwiseConv2D: {'groups': 1}"
-NO_ENGINE = "ModuleNotFoundError: No module named 'keras.src.engine'"
 READ_CARDS = """logs => Promise.all(logs.map(async log => {
     const { sections } = await diagnoseLog(log);
     const all = (within, selector) => [...within.querySelectorAll(selector)];
@@ -27,18 +28,18 @@ READ_CARDS = """logs => Promise.all(logs.map(async log => {
 }))"""
 
 
-def raised(error, *files):
-    frames = (f'  File "/v/site-packages/{file}", line 1, in f\n    g()\n' for file in files)
-    return f"Traceback (most recent call last):\n{''.join(frames)}{error}"
+def answers_on(cards):
+    """Write the box's cards as the file of cases writes answers."""
+    answers = []
+    for card in cards:
+        kind, subject = card["about"]
+        answers.append(f"{card['confidence'] if kind == 'repro' else kind} {subject}")
+    return sorted(answers)
 
 
-def states(fact):
-    found = fact.answer.availability
-    meanings = {"warns": found.warned, "present": found.present, "absent": found.absent, "none": -1}
-    return [
-        next(state for state, on in meanings.items() if on >> index & 1)
-        for index in range(len(fact.names.releases))
-    ]
+@pytest.fixture(scope="module")
+def table():
+    return RuleTable(Record(Suite(bundled_root())))
 
 
 @pytest.fixture
@@ -73,6 +74,7 @@ def test_an_error_of_each_survey_leads_to_its_evidence(front):
     ask(front, raised(GROUPS, "keras/src/saving/saving_api.py"))
     assert "tf-keras (TF_USE_LEGACY_KERAS=1), every time" in front.inner_text("[data-model]")
     front.click("[data-model] h3 a")
+    front.wait_for_url("**/models/*")
     expect(front.locator(":target")).to_contain_text("passed to DepthwiseConv2D")
 
     front.go_back()
@@ -82,40 +84,58 @@ def test_an_error_of_each_survey_leads_to_its_evidence(front):
     expect(front.locator("#answer h2")).to_have_text("tensorflow.log")
 
 
-def test_an_error_gets_no_answer_that_the_terminal_would_not_give(front):
-    """Errors from public threads, alone and as another library's; and some that look alike."""
-    sample = (CHECKOUT / "benchmarks/errors/working.jsonl").read_text(encoding="utf-8")
-    errors = [json.loads(line)["error"] for line in sample.splitlines()]
-    logs = [*errors, *(raised(error, "torch/nn/module.py") for error in errors)]
-    logs += [
-        raised(NO_ENGINE, "tensorflow_addons/utils/types.py"),
-        raised(NO_ENGINE, "another/types.py"),
-        raised(GROUPS, "keras/src/layers/layer.py"),
-        "ValueError: File format not supported: filepath=a.pkl. Keras 3 only supports V3 `.keras`"
-        " files and legacy H5 format files (`.h5` extension).",
-        "AttributeError: module 'tensorflow' has no attribute 'logé'",
-        "AttributeError: module 'tensorflow' has no attribute 'log...",
-        "AttributeError: partially initialized module 'tensorflow' has no attribute 'log'",
-        "ImportError: cannot import name 'ops' from 'keras' (/home/me/app/keras/__init__.py)",
-    ]
+def test_every_case_gets_its_answers(front):
     ask(front, "anything")
-    diagnoser, kinds = Diagnoser(Suite(bundled_root())), set()
+    shown = front.evaluate(READ_CARDS, [case.log for case in CASES])
+    answers = {case.log: answers_on(cards) for case, cards in zip(CASES, shown, strict=True)}
+    assert answers == {case.log: case.answers_in_the_box for case in CASES}
+
+
+def test_the_box_and_the_terminal_agree_on_every_log(front, table):
+    """Real logs in every mangling, and errors from public threads in three settings."""
+    logs = [mangle(case.log) for case in CASES if case.file for mangle in MANGLINGS.values()]
+    sample = (CHECKOUT / "benchmarks/errors/working.jsonl").read_text(encoding="utf-8")
+    for line in sample.splitlines():
+        error = json.loads(line)["error"]
+        logs += [error, raised(error, "torch/nn/module.py"), raised(error, "keras/saving/api.py")]
+    ask(front, "anything")
     for log, cards in zip(logs, front.evaluate(READ_CARDS, logs), strict=True):
-        if not cards:
-            continue
-        found = diagnoser.diagnose([log])
-        matches = {(each.match.repro, each.match.confidence) for each in found.matches}
-        facts = {(tell(fact).kind, fact.subject): fact for fact in found.facts}
+        result = diagnose_log([log], table)
+        # The box may lack an answer only if the file of cases says so, for this very error.
+        excused = [answer for case in CASES if case.log in log for answer in case.terminal_only]
+        assert answers_on(cards) == [each for each in answers_in(result) if each not in excused], (
+            log
+        )
+        facts = {(fact.kind, fact.subject): fact for fact in result.facts}
         for card in cards:
-            kind, subject = card["about"]
-            kinds.add(kind)
-            if kind == "repro":
-                assert (subject, card["confidence"]) in matches, log
-                continue
-            assert (fact := facts.get((kind, subject))), log
-            assert set(card["lines"]) <= set(tell(fact).summary.replace("`", "").split("\n")), log
-            assert card["states"] == (states(fact) if isinstance(fact, NameFact) else []), log
-    assert kinds >= {"api", "package", "model"}
+            if fact := facts.get(tuple(card["about"])):
+                lines = fact.summary.replace("`", "").split("\n")
+                if fact.kind == "api":
+                    assert set(card["lines"]) <= set(lines), log
+                else:
+                    assert card["lines"] == lines, log
+
+
+@pytest.mark.parametrize(
+    ("error", "name", "keyword"),
+    [
+        ("AttributeError: module 'tensorflow' has no attribute 'log'", "tensorflow.log", None),
+        ("Argument(s) not recognized: {'lr': 0.1}", "tensorflow.keras.optimizers.Adam", "lr"),
+    ],
+)
+def test_a_name_is_marked_on_each_release_as_the_survey_has_it(front, table, error, name, keyword):
+    ask(front, "anything")
+    [[card]] = front.evaluate(READ_CARDS, [error])
+    names = table.record.names
+    found = look_up(names, name, keyword)
+    states = dict.fromkeys(names.releases, "none")
+    for state, on in (
+        ("absent", found.absent),
+        ("present", found.present),
+        ("warns", found.warned),
+    ):
+        states.update(dict.fromkeys(names.listed(on), state))
+    assert card["states"] == list(states.values())
 
 
 def test_what_is_asked_stays_text_and_out_of_the_address(visit, real_site):
@@ -128,7 +148,7 @@ def test_what_is_asked_stays_text_and_out_of_the_address(visit, real_site):
     assert (page.evaluate("window.hit"), page.url) == (None, address)
 
 
-def test_the_record_is_loaded_when_it_is_first_asked_and_again_after_a_fault(front, real_site):
+def test_the_data_is_loaded_when_it_is_first_asked_and_again_after_a_fault(front, real_site):
     scripts = front.evaluate("[...document.scripts].map(script => script.getAttribute('src'))")
     assert sum((real_site / name).stat().st_size for name in scripts) < 20_000
 

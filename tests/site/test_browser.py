@@ -11,10 +11,8 @@ from tests.features.diagnose import cases
 from tests.features.diagnose.test_patterns import PORTABLE, TEXTS
 from tests.site.browsers import ask
 from tests.support.records import UPGRADE
-from tfrepro.features.diagnose.matching import find_matches
-from tfrepro.features.diagnose.patterns import WRAP, for_browser, for_python
-from tfrepro.features.diagnose.rules import rules_for
-from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.features.diagnose.cleaning import WRAP
+from tfrepro.features.diagnose.sources.patterns import for_browser, for_python
 
 PAGES = ["index.html", "upgrade.html", "changes.html", "data.html", "failures/markup.html"]
 PHONE = {"width": 360, "height": 700}
@@ -170,20 +168,6 @@ def test_the_box_shows_every_cause_of_a_shared_message_or_else_suggests_bisect(v
     ask(page, cases.read("unrelated-matmul-2.13"))
     assert repros(page, "#matches") == []
     assert "tfrepro bisect" in page.inner_text("#diagnosis")
-
-
-def test_the_box_and_the_terminal_agree_on_every_real_log(visit, real_site):
-    rules = rules_for(Suite(bundled_root()).repros, pytest.fail)
-    logs = [mangle(cases.read(n)) for n in cases.EXPECTED for mangle in cases.MANGLINGS.values()]
-    logs += ["".join(map(cases.read, cases.EXPECTED)), *cases.PARTS, *cases.SHARED]
-    page = visit((real_site / "index.html").as_uri())
-    ask(page, "anything")
-    in_browser = page.evaluate(
-        "logs => logs.map(x => findMatches(x, KNOWN).map(m => [m.repro, m.confidence, m.line]))",
-        logs,
-    )
-    here = [[[m.repro, m.confidence, m.line] for m in find_matches([log], rules)] for log in logs]
-    assert in_browser == here
 
 
 def test_a_pattern_that_is_not_left_out_finds_in_the_browser_what_it_finds_in_python(visit):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tfrepro.features.catalogue.function import listing
 from tfrepro.features.compare import indexed as compare_entries
+from tfrepro.features.diagnose import table as diagnose_table
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.changes import name_groups
@@ -21,6 +22,7 @@ PREBUILT: list[Callable[[Record], object]] = [
     model_changes.all_pairs,
     compare_entries.fill,
     listing,
+    diagnose_table.prebuild,
 ]
 
 

@@ -44,7 +44,7 @@ def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[s
         built |= survey.assets(record)
     built |= _pages(record, site, surveys, f"{url.rstrip('/')}/" if url else "")
     built |= _data(record, site, surveys)
-    built |= box.files(site, surveys, notify)
+    built |= box.files(record, site, surveys, notify)
     return built | _static()
 
 

@@ -26,7 +26,6 @@ class Surveys:
     packages: PackagePages
     names: NameFiles
     models: ModelPages
-    loads: ModelRecord
 
     @classmethod
     def of(cls, record: Record) -> "Surveys":
@@ -34,4 +33,4 @@ class Surveys:
         run = {survey.name for survey in shown(record)}
         names = NameFiles.of(record) if ApiSheet.survey in run else NameFiles(Names({}), [])
         loads = record.models if ModelSheet.survey in run else ModelRecord([])
-        return cls(PackagePages.of(record), names, ModelPages(loads), loads)
+        return cls(PackagePages.of(record), names, ModelPages(loads))

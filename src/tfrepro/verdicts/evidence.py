@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tfrepro.verdicts.errors import Error
+from tfrepro.verdicts.errors import scrub as scrub
 from tfrepro.worker.echoes import without_echoes
 from tfrepro.worker.protocol import Ending, Observation, Raised
 
@@ -12,22 +14,6 @@ LINE_WIDTH = 700
 LINES = 6
 FRAMES = 2
 
-_NOISE = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"\x1b\[[0-9;?]*[A-Za-z]", ""),
-        (r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", ""),
-        (r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:[.,]\d+)?:? ?", ""),
-        (r"\b([IWEF])\d{4} \d\d:\d\d:[\d.]+ +\d+ ", r"\1 "),
-        (r"\b0x[0-9a-fA-F]{6,}\b", "0x..."),
-        (r"(?<![\w.:/])/[^\"'\n:]*?/(?:(?:site|dist)-packages|lib/python3\.\d+(?!\d|/site-))/", ""),
-        (r"(?<![\w.:/])/[^\"'\n:]*?/trial/work/", ""),
-        (r"(?<![\w.:/])/[^\"'\n:]*?/trial/(tmp|home)\b", r"<\1>"),
-        (r'(?<=File ")/[^"\n]*/', ""),
-        (r"(?<![\w.:/>])/(?:home|root|Users|tmp|var|opt|usr|mnt)/(?:[^\s\"'/]+/)*", ".../"),
-        (r"\b(tmp|__autograph_generated_file)[a-z0-9_]{8}\b", r"\1..."),
-    ]
-]
 _BOILERPLATE = re.compile(r"in user code:|File \"|\S+\.py:\d+ \S+|Exception encountered when")
 
 
@@ -36,13 +22,6 @@ class Evidence(NamedTuple):
 
     detail: str
     excerpt: str
-
-
-def scrub(text: str) -> str:
-    """Remove colour, times, addresses and paths."""
-    for pattern, replacement in _NOISE:
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def fingerprint(detail: str) -> str:
@@ -57,10 +36,10 @@ def of_observation(seen: Observation) -> Evidence:
 
 def messages(seen: Observation) -> list[str]:
     """List what ended a trial, then its causes, then errors that it only printed."""
-    found = list(map(_gist, seen.exceptions))
+    found = [_summary(_error_of(raised)) for raised in seen.exceptions]
     if seen.ending not in (Ending.FINISHED, Ending.RAISED):
         found.append(of_ending(seen).excerpt)
-    for line in _lines(seen.output[-200_000:]):
+    for line in _lines(scrub(seen.output[-200_000:])):
         printed = re.match(r"(?:\w+\.)*(\w*(?:Error|Exception): (.+))", line)
         is_new = printed and not any(printed[2][:60] in known for known in found)
         if printed and is_new and not _BOILERPLATE.match(printed[2]):
@@ -70,33 +49,42 @@ def messages(seen: Observation) -> list[str]:
 
 def place_of(raised: Raised) -> str:
     """Name the file that raised an exception, from its package's folder down."""
-    return scrub(raised.frames[-1]).split('"')[1] if raised.frames else ""
+    frames = _error_of(raised).frames
+    return frames[-1].split('"')[1] if frames else ""
 
 
-def _gist(raised: Raised) -> str:
-    name, lines = raised.types[0].rpartition(".")[2], _lines(raised.message)
-    telling = [line for line in lines if not _BOILERPLATE.match(line)] or lines
+def _error_of(raised: Raised) -> Error:
+    """Read what the worker reported of an exception, without what belongs to this machine."""
+    name = raised.types[0].rpartition(".")[2]
+    return Error(name, scrub(raised.message), tuple(map(scrub, raised.frames)))
+
+
+def _summary(error: Error) -> str:
+    """Give the type, and the two lines of the message that say most."""
+    name, lines = error.type, _lines(error.message)
+    informative = [line for line in lines if not _BOILERPLATE.match(line)] or lines
     # AutoGraph puts a stack first, and the error itself at the end.
-    inner = [i for i, line in enumerate(telling) if re.match(r"\w+Error: ", line)]
+    inner = [i for i, line in enumerate(informative) if re.match(r"\w+Error: ", line)]
     start = inner[-1] if inner and "in user code" in lines[0] else 0
-    message = "\n".join(telling[start : start + 2]).removeprefix(f"{name}: ")
+    message = "\n".join(informative[start : start + 2]).removeprefix(f"{name}: ")
     return f"{name}: {_shorten(message, 2 * DETAIL_WIDTH)}".rstrip(": ")
 
 
 def of_exception(raised: Raised, pattern: str | None = None, clues: Sequence[str] = ()) -> Evidence:
     """Describe an exception, keeping the lines that `pattern` and `clues` match."""
-    name = raised.types[0].rpartition(".")[2]
+    error = _error_of(raised)
+    name, lines = error.type, _lines(error.message)
     wanted = [*clues, pattern] if pattern else clues
-    lines = _lines(raised.message)
     matched = _matching_lines(lines, wanted)
-    telling = [i for i, line in enumerate(lines) if not _BOILERPLATE.match(line)]
-    kept = sorted({*matched, *telling[:LINES], 0}) if lines else []
+    informative = [i for i, line in enumerate(lines) if not _BOILERPLATE.match(line)]
+    kept = sorted({*matched, *informative[:LINES], 0}) if lines else []
     message = "\n".join(_shorten(lines[i], LINE_WIDTH, wanted) for i in kept)
-    last = range(len(raised.frames))[-FRAMES:]
-    frames = [raised.frames[i] for i in sorted({*last, *_matching_lines(raised.frames, clues)})]
-    excerpt = "".join(f"  {scrub(frame)}\n" for frame in frames) + f"{name}: {message}"
+    last_frames = range(len(error.frames))[-FRAMES:]
+    # A clue may be a folder that scrubbing removes.
+    shown = sorted({*last_frames, *_matching_lines(raised.frames, clues)})
+    excerpt = "".join(f"  {error.frames[i]}\n" for i in shown) + f"{name}: {message}"
 
-    headline = (_matching_lines(lines, [pattern]) if pattern else []) or telling or kept
+    headline = (_matching_lines(lines, [pattern]) if pattern else []) or informative or kept
     summary = lines[headline[0]].removeprefix(f"{name}: ") if headline else ""
     detail = _shorten(f"{name}: {summary}" if summary else name, DETAIL_WIDTH)
     return Evidence(detail, excerpt.rstrip(": "))
@@ -112,7 +100,8 @@ def of_line(line: str) -> Evidence:
 def of_ending(seen: Observation, line: str = "") -> Evidence:
     """Describe an exit, a crash or a stop, with `line` or else the last of the output."""
     ending, output = _ending(seen), line or seen.output
-    lines = [_shorten(line, LINE_WIDTH) for line in _lines(without_echoes(output[-20_000:]))]
+    output = scrub(without_echoes(output[-20_000:]))
+    lines = [_shorten(line, LINE_WIDTH) for line in _lines(output)]
     # TensorFlow's start-up chatter says nothing about how the script ended.
     lines = [line for line in lines if not re.match(r"[IW] \S+:\d+\]|To enable the f", line)]
     detail = f"{ending}: {lines[-1]}" if lines and seen.status else ending
@@ -130,7 +119,7 @@ def _ending(seen: Observation) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    return [line.strip() for line in scrub(text).split("\n") if line.strip()]
+    return [line.strip() for line in text.split("\n") if line.strip()]
 
 
 def _matching_lines(lines: Sequence[str], patterns: Sequence[str]) -> list[int]:

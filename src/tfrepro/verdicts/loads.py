@@ -11,13 +11,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tfrepro.verdicts import evidence
+from tfrepro.verdicts.errors import CAUSE
 
 LoadVerdict = Literal["same", "differs", "refused", "other"]
 # The most characters that are kept of an error, and of its cause.
 WIDTH = 330
-CALLING = "it loads, but calling it fails: "
-# Keras wraps an error in other errors, and puts the inner one after these words.
-CAUSE = re.compile(r" ?(?:Exception encountered|Example error message[^:]*):\s")
 # What Python says of bytecode that another version of Python wrote.
 OTHER_PYTHON = "bad marshal data"
 # What Keras says of a class or function that it was not given.
@@ -156,7 +154,7 @@ def shorten(error: str) -> tuple[str, str]:
     text = evidence.scrub(error)
     for pattern, replacement in PARTICULARS:
         text = re.sub(pattern, replacement, text)
-    start, *causes = CAUSE.split(text)
+    start, *causes = re.split(CAUSE, text)
     return _cut(start), _cut(causes[-1]) if causes else ""
 
 

@@ -1,4 +1,4 @@
-"""Real logs, what each should match, and the ways in which people mangle them.
+"""The cases in cases.yaml, and the ways in which people mangle a log.
 
 The terminal and the site's box are both tested on these. Each file under logs/ is the output of
 the release in its name, with its paths changed and the harness's frames removed.
@@ -6,7 +6,10 @@ the release in its name, with its paths changed and the harness's frames removed
 
 import re
 import textwrap
+from dataclasses import dataclass
 from pathlib import Path
+
+from ruamel.yaml import YAML
 
 LOGS = Path(__file__).with_name("logs")
 UNTRACKED = dict.fromkeys(
@@ -18,40 +21,45 @@ UNTRACKED = dict.fromkeys(
     ],
     "likely",
 )
-EXPECTED = {
-    "abort-2.16": {"keras3-conversion-abort": "likely"},
-    "autograph-2.6": {"variable-passed-twice": "likely"},
-    "autograph-2.8": {"variable-passed-twice": "likely"},
-    "federated-2.14": {"federated-captured-hub-layer": "likely"},
-    "keras-tensor-2.22": {"tf-op-on-keras-tensor": "likely"},
-    "placeholder-2.12": {"iterator-placeholder-log": "likely"},
-    "signature-2.6": {"signature-outlives-model": "likely"},
-    "tuner-fit-2.8": {"tuner-hypermodel-fit-ignored": "likely"},
-    "tuner-generator-2.6": dict.fromkeys(
-        ["generator-finalizer-lost", "tuner-generator-early-stopping"], "likely"
-    ),
-    "untracked-2.6": UNTRACKED,
-    "untracked-2.8": UNTRACKED,
-    # As IPython, pytest and Rich print them.
-    "notebook-2.13": {"optimizer-partial-shape": "likely"},
-    "pytest-colour-2.13": UNTRACKED,
-    "rich-2.13": UNTRACKED,
-    # A known message, from another cause.
-    "common-partial-shape-2.13": {"optimizer-partial-shape": "possible"},
-    # Only a wider wording of one, with no clue.
-    "common-wrong-input-2.13": {},
-    # A known message, but only in the source that is listed.
-    "echo-notebook-2.13": {},
-    "echo-pytest-2.13": {},
-    "chatter-2.8": {},
-    "unrelated-index-error-2.13": {},
-    "unrelated-matmul-2.13": {},
-    "unrelated-missing-model-2.13": {},
-}
+
+
+@dataclass(frozen=True)
+class Case:
+    log: str
+    answers: list[str]
+    terminal_only: list[str]
+    # The name of a real log.
+    file: str | None
+
+    @property
+    def answers_in_the_box(self):
+        return [answer for answer in self.answers if answer not in self.terminal_only]
 
 
 def read(name):
     return (LOGS / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def raised(error, *files):
+    """Put a traceback through some installed files before an error."""
+    frames = (f'  File "/v/site-packages/{file}", line 1, in f\n    g()\n' for file in files)
+    return f"Traceback (most recent call last):\n{''.join(frames)}{error}"
+
+
+def answers_in(result):
+    """Write the answers in a result as cases.yaml does, in alphabetical order."""
+    matches = [f"{match.confidence} {match.repro}" for match in result.matches]
+    return sorted(matches + [f"{fact.kind} {fact.subject}" for fact in result.facts])
+
+
+def _case(entry):
+    log = read(entry["file"]) if "file" in entry else entry["log"]
+    if "through" in entry:
+        log = raised(log, *entry["through"])
+    return Case(log, sorted(entry["answers"]), entry.get("terminal only", []), entry.get("file"))
+
+
+CASES = [_case(entry) for entry in YAML(typ="safe").load(Path(__file__).with_suffix(".yaml"))]
 
 
 def each_line(change):
@@ -84,39 +92,4 @@ MANGLINGS = {
     "cut at 80": cut_at(80),
     "filled to 72": lambda log: each_line(lambda x: textwrap.fill(x, 72))(without_colour(log)),
     "cut and stamped": lambda log: each_line("10:11:12 {}".format)(cut_at(90)(log)),
-}
-
-_OPTIONS = "ValueError: The following argument(s) are not supported with the native Keras for"
-# Messages that lack their end or their backticks.
-PARTS = {
-    _OPTIONS: {"checkpoint-best-only-options": "possible"},
-    f"FAILED a.py::test - {_OPTIONS}...\n1 failed": {"checkpoint-best-only-options": "possible"},
-    f"{_OPTIONS}\nINFO done": {"checkpoint-best-only-options": "possible"},
-    # This one still holds its repro's clue.
-    "ValueError: class_weight not supported for 3+ dimensional targets. Received: 3": {
-        "class-weight-3d-targets": "likely"
-    },
-    # Too little is left, or it goes on in another way.
-    _OPTIONS[:-24]: {},
-    f"{_OPTIONS}mat: ['signatures']": {},
-    f"{_OPTIONS}\nmat: ['signatures']": {},
-    "Error occurred when finalizing GeneratorDataset iterator: Python interpreter state": {},
-}
-
-_ALIAS = "AttributeError: module 'numpy' has no attribute 'object'."
-_TRACED = 'Traceback (most recent call last):\n  File "{}", line 3, in <module>\n    x = 1\n{}'
-_NOT_ALLOCATED = "ValueError: Tensor data is null. Run allocate_tensors() first"
-# Known messages that other libraries, and people's own mistakes, give too.
-SHARED = {
-    "IndexError: list index out of range": {},
-    _TRACED.format("train.py", _ALIAS): {},
-    _TRACED.format("site-packages/tensorflow/python/framework/dtypes.py", _ALIAS): {
-        "import-beside-numpy-1-24": "likely"
-    },
-    _NOT_ALLOCATED: {"lite-tensor-data-null": "possible"},
-    f"INFO: Created TensorFlow Lite XNNPACK delegate for CPU.\n{_NOT_ALLOCATED}": {
-        "lite-tensor-data-null": "likely"
-    },
-    "model.train_on_batch(x, y)\nUserWarning: The model does not have any trainable weights.": {},
-    "accuracy: 1.0000 - loss: 0.0000e+00\nUserWarning: Your input ran out of data": {},
 }

@@ -189,4 +189,4 @@ def test_a_conflict_that_pip_reports_is_answered_where_the_pair_was_measured(
     diagnose, line, answer
 ):
     log = f"Installing\nERROR: pip's dependency resolver does not take all into account.\n{line}\n"
-    assert [answer in fact.summary for fact in diagnose(log).facts] == [True] * bool(answer)
+    assert [answer in fact.summary for fact in diagnose(log).facts] == ([True] if answer else [])

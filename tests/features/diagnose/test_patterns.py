@@ -7,9 +7,10 @@ import pytest
 from hypothesis import assume, given, seed
 from hypothesis import strategies as st
 
-from tfrepro.features.diagnose.matching import find_matches
-from tfrepro.features.diagnose.patterns import LONGEST_RUN, for_browser, for_python
-from tfrepro.features.diagnose.rules import Rule, Wording
+from tfrepro.features.diagnose.matching import match_lines
+from tfrepro.features.diagnose.rules import Rule
+from tfrepro.features.diagnose.sources.patterns import LONGEST_RUN, for_browser, for_python
+from tfrepro.features.diagnose.windows import windows
 
 PORTABLE = [
     *(r"\Aab\Z", r"^b$", r"\bab\b", r"a\Bb", r"a{,2}b", r"a{2,}?b", r"a{b}", r"]\'\"\-"),
@@ -54,8 +55,17 @@ bodies = st.recursive(
 
 def lines_found(pattern, log):
     """Return the line on which `diagnose` finds the pattern, in a list that may be empty."""
-    wording = Wording(for_python(pattern), is_signature=True, raises=None, is_common=False)
-    return [match.line for match in find_matches([log], [Rule("r", (wording,), (), False)])]
+    rewritten = for_python(pattern)
+    line = (
+        "messages" if rewritten.spans_wraps else "messages by line",
+        "matches",
+        rewritten.source,
+        True,
+    )
+    best = {}
+    for window in windows([log]):
+        match_lines(window, [Rule("r", "r", [], line=line, needles=[rewritten.needles])], best)
+    return [match.line for match in best.values()]
 
 
 @pytest.mark.parametrize("pattern", PORTABLE + PYTHON_ONLY)

@@ -34,7 +34,7 @@ def project(tfrepro):
     return tfrepro
 
 
-def test_it_is_measured_stored_merged_compared_and_on_the_site(project, tmp_path):
+def test_it_is_measured_stored_merged_compared_diagnosed_and_on_the_site(project, tmp_path):
     job = shutil.copytree(project.root, tmp_path / "job")
     measured = project("survey", "toy", "--tf", "2.8,2.9", cwd=job)
     assert measured.stdout == "6 of 6 probes ran: 4 pass, 2 fail.\n"
@@ -53,6 +53,12 @@ def test_it_is_measured_stored_merged_compared_and_on_the_site(project, tmp_path
     assert {(each.probe, each.message, *each.releases) for each in errors} == {
         ("by-3", "the toy does not fit this release", "2.8.1"),
         ("by-2", "the toy does not fit this release", "2.9.4"),
+    }
+
+    diagnosed = project("diagnose", "ValueError: the toy does not fit this release", "--json").json
+    assert {(fact["kind"], fact["subject"], fact["headline"]) for fact in diagnosed["facts"]} == {
+        ("toy", "by-3", "This error was seen on TensorFlow 2.8."),
+        ("toy", "by-2", "This error was seen on TensorFlow 2.9."),
     }
 
     assert "surveys=packages api toy\n" in project("ci", "plan").stdout

@@ -9,9 +9,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from tfrepro.features.diagnose.patterns import WRAP
 from tfrepro.worker.echoes import ECHO
 
+# Stands for a line break that may be only a wrap: in the middle of a word, or in place of a space.
+WRAP = "\r"
 Stage = Literal["tidy", "echo", "fold"]
 
 
@@ -35,7 +36,7 @@ _MARGINS = (
     r"\d+\.\ds \d+ ",  # Kaggle
     r"[>│] ?",  # a quotation, or Rich's box
 )
-_NEW_RECORD = (
+_NEW_ENTRY = (
     r"\n|[IWEF](?:\d{4} | \S+:\d+\])|(?:INFO|WARNING|ERROR)\b|Traceback |File \"|Epoch \d"
     r"|[\w.]{1,200}(?:Error|Exception): "
 )
@@ -61,12 +62,16 @@ STEPS = (
     Step("echo", ECHO.pattern),
     Step("fold", r"\n +", "\n"),
     Step("fold", r"(?<! ) +(?=\n)"),
-    Step("fold", rf"\n(?!{_NEW_RECORD})", WRAP),
+    Step("fold", rf"\n(?!{_NEW_ENTRY})", WRAP),
 )
 
 
 def squeezed(log: str) -> str:
-    """Return the log in lower case without spaces or breaks, to look for needles in."""
+    """Return the log in lower case, without spaces or line breaks.
+
+    A needle is a plain piece of text in this form. Looking for one is much quicker than running a
+    pattern, and finds it however the log was wrapped.
+    """
     return _apply(log, {"tidy"}).replace(" ", "").replace("\n", "").lower()
 
 

@@ -7,10 +7,9 @@ from tfrepro.command_line import options, output
 from tfrepro.command_line.commands import ASK, Commands
 from tfrepro.command_line.declaring import Positional
 from tfrepro.command_line.output import OUT
-from tfrepro.features.diagnose import findings, result
+from tfrepro.features.diagnose import function
 from tfrepro.features.diagnose.reading import read_log
-from tfrepro.features.diagnose.text import show as show_matches
-from tfrepro.project.suite import Suite
+from tfrepro.features.diagnose.text import show
 
 commands = Commands()
 
@@ -24,11 +23,10 @@ def diagnose(
     json: options.Json = False,
 ) -> None:
     """Explain the errors in a log or a traceback."""
-
     if file == "-" and sys.stdin.isatty():
         output.log.info("Paste the error, then press Ctrl-D on a new line.")
-    found = findings.diagnose(read_log(file), Suite.find())
+    found = function.diagnose(read_log(file))
     if json:
-        output.print_json(result.of_diagnose(found))
+        output.print_json(found)
     else:
-        show_matches(OUT, found)
+        show(OUT, found)

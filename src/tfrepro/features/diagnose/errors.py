@@ -3,34 +3,35 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
-from tfrepro.features.diagnose.patterns import WRAP
+from tfrepro.features.diagnose.cleaning import WRAP
+from tfrepro.verdicts.errors import FRAME, Error
 
-# Beyond this, a line is cut.
+# Beyond this many characters, a message is cut.
 MAX_LENGTH = 4000
-ERROR = re.compile(
+# How far back a traceback is looked for, in characters.
+REACH = 30_000
+# How many different errors are looked up. Later ones are searched for known failures only.
+MAX_ERRORS = 200
+ERROR = (
     r"(?<![\w'\"`.])(?:\w{1,60}\.){0,8}"
     # Words that prose uses too count only at the start of a line.
     r"(?P<type>[A-Z]\w{0,60}(?:Error|Exception)|StopIteration"
     rf"|(?<![^\n{WRAP}])(?:Error|Exception|ERROR|error|Failed|The conflict is caused by))"
     rf"(?::[ {WRAP}]+| {{2,}}(?=Traceback)|(?<=\wError)(?=[\n{WRAP}]))"
 )
-FRAME = re.compile(
-    r"""(?:File "?|^ ?)(?P<file>[^\s"][^"\n\r]{0,300}?\.py)(?:", line|:\d| in )""", re.M
-)
-FIRST_OF_A_TRACEBACK = re.compile(r"Traceback \(most|^_{3,} .* _{3,}$", re.M)
-# How far back a traceback is looked for, in characters.
-REACH = 30_000
+# A log has no error unless it has one of these. See `cleaning.squeezed`.
+NEEDLES = ("error:", "exception:", "failed:", "by:", "traceback")
+# The line that starts an error has one of these.
+OPENING_NEEDLES = ("error", "exception", "failed:", "by:", "stopiteration")
+START_OF_A_TRACEBACK = r"(?m)Traceback \(most|^_{3,} .* _{3,}$"
 
 
 @dataclass(frozen=True)
-class LoggedError:
-    """One error. `type` is empty for a message that was pasted alone."""
+class LoggedError(Error):
+    """An error with its place in a log, and the text around it."""
 
-    line: int
-    type: str
-    message: str
+    line: int = 1
     # The text from the start of its traceback, or from the error before it, up to the message.
     before: str = ""
     # The text up to the message, whatever it holds.
@@ -41,43 +42,44 @@ class LoggedError:
     source: str = ""
 
     @property
-    def text(self) -> str:
-        """The type and the first line of the message."""
-        first = self.message.partition("\n")[0]
-        return ": ".join(filter(None, (self.type, first)))
+    def identity(self) -> str:
+        """What its repeats in the log share."""
+        return re.sub(r"[0-9]+", "", self.headline)
 
-    @cached_property
-    def frames(self) -> list[str]:
-        """The files that its traceback passes through, outermost first."""
-        return [found["file"].replace("\\", "/") for found in FRAME.finditer(self.before)]
-
-    @cached_property
-    def packages(self) -> list[set[str]]:
-        """For each frame, its package; or outside site-packages, the name of each folder."""
-        found = []
-        for frame in self.frames:
-            *above, inside = re.split(r"(?:site|dist)-packages/", frame)
-            found.append(set(inside.split("/")[:-1][: 1 if above else None]))
-        return found
+    def covers(self, line: int) -> bool:
+        """Say whether a line of the log is part of the message."""
+        return self.line <= line <= self.line + self.message.count("\n")
 
 
 def errors_in(messages: str, lines_before: int = 0) -> Iterator[LoggedError]:
     """Find the errors in text from `cleaning.messages`."""
-    text, line, counted, last_end = messages.replace(WRAP, "\n"), lines_before, 0, 0
-    for found in ERROR.finditer(messages):
-        if found.start() < last_end or text.startswith("Traceback", found.end()):
+    text = messages.replace(WRAP, "\n")
+    line, counted_to, last_end = lines_before, 0, 0
+    for opening in re.finditer(ERROR, messages):
+        start, end = opening.span()
+        has_message = opening[0].rstrip(f" {WRAP}").endswith(":")
+        if start < last_end or text.startswith("Traceback", end):
             continue
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
-        has_message = found[0].rstrip(f" {WRAP}").endswith(":")
-        if not has_message and text[found.start() - 1] != "\n":
+        if not has_message and text[start - 1] != "\n":
             continue
-        record = messages[found.end() : found.end() + MAX_LENGTH * has_message].partition("\n")[0]
-        before = text[max(last_end, found.start() - REACH) : found.start()]
-        starts = [start.start() for start in FIRST_OF_A_TRACEBACK.finditer(before)]
-        message = record.replace(WRAP, "\n").strip()
-        earlier = text[max(0, found.start() - REACH) : found.start()]
-        before, end = before[starts[-1] if starts else 0 :], messages.find("\n", found.end())
-        after = text[end : end + MAX_LENGTH].strip().partition("\n\n")[0]
-        yield LoggedError(line, found["type"], message, before, earlier, after)
-        last_end = found.end() + len(record.partition(WRAP)[0])
+        line += text.count("\n", counted_to, start)
+        counted_to = start
+
+        message = messages[end : end + MAX_LENGTH].partition("\n")[0] if has_message else ""
+        before = _last_traceback(text[max(last_end, start - REACH) : start])
+        next_line = messages.find("\n", end)
+        yield LoggedError(
+            type=opening["type"],
+            message=message.replace(WRAP, "\n").strip(),
+            frames=tuple(frame[0] for frame in re.finditer(FRAME, before)),
+            line=line,
+            before=before,
+            earlier=text[max(0, start - REACH) : start],
+            after=text[next_line : next_line + MAX_LENGTH].strip().partition("\n\n")[0],
+        )
+        last_end = end + len(message.partition(WRAP)[0])
+
+
+def _last_traceback(text: str) -> str:
+    starts = [found.start() for found in re.finditer(START_OF_A_TRACEBACK, text)]
+    return text[starts[-1] :] if starts else text

@@ -1,10 +1,8 @@
 """The versions of TensorFlow, Keras and Python that a log reveals."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
-from tfrepro.features.diagnose.errors import MAX_LENGTH
+from tfrepro.features.diagnose.result import LoggedVersions
 
 # For text in lower case. Each pattern begins with a plain word, which makes the search quick.
 _VERSION = r"(?P<version>\d\.\d{1,2}(?:\.\d{1,2})?)(?!\d)"
@@ -38,47 +36,31 @@ _SIGNS = {
 }
 
 
-@dataclass(frozen=True)
-class Installed:
-    """Each version that a log gives. Python's is a minor."""
-
-    tensorflow: str | None = None
-    keras: str | None = None
-    python: str | None = None
-
-
 class VersionReader:
-    """Notes the versions in a log, as it passes on its way to another reader."""
+    """Notes the versions in a log, a passage at a time."""
 
     def __init__(self) -> None:
+        # By the name of what is installed: the weight of the sign, and the version.
         self._best: dict[str, tuple[int, str]] = {}
 
     @property
-    def installed(self) -> Installed:
+    def versions(self) -> LoggedVersions:
         """What has been seen so far."""
         found = {name: version for name, (_, version) in self._best.items()}
         if python := found.get("python"):
             # Windows writes its folder as Python310.
-            found["python"] = f"{python[0]}.{python[1:].lstrip('.').partition('.')[0]}"
-        return Installed(**found)
+            minor = python[1:].lstrip(".").partition(".")[0]
+            found["python"] = f"{python[0]}.{minor}"
+        return LoggedVersions(**found)
 
-    def watch(self, pieces: Iterable[str]) -> Iterator[str]:
-        """Yield a log's pieces unchanged."""
-        rest = "\n"
-        for piece in pieces:
-            text = rest + piece.lower()
-            # A line that is not finished may end in half a version.
-            end = text.rfind("\n") + 1
-            self._read(text[:end])
-            # `pip show` gives a version on the line after the name.
-            rest = text[text.rfind("\n", 0, max(0, end - 1)) + 1 :]
-            rest = f"\n{rest[-MAX_LENGTH:]}"
-            yield piece
-        self._read(f"{rest}\n")
-
-    def _read(self, text: str) -> None:
+    def read(self, lines: str) -> None:
+        """Note the versions in some whole lines."""
+        text = f"\n{lines.lower()}\n"
         for name, signs in _SIGNS.items():
-            for weight, patterns in enumerate(signs if name in text else ()):
+            if name not in text:
+                continue
+            for weight, patterns in enumerate(signs):
                 found = [each for pattern in patterns for each in re.finditer(pattern, text)]
-                if found and weight >= self._best.get(name, (0, ""))[0]:
+                best_weight, _ = self._best.get(name, (0, ""))
+                if found and weight >= best_weight:
                     self._best[name] = weight, max(found, key=re.Match.end)["version"]

@@ -2,12 +2,18 @@
 
 from typing import Literal
 
-from tfrepro.features.diagnose import explanations as facts
-from tfrepro.features.diagnose.findings import Diagnosis
 from tfrepro.formats import Model
-from tfrepro.record.advice import Advice, advice_for
-from tfrepro.record.status import Status, status_of
-from tfrepro.record.text import ranges
+
+
+class Workaround(Model):
+    """A workaround, with the releases on which it does and does not help."""
+
+    name: str
+    text: str
+    works_on: str
+    fails_on: str
+    # Both of those in words.
+    status: str
 
 
 class KnownMatch(Model):
@@ -21,23 +27,64 @@ class KnownMatch(Model):
     quote: str
     shares_with: tuple[str, ...]
     tell: str | None
-    status: Status
+    # A value of `record.status.Status`, and the same in words.
+    status: str
+    status_text: str
     range: tuple[str, ...]
     appeared: str
     fixed: str
     cause: str
-    workarounds: tuple[Advice, ...]
+    # Those that work come first.
+    workarounds: tuple[Workaround, ...]
+    # Why there is no workaround, if there is none.
+    no_workaround: str | None
     source: str | None
 
 
 class KnownFact(Model):
     """What a survey says of an error in the log: versions explain it."""
 
-    kind: Literal["api", "package", "model"]
+    # `api`, `package`, `model`, or the name of another survey.
+    kind: str
     subject: str
+    # The headline and the details, a line for each.
     summary: str
+    headline: str
+    details: tuple[str, ...]
+    # For a package, what works beside each surveyed release of TensorFlow.
+    works_with: dict[str, str]
     line: int
     quote: str
+
+
+class UnexplainedError(Model):
+    """An error that no known failure and no fact explains. A hint blames no version."""
+
+    line: int
+    quote: str
+    hints: tuple[str, ...]
+
+
+class LoggedVersions(Model):
+    """The versions that the log shows. Python's is a minor version."""
+
+    tensorflow: str | None = None
+    keras: str | None = None
+    python: str | None = None
+
+
+class Caveat(Model):
+    """A reason why the answers may not hold for the versions in the log."""
+
+    # The version was not measured, or it was and the error was not seen on it.
+    code: Literal["not-measured", "not-seen"]
+    part: Literal["TensorFlow", "Keras", "Python"]
+    version: str
+    # For `not-measured`: the minor versions that were, oldest first, and beside which TensorFlow.
+    measured: tuple[str, ...] = ()
+    beside: str | None = None
+    # For `not-seen`: the repros and subjects that it is about.
+    subjects: tuple[str, ...] = ()
 
 
 class DiagnoseResult(Model):
@@ -45,45 +92,9 @@ class DiagnoseResult(Model):
 
     matches: tuple[KnownMatch, ...]
     facts: tuple[KnownFact, ...]
+    # The texts of the hints in `unexplained`, and the quotes of its errors that have none.
     hints: tuple[str, ...]
     unmatched: tuple[str, ...]
-
-
-def of_diagnose(found: Diagnosis) -> DiagnoseResult:
-    """Describe the matches in a log."""
-    matches = (
-        KnownMatch(
-            repro=each.match.repro,
-            title=each.cpu.repro.title,
-            confidence=each.match.confidence,
-            confirmed=each.match.is_confirmed,
-            line=each.match.line,
-            quote=each.match.quote,
-            shares_with=tuple(each.shares_with),
-            tell=each.cpu.repro.settings.diagnose.tell,
-            status=status_of(each.cpu, each.gpu),
-            range=tuple(ranges.ranges_seen(each.cpu, each.gpu)),
-            appeared=ranges.appeared(each.cpu, each.cpu.rows[0]),
-            fixed=ranges.fixed(each.cpu, each.cpu.rows[0]),
-            cause=each.cpu.repro.cause,
-            workarounds=tuple(advice_for(each.cpu, each.gpu)),
-            source=each.cpu.repro.settings.source,
-        )
-        for each in found.matches
-    )
-    known = (
-        KnownFact(
-            kind=told.kind,
-            subject=told.subject,
-            summary=told.summary,
-            line=fact.error.line,
-            quote=facts.quote(fact.error),
-        )
-        for fact, told in zip(found.facts, map(facts.tell, found.facts), strict=True)
-    )
-    return DiagnoseResult(
-        matches=tuple(matches),
-        facts=tuple(known),
-        hints=tuple(facts.hint(each, found.installed.tensorflow) for each in found.hints),
-        unmatched=tuple(map(facts.quote, found.unmatched)),
-    )
+    unexplained: tuple[UnexplainedError, ...]
+    versions: LoggedVersions
+    caveats: tuple[Caveat, ...]

@@ -1,72 +1,161 @@
-"""Collect what to look for in a log, for each repro."""
+"""The format of the table of rules. It is plain data, which the site's box reads too.
 
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+A rule says: where these tests pass, give this answer. For example, this one answers an error whose
+message starts with certain words, unless its traceback passes through PyTorch:
 
-from tfrepro.features.diagnose.patterns import Pattern, for_python, loosened
-from tfrepro.project.catalogue.repro import Repro
+    Rule(
+        topic="package six",
+        answer="six has no moves",
+        requires=[
+            [Test("words", "begins", "no module named six moves ")],
+            [Test("packages", "contains", " torch ", expected=False)],
+        ],
+    )
 
+`sources/` writes the rules, `table.py` keeps them, and `matching.py` applies them.
+"""
 
-@dataclass(frozen=True)
-class Wording:
-    """One message that a failure may print."""
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypedDict
 
-    pattern: Pattern
-    # One of the repro's own signatures, rather than a wider pattern for `diagnose`.
-    is_signature: bool
-    # The exception's name.
-    raises: Pattern | None
-    # Other failures say the same, or it is not whole, so that without a clue it proves little.
-    is_common: bool
-    # Without a clue it proves nothing at all.
-    needs_clue: bool = False
+from tfrepro.hashing import digest
 
-
-@dataclass(frozen=True)
-class Rule:
-    """A failure's messages, and the clues that confirm them."""
-
-    repro: str
-    wordings: tuple[Wording, ...]
-    clues: tuple[Pattern, ...]
-    # A logged line is seldom what stopped the program, so it is listed after what may have.
-    is_log: bool
-
-
-def rules_for(
-    repros: Iterable[Repro],
-    notify: Callable[[str], None],
-    rewrite: Callable[[str], Pattern | None] = for_python,
-) -> list[Rule]:
-    """Make each repro's rule. If `rewrite` refuses a pattern, leave it out and tell `notify`."""
-    rules = (_rule(repro, notify, rewrite) for repro in repros)
-    return [rule for rule in rules if rule.wordings]
+Comparison = Literal[
+    "equals",
+    "begins",
+    "contains",
+    # The text is a piece of the value, though its last word may be cut short.
+    "is in",
+    # The text begins with the value, or is the value cut short.
+    "agrees",
+    # The value is a regular expression. Its named groups become values of the match.
+    "matches",
+    # The same, anywhere within `NEAR` lines. This is for a rule with a `line`.
+    "near",
+]
+# A clue counts within this many lines of the message; further off it belongs to another error.
+NEAR = 200
 
 
-def _rule(
-    repro: Repro, notify: Callable[[str], None], rewrite: Callable[[str], Pattern | None]
-) -> Rule:
-    def usable(text: str) -> Pattern | None:
-        if not (pattern := rewrite(text)):
-            notify(
-                f"{repro.path}: the site leaves out {text!r}, which a browser may read differently;"
-                " `tfrepro diagnose` still uses it"
-            )
-        return pattern
+class Test(NamedTuple):
+    """A question about some text: a part of an error in `parts.py`, or a view of the whole log."""
 
-    extra = repro.settings.diagnose
-    sources = [(s.pattern, s.raises, True) for s in repro.signatures if s.pattern or s.raises]
-    sources += [(pattern, None, False) for pattern in extra.patterns]
-    wordings, partial = [], []
-    for message, raises, is_signature in sources:
-        name = re.escape(raises.rpartition(".")[2]) if raises else None
-        if pattern := usable(message or rf"\b{name}\b"):
-            is_common = bool(extra.clues) or not message
-            named = usable(name) if name else None
-            needs_clue = bool(extra.clues) and not is_signature
-            wordings.append(Wording(pattern, is_signature, named, is_common, needs_clue))
-            if message and (loose := loosened(message, rewrite)):
-                partial.append(Wording(loose, False, named, True, bool(extra.clues)))
-    clues = tuple(filter(None, map(usable, extra.clues)))
-    return Rule(repro.id, (*wordings, *partial), clues, is_log=repro.kind == "log")
+    text: str
+    comparison: Comparison
+    value: str
+    expected: bool = True
+
+    def negated(self) -> "Test":
+        """Make the test that passes where this one fails."""
+        return self._replace(expected=not self.expected)
+
+
+class Rule(NamedTuple):
+    """One way to recognise a cause."""
+
+    # Of the rules with one topic, only the match with the lowest rank counts.
+    topic: str
+    # The key of its answer in the table.
+    answer: str
+    # In each list, at least one test must pass. They are tried in order.
+    requires: Sequence[Sequence[Test]]
+    rank: int = 0
+    # What a match shows, such as its confidence.
+    values: Mapping[str, str] = {}
+    # The rule is tried on each line that this test matches. Without one, it is tried on each error.
+    line: Test | None = None
+    # In each list, one word is in any log that the rule matches. See `cleaning.squeezed`.
+    needles: Sequence[Sequence[str]] = ()
+
+
+class Coverage(TypedDict):
+    """The minor versions of TensorFlow that an answer rests on."""
+
+    measured: list[str]
+    # Those among them on which the error was not seen.
+    unaffected: list[str]
+
+
+class Failure(Coverage):
+    """The answer that names a repro."""
+
+    type: Literal["failure"]
+    # The fields of `KnownMatch` that do not depend on the log.
+    fields: dict[str, Any]
+
+
+class Fact(Coverage):
+    """The answer that versions explain an error, by what a survey saw."""
+
+    type: Literal["fact"]
+    kind: str
+    subject: str
+    headline: str
+    details: list[str]
+    # Lower comes first: a file or a package, then the name that it lacks, then what is doubtful.
+    order: int
+    # For a package, what works beside each release of TensorFlow.
+    works_with: dict[str, str]
+    # What the site needs in order to link to the measurements.
+    evidence: list[str]
+
+
+class Hint(TypedDict):
+    """The answer that names a cause other than versions."""
+
+    type: Literal["hint"]
+    text: str
+
+
+class LookUp(TypedDict):
+    """An answer that depends on a name or a version in the error, and so cannot be listed."""
+
+    type: Literal["look-up"]
+    # A key of `look_ups.FUNCTIONS`. It is called once for an error, with all of its matches.
+    function: str
+    arguments: list[Any]
+
+
+Answer = Failure | Fact | Hint | LookUp
+FIRST, AFTER_ITS_PACKAGE, DOUBTFUL = range(3)
+
+
+@dataclass
+class Rules:
+    """Some rules, and their answers by key."""
+
+    rules: list[Rule] = field(default_factory=list)
+    answers: dict[str, Answer] = field(default_factory=dict)
+
+    def key_of(self, answer: Answer) -> str:
+        """Keep an answer once, and return the key by which rules refer to it."""
+        key = digest(repr(answer))
+        self.answers[key] = answer
+        return key
+
+
+def fact(kind: str, subject: str, headline: str, details: list[str], order: int = FIRST) -> Fact:
+    """Make a fact that is bound to no release."""
+    return Fact(
+        type="fact",
+        kind=kind,
+        subject=subject,
+        headline=headline,
+        details=details,
+        order=order,
+        works_with={},
+        evidence=[],
+        measured=[],
+        unaffected=[],
+    )
+
+
+def hint(text: str) -> Hint:
+    """Make a hint."""
+    return Hint(type="hint", text=text)
+
+
+def look_up(function: str, arguments: Sequence[Any] = ()) -> LookUp:
+    """Make an answer that is looked up when a rule matches."""
+    return LookUp(type="look-up", function=function, arguments=list(arguments))

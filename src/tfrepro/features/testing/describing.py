@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tfrepro.features.diagnose.result import of_diagnose
 from tfrepro.features.testing import words
 from tfrepro.features.testing.failures import FailureGroup
 from tfrepro.features.testing.lines import tally
@@ -85,7 +84,7 @@ def _release(report: TestReport, column: Column) -> TestedRelease:
 
 
 def _error(group: FailureGroup) -> SharedError:
-    known = of_diagnose(group.diagnosis)
+    known = group.diagnosis
     return SharedError(
         detail=group.example.detail,
         tests=_named((test, tf) for test, releases in group.tests.items() for tf in releases),

@@ -1,12 +1,12 @@
-"""A project's failed tests, grouped by their error, with what the record knows of each."""
+"""A project's failed tests, grouped by their error, with what `diagnose` knows of each."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tfrepro.features.diagnose.findings import Diagnoser, Diagnosis
+from tfrepro.features.diagnose.function import diagnose
+from tfrepro.features.diagnose.result import DiagnoseResult
 from tfrepro.features.testing.report import TestReport
-from tfrepro.project.suite import Suite
 from tfrepro.verdicts.evidence import fingerprint
 from tfrepro.verdicts.tests import TestResult
 
@@ -23,7 +23,7 @@ class FailureGroup:
     tests: dict[str, list[str]]
     # Whether any of them is fine on the release that changes are counted from.
     is_new: bool
-    diagnosis: Diagnosis
+    diagnosis: DiagnoseResult
 
     @property
     def releases(self) -> set[str]:
@@ -31,22 +31,23 @@ class FailureGroup:
         return {tf for releases in self.tests.values() for tf in releases}
 
 
-def group_failures(report: TestReport, suite: Suite) -> list[FailureGroup]:
+def group_failures(report: TestReport) -> list[FailureGroup]:
     """Group the failures: new ones first, and then those that hit most tests."""
     examples: dict[str, TestResult] = {}
     tests: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, row in report.grid.items():
         for tf, result in row.items():
             if result.is_bad:
-                examples.setdefault(key := fingerprint(_PLACE.sub("", result.detail)), result)
+                key = fingerprint(_PLACE.sub("", result.detail))
+                examples.setdefault(key, result)
                 tests[key][name].append(tf)
-    diagnoser, regressed = Diagnoser(suite), {name for name, _ in report.regressions}
+    regressed = {name for name, _ in report.regressions}
     groups = (
         FailureGroup(
             example,
             dict(tests[key]),
             is_new=not regressed.isdisjoint(tests[key]),
-            diagnosis=diagnoser.diagnose([example.traceback]),
+            diagnosis=diagnose(example.traceback),
         )
         for key, example in examples.items()
     )

@@ -64,7 +64,7 @@ def test(
     asked = Request([os.fspath(path)], tf, how, backend, jobs, shard=shard, drop_envs=drop_envs)
     suite = Suite.find()
     report = job.test(suite, asked, baseline)
-    return describe(report, group_failures(report, suite))
+    return describe(report, group_failures(report))
 
 
 # Otherwise pytest would run it as a test of any module that imports it.

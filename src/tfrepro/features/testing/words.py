@@ -3,24 +3,20 @@
 from collections.abc import Iterator
 
 from tfrepro import versions
-from tfrepro.features.diagnose import explanations
-from tfrepro.features.diagnose.pairings import PairingFact
 from tfrepro.features.testing.failures import FailureGroup
-from tfrepro.record.advice import advice_for
-from tfrepro.record.surveys.packages import words
 
 
 def known(group: FailureGroup) -> Iterator[str]:
     """Yield a line for each thing that `diagnose` knows of the error."""
-    for found in group.diagnosis.matches:
-        repro, advice = found.cpu.repro, advice_for(found.cpu, found.gpu)
-        workaround = f" Workaround: {advice[0].text} ({advice[0].status})" if advice else ""
-        known = f"Known ({found.match.confidence}): {repro.title}"
-        yield f"{known}; see `tfrepro show {repro.id}`.{workaround}"
+    for match in group.diagnosis.matches:
+        line = f"Known ({match.confidence}): {match.title}; see `tfrepro show {match.repro}`."
+        if match.workarounds:
+            best = match.workarounds[0]
+            line += f" Workaround: {best.text} ({best.status})"
+        yield line
+    minors = set(map(versions.minor, group.releases))
     for fact in group.diagnosis.facts:
-        yield explanations.tell(fact).headline
-        across = fact.across.items() if isinstance(fact, PairingFact) else ()
-        minors = set(map(versions.minor, group.releases))
-        for tf, measured in across:
+        yield fact.headline
+        for tf, working in fact.works_with.items():
             if versions.minor(tf) in minors:
-                yield f"{fact.subject} with {tf}: {words.working(measured)}."
+                yield f"{fact.subject} with {tf}: {working}."

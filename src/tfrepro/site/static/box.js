@@ -8,7 +8,7 @@
   const idle = status.textContent;
   // lookup.js needs the first group as soon as it runs.
   const SCRIPTS = [
-    ["known", "surveyed", "topics", "names-about", "survey", "match", "errors", "recorded", "missing", "diagnose", "search"],
+    ["known", "topics", "names-about", "survey", "match", "errors", "missing", "diagnose", "search"],
     ["lookup"],
   ];
   let latest;
@@ -25,8 +25,8 @@
     await load();
     const { sections, count } = await diagnoseLog(log);
     const found = isQuestion(text) ? await searchFor(text) : [];
-    if (count) return [[...sections, ...found], `The record has ${count} ${count > 1 ? "answers" : "answer"}.`];
-    if (found.length) return [found, "See below for what the record has on this."];
+    if (count) return [[...sections, ...found], `Found ${count} ${count > 1 ? "answers" : "answer"}.`];
+    if (found.length) return [found, "See below for what is known of this."];
     if (isQuestion(text)) return [[], "No name, package, format or failure has these words. For an error, paste all of it."];
     return [[], "No known failure matches. `tfrepro diagnose` reads more kinds of error. If a short script shows this one, `tfrepro bisect script.py` finds the release and the package that brought it."];
   }
@@ -36,7 +36,7 @@
     const asking = (latest = answer(box.value));
     const [sections, summary] = await asking.catch((error) => {
       if (error instanceof Error) reportError(error);
-      return [[], "Part of the record could not be loaded. Try again."];
+      return [[], "Part of the data could not be loaded. Try again."];
     });
     if (asking !== latest) return;
     place.replaceChildren(...sections);

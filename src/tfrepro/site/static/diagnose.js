@@ -1,28 +1,38 @@
 // What the box answers to a log.
 "use strict";
 
-/** What the surveys say of a log's errors, once for each subject. A file or a package comes first. */
-async function findFacts(errors, { pairings, loads, missing, cards }) {
-  const facts = errors.flatMap((error) =>
-    [...loadCards(error, loads), ...pairingCards(error, pairings)].map((number) => ({ ...cards[number], line: error.line })),
-  );
-  const names = await Promise.all(errors.map((error) => missingName(error, missing)));
-  for (const [index, name] of names.entries()) {
-    if (name) facts.push({ ...name, kind: "api", subject: nameAsked(name), link: namePage(nameAsked(name)), line: errors[index].line });
+// The order of a fact about a name: after a file or a package, and before what is doubtful.
+const AFTER_ITS_PACKAGE = 1;
+
+/** What the surveys say of one error. */
+async function factsAbout(error) {
+  const answers = matchError(error, KNOWN).map(({ rule, values }) => ({ ...KNOWN.answers[rule.answer], values, line: error.line }));
+  const facts = answers.filter(({ type }) => type === "fact");
+  const requests = answers.filter(({ type }) => type === "look-up");
+  for (const name of await missingNames(error, requests, KNOWN.reading)) {
+    const subject = nameAsked(name);
+    facts.push({ ...name, kind: "api", subject, link: namePage(subject), order: AFTER_ITS_PACKAGE, line: error.line });
   }
-  return [...Map.groupBy(facts, ({ kind, subject }) => `${kind} ${subject}`).values()].map(([first]) => first);
+  return facts;
+}
+
+/** What the surveys say of a log's errors, once for each subject, best first. */
+async function findFacts(errors) {
+  const facts = (await Promise.all(errors.map(factsAbout))).flat();
+  const bySubject = Map.groupBy(facts, ({ kind, subject }) => `${kind} ${subject}`);
+  return [...bySubject.values()].map(([first]) => first).sort((a, b) => a.order - b.order || a.line - b.line);
 }
 
 /** A card whose heading links its evidence. `data` tells it from the others. */
 function card(badge, href, title, data, ...body) {
-  const heading = element("h3", {}, element("span", { className: `badge ${badge}` }, badge), " ", element("a", { href }, ...prose(title)));
+  const heading = element("h3", {}, element("span", { className: `badge ${badge}` }, badge), " ", element(href ? "a" : "span", { href }, ...prose(title)));
   const made = element("article", { className: "card match" }, heading, ...body);
   Object.assign(made.dataset, data);
   return made;
 }
 
 function failureCard({ repro, confidence }) {
-  const { title, tell, status, ranges, cause, workaround } = KNOWN.failures[repro];
+  const { title, tell, status, ranges, cause, workaround } = KNOWN.answers[repro];
   const part = (name, text) => text && element("p", {}, element("b", {}, `${name}: `), ...prose(text));
   const doubt = "The message is a common one or is not whole, and nothing near it confirms this cause.";
   return card(
@@ -40,17 +50,17 @@ function failureCard({ repro, confidence }) {
 }
 
 async function factCard(fact) {
-  const { kind, subject, link, summary, isDoubtful } = fact;
-  const body = kind === "api" ? await nameNodes(fact) : summary.split("\n").map((line) => element("p", {}, ...prose(line)));
-  const doubt = "Nothing here names TensorFlow or Keras; this holds only if it is theirs.";
+  const { kind, subject, link, lines, isDoubtful } = fact;
+  const body = kind === "api" ? await nameNodes(fact) : lines.map((line) => element("p", {}, ...prose(line)));
+  const doubt = "This applies only if the object comes from TensorFlow or Keras.";
   return card("measured", link, subject, { [kind]: subject }, ...body, isDoubtful && element("p", { className: "small" }, doubt));
 }
 
-/** A section for each line that the record knows, in the terminal's order, and how many cards they hold. */
+/** A section for each line that has an answer, in the terminal's order, and how many cards they hold. */
 async function diagnoseLog(log) {
-  const cleaned = cleanLog(log, KNOWN.steps);
-  const matches = findMatches(log, KNOWN, cleaned);
-  const facts = await findFacts(findErrors(log, cleaned, SURVEYED.errors), SURVEYED);
+  const cleaned = cleanLog(log, KNOWN.reading);
+  const matches = matchLines(cleaned, KNOWN).map(({ rule, values, line }) => ({ repro: rule.topic, confidence: values.confidence, line }));
+  const facts = await findFacts(findErrors(log, cleaned, KNOWN.reading));
   const only = (wanted) => matches.filter(({ confidence }) => confidence === wanted);
   const found = [...only("likely"), ...facts, ...only("possible")];
   const sections = [...Map.groupBy(found, ({ line }) => line)].map(async ([line, answers]) => {

@@ -1,41 +1,101 @@
-// The browser's version of features/diagnose/errors.py. `rules` holds its patterns.
+// Reads a log as features/diagnose/cleaning.py, errors.py and parts.py do. `reading` holds their patterns.
 "use strict";
 
-const regex = ([source, flags], more = "") => new RegExp(source, flags + more);
+const compiled = new Map();
 
-/** The different errors in a log from `cleanLog`. A line or two counts as one, even without a type. */
-function findErrors(log, { messages, context }, rules) {
+function regex([source, flags], more = "") {
+  const key = `${flags}${more}/${source}`;
+  if (!compiled.has(key)) compiled.set(key, new RegExp(source, flags + more));
+  return compiled.get(key);
+}
+
+const substitute = (text, steps) => steps.reduce((done, [pattern, by]) => done.replace(regex(pattern, "g"), by), text);
+const countBreaks = (text) => text.split(/[\r\n]/).length - 1;
+
+/** The log without the source that it echoes, and with it. A wrapped line ends in `\r`. */
+function cleanLog(log, reading) {
+  const blank = (echo, kept) => kept + "\n".repeat(countBreaks(echo) - countBreaks(kept));
+
+  function clean(stages) {
+    let text = `\n${log}\n`;
+    for (const { stage, pattern, replacement } of reading.cleaning) {
+      if (stages.includes(stage)) text = text.replace(regex([pattern, "gm"]), stage === "echo" ? blank : replacement);
+    }
+    return text;
+  }
+
+  return { messages: clean(["tidy", "echo", "fold"]), context: clean(["tidy", "fold"]) };
+}
+
+/** The different errors in a log. A log of up to three lines is taken for one, even without its type. */
+function findErrors(log, { messages, context }, reading) {
   const text = messages.replaceAll("\r", "\n");
-  const echoed = context.split(/[\r\n]/);
+  const contextLines = context.split(/[\r\n]/);
   const errors = new Map();
 
-  function add(line, type, message, before, after) {
-    const frames = Array.from(before.matchAll(regex(rules.frame, "g")), ({ groups }) => groups.file.replaceAll("\\", "/"));
-    const packages = frames.map((frame) => {
-      const parts = frame.split(/(?:site|dist)-packages\//);
-      return parts.at(-1).split("/").slice(0, -1).slice(0, parts.length > 1 ? 1 : undefined);
-    });
-    const source = frames.length ? echoed.slice(Math.max(0, line - 3), line).join("\n") : "";
-    const key = `${type}: ${message.split("\n")[0]}`.replace(/\d+/g, "");
-    if (!errors.has(key)) errors.set(key, { line, type, message, before, after, source, frames, packages });
+  function add(line, type, message, before = "", earlier = "", after = "") {
+    const files = Array.from(before.matchAll(regex(reading.frame, "g")), ({ groups }) => groups.file.replaceAll("\\", "/"));
+    const source = files.length ? contextLines.slice(Math.max(0, line - 3), line).join("\n") : "";
+    const identity = `${type}: ${message.split("\n")[0]}`.replace(/\d+/g, "");
+    if (!errors.has(identity)) errors.set(identity, { line, type, message, before, earlier, after, source, files });
   }
 
-  let [line, counted, lastEnd] = [0, 0, 0];
-  for (const { 0: opening, index: start, groups } of messages.matchAll(regex(rules.error, "g"))) {
+  let [line, countedTo, lastEnd] = [0, 0, 0];
+  for (const { 0: opening, index: start, groups } of messages.matchAll(regex(reading.error, "g"))) {
     const end = start + opening.length;
     const hasMessage = opening.trimEnd().endsWith(":");
-    if (errors.size >= rules.most) break;
-    if (start < lastEnd || text.startsWith("Traceback", end) || !(hasMessage || text[start - 1] === "\n")) continue;
-    line += countBreaks(text.slice(counted, start));
-    counted = start;
-    const record = messages.slice(end, end + rules.length * hasMessage).split("\n")[0];
-    const earlier = text.slice(Math.max(lastEnd, start - rules.reach), start);
-    const before = earlier.slice([...earlier.matchAll(regex(rules.traceback, "g"))].at(-1)?.index);
-    const next = messages.indexOf("\n", end);
-    const after = text.slice(next, next + rules.length).trim().split("\n\n")[0];
-    add(line, groups.type, record.replaceAll("\r", "\n").trim(), before, after);
-    lastEnd = end + record.split("\r")[0].length;
+    if (errors.size >= reading.maxErrors) break;
+    if (start < lastEnd || text.startsWith("Traceback", end)) continue;
+    if (!hasMessage && text[start - 1] !== "\n") continue;
+    line += countBreaks(text.slice(countedTo, start));
+    countedTo = start;
+
+    const message = hasMessage ? messages.slice(end, end + reading.maxLength).split("\n")[0] : "";
+    const sinceLastError = text.slice(Math.max(lastEnd, start - reading.reach), start);
+    const lastTraceback = [...sinceLastError.matchAll(regex(reading.startOfATraceback, "g"))].at(-1);
+    const earlier = text.slice(Math.max(0, start - reading.reach), start);
+    const nextLine = messages.indexOf("\n", end);
+    const after = text.slice(nextLine, nextLine + reading.maxLength).trim().split("\n\n")[0];
+    add(line, groups.type, message.replaceAll("\r", "\n").trim(), sinceLastError.slice(lastTraceback?.index), earlier, after);
+    lastEnd = end + message.split("\r")[0].length;
   }
-  if (!errors.size && log.trim().split("\n").length <= 3) add(1, "", text.trim().slice(0, rules.length), "", "");
-  return [...errors.values()].filter(({ message }) => regex(rules.skipped).exec(message)?.index !== 0);
+  if (!errors.size && log.trim().split("\n").length <= 3) add(1, "", text.trim().slice(0, reading.maxLength));
+  return [...errors.values()];
+}
+
+/** The parts of an error that a rule can test, by name. */
+function partsOf({ type, message, before, earlier, after, source, files }, reading) {
+  const onOneLine = (text) => text.trim().replace(/\s+/g, " ");
+
+  function normalise(text) {
+    const words = substitute(text, reading.normalising).toLowerCase().match(regex(reading.word, "g")) ?? [];
+    return words.map((word) => `${word} `).join("");
+  }
+
+  function packagesOf(file) {
+    const pieces = file.split(/(?:site|dist)-packages\//);
+    const folders = pieces.at(-1).split("/").slice(0, -1);
+    return (pieces.length > 1 ? folders.slice(0, 1) : folders).map((name) => ` ${name} `).join("");
+  }
+
+  const paragraph = `${message}\n${after}`;
+  const wrapped = paragraph.split(regex(reading.cause));
+  const innermost = onOneLine(wrapped.length > 1 ? wrapped.at(-1) : message).split(reading.omission).at(-1);
+  const cause = innermost.replace(regex(reading.typeInAMessage), "");
+  return {
+    type,
+    message,
+    "one line": onOneLine(message.replaceAll("`", "")),
+    words: normalise(message),
+    paragraph,
+    cause,
+    "cause words": normalise(cause),
+    "cause sentence": normalise(cause.split(regex(reading.endOfASentence))[0]),
+    traceback: before + message,
+    source: `${source}\n${message}`,
+    earlier,
+    packages: files.map(packagesOf).join(""),
+    "last package": files.slice(-1).map(packagesOf).join(""),
+    "last file": files.length ? `${files.at(-1)}\n` : "",
+  };
 }

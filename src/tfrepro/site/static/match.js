@@ -1,62 +1,75 @@
-// The browser's version of features/diagnose/matching.py. `known` holds its steps and patterns.
+// The matcher, as in features/diagnose/matching.py. features/diagnose/rules.py explains a rule.
 "use strict";
 
-const countBreaks = (text) => text.split(/[\r\n]/).length - 1;
+const COMPARISONS = {
+  equals: (text, value) => text === value,
+  begins: (text, value) => text.startsWith(value),
+  contains: (text, value) => text.includes(value),
+  "is in": (text, value) => value.includes(text.trimEnd()),
+  agrees: (text, value) => text.startsWith(value) || value.startsWith(text.trimEnd()),
+};
 
-/** The log without the source that it echoes, and with it. A wrapped line ends in `\r`. */
-function cleanLog(log, steps) {
-  const blank = (echo, kept) => kept + "\n".repeat(countBreaks(echo) - countBreaks(kept));
-  const clean = (stages) =>
-    steps
-      .filter(({ stage }) => stages.includes(stage))
-      .reduce(
-        (text, { stage, pattern, replacement }) =>
-          text.replace(new RegExp(pattern, "gm"), stage === "echo" ? blank : replacement),
-        `\n${log}\n`,
-      );
-  return { messages: clean(["tidy", "echo", "fold"]), context: clean(["tidy", "fold"]) };
+const holds = (rule, passes) => rule.requires.every((tests) => tests.some(passes));
+
+/** The best match of each topic. `matchOf` gives a rule's line and values, if it matches. */
+function bestMatches(rules, matchOf) {
+  const best = new Map();
+  for (const rule of rules) {
+    const isBetter = !best.has(rule.topic) || rule.rank < best.get(rule.topic).rule.rank;
+    const match = isBetter && matchOf(rule);
+    if (match) best.set(rule.topic, { rule, ...match });
+  }
+  return [...best.values()];
 }
 
-/** The known failures that match a log, best first. */
-function findMatches(log, known, { messages, context } = cleanLog(log, known.steps)) {
-  const squeezed = context.replace(/[ \r\n]/g, "").toLowerCase();
+/** Try the rules for errors on one error. */
+function matchError(error, { rules, reading }) {
+  const parts = partsOf(error, reading);
+  return bestMatches(rules.filter((rule) => !rule.line), (rule) => {
+    const values = { ...rule.values };
 
-  function linesWith({ source, spans_wraps }, folded) {
-    const text = spans_wraps ? folded : folded.replaceAll("\r", "\n");
-    let line = 0;
-    let counted = 0;
-    return Array.from(text.matchAll(new RegExp(source, "gu")), ({ index }) => {
-      line += countBreaks(text.slice(counted, index));
-      counted = index;
-      return line;
-    });
-  }
-
-  const seen = new Map();
-  function isNear(pattern, line) {
-    if (!seen.has(pattern.source)) seen.set(pattern.source, linesWith(pattern, context));
-    return seen.get(pattern.source).some((other) => Math.abs(other - line) <= known.near);
-  }
-
-  const best = new Map();
-  for (const { repro, wordings, clues, is_log } of known.rules) {
-    for (const { pattern, raises, is_common, is_signature, needs_clue } of wordings) {
-      if (!pattern.needles.some((needle) => squeezed.includes(needle))) continue;
-      for (const line of linesWith(pattern, messages)) {
-        const isAnotherException = (sign) => raises && isNear(sign, line) && !isNear(raises, line);
-        if (is_common && isAnotherException(known.traceback)) continue;
-        const confirmed = clues.some((clue) => isNear(clue, line));
-        const isForeign = is_common && !isNear(known.ours, line) && (isNear(known.traceback, line) || isAnotherException(known.raised));
-        if (!confirmed && (needs_clue || isForeign)) continue;
-        const doubtful = is_common && !confirmed;
-        // Lower is better.
-        const rank = 8 * doubtful + 4 * is_log + 2 * !confirmed + !is_signature;
-        if (rank < (best.get(repro)?.rank ?? Infinity)) {
-          best.set(repro, { repro, confidence: doubtful ? "possible" : "likely", line, rank });
-        }
-      }
+    function passes([part, comparison, value, expected]) {
+      if (comparison !== "matches") return COMPARISONS[comparison](parts[part], value) === expected;
+      const found = regex(value).exec(parts[part]);
+      Object.assign(values, found?.groups);
+      return Boolean(found) === expected;
     }
+
+    return holds(rule, passes) && { line: error.line, values };
+  });
+}
+
+/** Try the rules for lines on a log from `cleanLog`. The best match comes first. */
+function matchLines(cleaned, { rules, reading }) {
+  const squeezed = cleaned.context.replace(/[ \r\n]/g, "").toLowerCase();
+  const found = new Map();
+
+  function linesMatching([view, , pattern]) {
+    const key = `${view} ${pattern}`;
+    if (!found.has(key)) {
+      const folded = view.startsWith("messages") ? cleaned.messages : cleaned.context;
+      const text = view.endsWith(" by line") ? folded.replaceAll("\r", "\n") : folded;
+      const lines = [];
+      let [line, countedTo] = [0, 0];
+      for (const { index } of text.matchAll(regex(pattern, "g"))) {
+        line += countBreaks(text.slice(countedTo, index));
+        countedTo = index;
+        lines.push(line);
+      }
+      found.set(key, lines);
+    }
+    return found.get(key);
   }
-  const order = (a, b) => a.rank - b.rank || a.line - b.line || (a.repro < b.repro ? -1 : 1);
-  return [...best.values()].sort(order);
+
+  function passesAt(line, test) {
+    const [, , , expected] = test;
+    return linesMatching(test).some((other) => Math.abs(other - line) <= reading.near) === expected;
+  }
+
+  const matches = bestMatches(rules.filter((rule) => rule.line), (rule) => {
+    if (!rule.needles.every((needles) => needles.some((needle) => squeezed.includes(needle)))) return;
+    const line = linesMatching(rule.line).find((each) => holds(rule, (test) => passesAt(each, test)));
+    return line && { line, values: rule.values };
+  });
+  return matches.sort((a, b) => a.rule.rank - b.rule.rank || a.line - b.line || (a.rule.topic < b.rule.topic ? -1 : 1));
 }

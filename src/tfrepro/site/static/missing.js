@@ -1,32 +1,35 @@
-// Finds the name that an error misses. It tries only the first meaning of those that
-// features/diagnose/missing.py tries, and so says less than that does, but nothing else.
+// Looks up the name that an error misses, as features/diagnose/look_ups/names.py does. Of the classes
+// and functions that share a short name, it tries only the most usual.
 "use strict";
 
 const isThere = (node) => typeof node === "string";
 const stateOf = (node) => [isThere(node) ? "present" : node === ABSENT ? "absent" : "none"];
 const onEach = (judge) => Promise.all(SURVEYS.map(judge));
 
-/** A name or keyword that some releases have and others lack, with its state on each; or nothing. */
-async function missingName({ message, before, source }, rules) {
-  const plain = message.replace(/\s+/g, " ");
-  const log = before + source + message;
-  const [kind, found] = rules.mentions.map(([name, pattern]) => [name, regex(pattern).exec(plain)]).find(([, m]) => m) ?? [];
-  const ending = found && plain.slice(found.index, found.index + found[0].length + 3);
-  const owner = found && !rules.ellipses.some((dots) => ending.includes(dots)) && found.groups.owner.replace(/^\.+|\.+$/g, "");
-  let fact;
-  if (["import", "from", "attribute"].includes(kind)) {
-    fact = owner && !regex(rules.shadowed).test(plain) && (await inModule(kind, asWritten(owner), found.groups.name));
-  } else if (!regex(rules.others).test(log)) {
-    const meanings = refusalsIn(plain.replaceAll("`", ""), rules);
-    if (meanings) fact = await refused(meanings, log, rules);
-    else if (owner) fact = await byShortName(kind, owner, found.groups.name, rules);
-    if (fact) fact.isDoubtful = !meanings && !regex(rules.ours).test(log);
+const MOST_MEANINGS = 3;
+
+/** Whether versions explain the error: some releases have the name or keyword, and others lack it. */
+function differsByRelease(fact) {
+  return Boolean(fact) && fact.lacking.includes(true) && fact.judged.some(([state]) => state === "present" || state === "warns");
+}
+
+/** The names and keywords that an error misses, each with its state on every release. */
+async function missingNames({ message, before, source }, requests, reading) {
+  const refusals = requests.filter(({ values }) => values.how === "refusal");
+  // What Python's own message says, if the error has one.
+  const said = requests.find((request) => !refusals.includes(request))?.values;
+  const owner = said?.owner.replace(/^\.+|\.+$/g, "");
+  if (["import", "from", "attribute"].includes(said?.how)) {
+    return said.shadowed ? [] : [await inModule(said.how, asWritten(owner), said.name)].filter(differsByRelease);
   }
-  return fact && fact.lacking.includes(true) && fact.judged.some(([state]) => state === "present" || state === "warns") && fact;
+  const facts = await refused(refusals, `${before}\n${source}\n${message}`, reading);
+  if (facts.length || !said) return facts;
+  const fact = await byShortName(said.how, owner, said.name, reading);
+  return differsByRelease(fact) ? [{ ...fact, isDoubtful: Boolean(said.doubtful) }] : [];
 }
 
 /** Only a release that has the module can complain of what is in it. */
-async function inModule(kind, path, name) {
+async function inModule(how, path, name) {
   const dotted = name ? `${path}.${name}` : path;
   if (!ROOT.test(path) || !dotted.includes(".")) return;
   const ways = {
@@ -34,18 +37,18 @@ async function inModule(kind, path, name) {
     from: (survey) => survey.lookup(dotted),
     attribute: async (survey) => survey.attribute(await survey.lookup(path), name, true),
   };
-  const nodes = await onEach(ways[kind]);
+  const nodes = await onEach(ways[how]);
   const canComplain = async (survey) => !name || (isThere(await survey.lookup(path)) && !isThere(await survey.module(dotted)));
   return { dotted, judged: nodes.map(stateOf), lacking: await onEach(async (survey, i) => nodes[i] === ABSENT && canComplain(survey)) };
 }
 
-async function byShortName(kind, owner, name, rules) {
+async function byShortName(how, owner, name, reading) {
   const parts = owner.replace(/\.__init__$/, "").split(".");
-  const [first, ...rest] = parts.slice(kind === "member" ? -1 : -2);
-  const word = substitute(first, rules.classes);
+  const [first, ...rest] = parts.slice(how === "member" ? -1 : -2);
+  const word = substitute(first, reading.publicClasses);
   const path = (await pathsStarting(word)).find((each) => lastPart(each) === word);
   if (!path) return;
-  if (kind === "keyword") return ofCall([path, ...rest].join("."), name);
+  if (how === "keyword") return ofCall([path, ...rest].join("."), name);
   const nodes = await onEach(async (survey) => {
     const node = await survey.lookup(path);
     return isThere(node) && node.includes(":") ? survey.member(node, name) : UNKNOWN;
@@ -61,25 +64,30 @@ async function ofCall(dotted, keyword) {
   return { dotted, keyword, judged, lacking: judged.map(([state]) => state === "absent" || state === "warns") };
 }
 
-/** What Keras's own words may be about, the most usual first; or nothing if the text has none. */
-function refusalsIn(text, { refusals, names }) {
-  const said = refusals.flatMap(([sentence, meanings]) => {
-    const [start, end] = sentence.split("*");
-    if (!text.includes(start) || !text.includes(end ?? "")) return [];
-    const rest = text.slice(text.indexOf(start) + start.length);
-    const word = !end ? /'([^\s']+)'/.exec(rest)?.[1] : start ? rest.split(end)[0] : rest.split(end)[0].split(" ").at(-1);
-    return [meanings.map(([place, keyword, on]) => ({ place, dotted: names[place], keyword: keyword === "*" ? word : keyword, on }))];
-  });
-  return said.length ? said.flat().filter(({ keyword }) => keyword !== undefined).sort((a, b) => a.place - b.place) : null;
-}
-
-async function refused(meanings, log, { most_used }) {
+/** What Keras's own messages are about: for each keyword, the name in the log or else the most usual. */
+async function refused(refusals, log, { mostUsed }) {
+  const meanings = [];
+  for (const { values: { said = "" }, arguments: listed } of refusals) {
+    const quoted = Array.from(said.matchAll(/'(\w+)'/g), ([, word]) => word);
+    for (const { name, keyword, releases } of listed) {
+      for (const word of quoted.length ? quoted : [said]) {
+        meanings.push({ dotted: name.replace("*", word), keyword: keyword === "*" ? word : keyword, releases });
+      }
+    }
+  }
   const words = new Set(log.match(/\w+/g));
-  const best =
-    meanings.find(({ dotted }) => words.has(lastPart(dotted))) ??
-    meanings.find(({ dotted }) => most_used.includes(`.${lastPart(dotted)}`)) ??
-    meanings[0];
-  const fact = best && (await ofCall(best.dotted, best.keyword));
-  // Otherwise the keyword was refused for what came with it, such as a file format.
-  return fact && { ...fact, lacking: fact.lacking.map((lacks, index) => lacks && hasRelease(best.on, index)) };
+  const named = meanings.filter(({ dotted }) => words.has(lastPart(dotted)));
+  const common = meanings.filter(({ dotted }) => mostUsed.includes(`.${lastPart(dotted)}`));
+  for (const candidates of [named, common, meanings]) {
+    const byKeyword = new Map();
+    for (const { dotted, keyword, releases } of candidates) {
+      if (byKeyword.has(keyword)) continue;
+      const fact = await ofCall(dotted, keyword);
+      // Otherwise the keyword was refused for what came with it, such as a file format.
+      fact.lacking = fact.lacking.map((lacks, index) => lacks && releases.includes(NAMES.releases[index]));
+      if (differsByRelease(fact)) byKeyword.set(keyword, fact);
+    }
+    if (byKeyword.size) return [...byKeyword.values()].slice(0, MOST_MEANINGS);
+  }
+  return [];
 }

@@ -1,7 +1,6 @@
 """The models survey, arranged as the pages show it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from tfrepro import versions
@@ -9,7 +8,6 @@ from tfrepro.hashing import digest
 from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.crossings import (
     ROUTES,
-    Cell,
     LoadCompatibility,
     ModelRecord,
     Route,
@@ -63,14 +61,6 @@ class ModelPages:
         self.grids = [grid for route in ROUTES if (grid := Grid(record, route)).rows]
         sheets = (sheet for tf in self.releases for sheet in record.sheets(tf).values())
         self.titles = {sheet.probe: sheet.title for sheet in sheets}
-
-    def link(self, loads: Iterable[Cell | LoadCompatibility]) -> str:
-        """Give the address of the first of some loads that the pages show, or an empty text."""
-        grids = {grid.route: grid for grid in self.grids}
-        for each in (each for each in loads if each.route in grids):
-            if outcome := grids[each.route].rows.get(each.saved, {}).get(each.tf):
-                return f"{grids[each.route].page}#{outcome.anchor}"
-        return ""
 
     def for_upgrade(self) -> list[object]:
         """Return what the upgrade page needs: each outcome, with the pairs that it holds for."""

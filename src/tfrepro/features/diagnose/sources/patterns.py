@@ -5,15 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
-# Stands for a line break that may be only a wrap: in the middle of a word, or in place of a space.
-WRAP = "\r"
+from tfrepro.features.diagnose.cleaning import WRAP
+
 # How far an open-ended repeat may go, so that one enormous line costs time in proportion.
 LONGEST_RUN = 2000
-# Stands for the place where a message was cut short: an ellipsis, or the end of its record.
+# Stands for the place where a message was cut short: an ellipsis, or the end of its entry.
 CUT = "\0"
 _AT_A_CUT = r"(?=\n|\r*(?![\s\S])| ?(?:\.\.\.|\u2026))"
 # A message that is cut short must keep this much of the pattern, and two thirds of it.
 SHORTEST_START = 30
+# A needle has no digits and lies on two lines at most, as `windows.py` needs.
+LONGEST_NEEDLE = 36
 
 # A token is syntax, or an atom that matches one character; then its repeat, if it has one.
 _TOKEN = (
@@ -59,11 +61,15 @@ def for_python(text: str) -> Pattern:
         text,
     )
     # The words of a comment are no part of a match, and nor are those of a group that is skipped.
-    outline, groups = "" if comment or "(?#" in text else re.sub(_TOKEN, _outline, text), 1
-    while groups:
-        outline, groups = re.subn(r"\([^()]*\)", ".", outline)
+    has_comments = comment or "(?#" in text
+    outline = "" if has_comments else re.sub(_TOKEN, _outline, text)
+    groups_removed = 1
+    while groups_removed:
+        outline, groups_removed = re.subn(r"\([^()]*\)", ".", outline)
     branches = outline.lower().replace(" ", "").split("|")
-    needles = tuple(max(re.split(r"[.?]", branch), key=len) for branch in branches)
+    needles = tuple(
+        max(re.split(r"[.?0-9]", branch), key=len)[:LONGEST_NEEDLE] for branch in branches
+    )
     return Pattern(source, needles, spans_wraps)
 
 
@@ -103,11 +109,16 @@ def loosened(text: str, rewrite: Callable[[str], Pattern | None]) -> Pattern | N
 
 def _units(text: str) -> list[str]:
     """Split a pattern into its tokens, keeping each group whole."""
-    units, depth = [], 0
+    units: list[str] = []
+    depth = 0
     for token in re.finditer(_TOKEN, text):
-        units += [""] * (depth == 0)
+        if depth == 0:
+            units.append("")
         units[-1] += token[0]
-        depth += token[0].startswith("(") - token[0].startswith(")")
+        if token[0].startswith("("):
+            depth += 1
+        elif token[0].startswith(")"):
+            depth -= 1
     return units
 
 
@@ -130,14 +141,14 @@ def _rewrite(token: str, atom: str | None, written: str | None, spans_wraps: boo
 
 
 def _bounded(repeat: re.Match[str]) -> str:
-    least = int(repeat[1] or repeat[0] == "+")
+    least = 1 if repeat[0] == "+" else int(repeat[1] or 0)
     return f"{{{least},{repeat[2] or max(least, LONGEST_RUN)}}}"
 
 
 def _outline(token: re.Match[str]) -> str:
     """Keep plain text, parentheses and bars. Write `?` for a group's repeat, `.` for the rest."""
     if re.match(r"[()|]", token[0]):
-        return token["syntax"] + "?" * bool(token["repeat"])
+        return f"{token['syntax']}?" if token["repeat"] else token["syntax"]
     return token[0] if re.fullmatch(r"(?a)[\w '\"`:,=<>/-]", token[0]) else "."
 
 
