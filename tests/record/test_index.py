@@ -120,7 +120,7 @@ def test_a_value_keeps_its_type(note):
     assert list(Reader(note).index().get("sets", pytest.fail, kind)["a"]) == ["2.9.3", "2.10.1"]
 
 
-def test_several_processes_may_build_at_once(note):
+def test_several_processes_may_build_at_once(note, processes):
     program = (
         "import pathlib, sys\n"
         "from tfrepro.project.suite import Suite\n"

@@ -1,7 +1,6 @@
 """The package survey's measurements in words."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from tfrepro import versions
 from tfrepro.record.surveys.packages.pairs import Measured, Span, State
@@ -43,8 +42,7 @@ def working(measured: Measured) -> str:
 
 def releases(chosen: Iterable[str], known: Sequence[str]) -> str:
     """Write some of the known releases by their minors, as in `2.8, 2.16 to 2.19`."""
-    among = set(chosen)
-    runs = (list(run) for is_in, run in groupby(known, key=among.__contains__) if is_in)
+    runs = (versions.ReleaseSet(chosen) & set(known)).runs(among=known)
     return ", ".join(between(versions.minor(run[0]), versions.minor(run[-1])) for run in runs)
 
 
