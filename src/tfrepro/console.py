@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 from rich.console import Console
@@ -40,6 +40,28 @@ class Terminal:
             text = Text.assemble(*((part.text, part.style or "") for part in line))
             text.rstrip()
             self._print(text)
+
+    def grid(
+        self, headings: Mapping[str, str], rows: Sequence[tuple[str, Mapping[str, Part]]]
+    ) -> None:
+        """Print named rows under some headings, each of which has a key. A gap shows as a dot.
+
+        A narrow terminal gets the columns in several blocks, rather than wrapped lines.
+        """
+        if not rows:
+            return
+        parts = [*headings.values(), *(part for _, row in rows for part in row.values())]
+        column_width = 2 + max(6, *(len(_text(part)) for part in parts))
+        per_block = len(headings)
+        if self.console.is_terminal:
+            room = self.console.width - max(len(name) for name, _ in rows)
+            per_block = max(1, room // column_width)
+        keys = list(headings)
+        for start in range(0, len(keys), per_block):
+            block = keys[start : start + per_block]
+            lines = [[name, *(row.get(key, ("·", "dim")) for key in block)] for name, row in rows]
+            self.say()
+            self.table(["", *(headings[key] for key in block)], lines)
 
     def _print(self, text: Text) -> None:
         text.plain = without_commands(text.plain)
@@ -79,8 +101,8 @@ class LogLines(logging.Handler):
 
 
 def count(number: int, noun: str) -> str:
-    """Write a number with its noun, as in `2 cells`."""
-    return f"{number} {noun}{'s' * (number != 1)}"
+    """Write a number with its noun, as in `2 tests`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def without_commands(text: str) -> str:

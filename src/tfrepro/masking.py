@@ -20,7 +20,7 @@ _LARGEST_SETTINGS_FILE = 64 * 1024
 _SECRET_WORDS = re.compile(r".*secrets?|.*passw(or)?d|passphrase|credentials?")
 # These stand for a secret only at the end of a name: `HF_TOKEN` is one, and `key_dtype` is not.
 _SECRET_ENDINGS = re.compile(
-    r"pass|pwd|pat|creds|auth|authorization|bearer|cookie|jwt|dsn"
+    r"pass|pw|pwd|pat|creds|auth|authorization|bearer|cookie|jwt|dsn"
     r"|(api|access|auth|private)?(token|key)"
 )
 # Tokenizers and data sets use these words for what is no secret.
@@ -28,11 +28,18 @@ _HARMLESS_NAMES = re.compile(
     r"(pad|unk|bos|eos|cls|sep|mask|oov|start|end|special)_token"
     r"|((label|feature|input|output|image|text|target|sort|primary|signature|cache)_)?key|pwd"
 )
+_KEYS_THAT_OPEN_SOMETHING = re.compile(
+    r"api|access|auth|private|secret|account|licen", re.IGNORECASE
+)
 _NAMES_OF_SETTINGS = ("file", "path", "dir", "url", "name", "id", "type", "length", "size")
 _PLAIN_VALUES = re.compile(r"true|false|none|null|\d{1,5}", re.IGNORECASE)
 
-# An address that has been taken for a path has lost one of its slashes.
-_LOGIN_IN_AN_ADDRESS = re.compile(r"(?:(?<=://)|(?<=https:/)|(?<=http:/))(?!git@)[^/\s'\"]+(?=@)")
+_LOGIN_IN_AN_ADDRESS = re.compile(
+    # An address that has been taken for a path has lost one of its slashes.
+    r"(?:(?<=://)|(?<=https:/)|(?<=http:/))(?!git@)"
+    # A password may hold a slash, whereas `host:8080/path@revision` has no login.
+    r"""(?:[^/\s'":@]*:(?!\d+/)[^\s'"@]*/)?[^/\s'"]*[^/\s'"@](?=@)"""
+)
 _TOKEN_IN_AN_ADDRESS = re.compile(
     r"([?&][\w-]*(?:token|password|secret|api_?key|signature|sig|credential)=)([^&\s'\"#)]+)",
     re.IGNORECASE,
@@ -44,6 +51,7 @@ _WELL_KNOWN_TOKEN = re.compile(
 )
 _SETTINGS_FILE = re.compile(r"(^|/)\.env[^/]*$|\.(json|ya?ml|toml|ini|cfg|conf|env|properties)$")
 _SETTING = re.compile(r"""(?<![\w.-])([\w.-]+)["']?[ \t]*[:=][ \t]*["']?([^\s"',{}\[\]]+)""")
+_TEXT_WITH_A_NAME = re.compile(r"""(?<!\w)(\w+)["']?\]?[ \t]*[:=][ \t]*(["'])([^\s"']+)\2""")
 
 
 def mask(text: str, secrets: Iterable[str] = ()) -> str:
@@ -119,9 +127,25 @@ def secrets_in_files(files: Mapping[str, bytes]) -> set[str]:
         if not is_a_settings_file(path, len(content)):
             continue
         for name, value in _SETTING.findall(content.decode(errors="replace")):
-            if is_secret_name(name) and _could_be_secret(value, _SHORTEST_SECRET_IN_A_FILE):
+            if _is_a_written_secret(name, value):
                 found.add(value)
     return found
+
+
+def secrets_in_source(source: str) -> set[str]:
+    """Find the texts that Python source gives a secret's name, as in `password="..."`."""
+    found = set()
+    for name, _, value in _TEXT_WITH_A_NAME.findall(source):
+        if _is_a_written_secret(name, value):
+            found.add(value)
+    return found
+
+
+def _is_a_written_secret(name: str, value: str) -> bool:
+    """Judge a setting in a file, where most names that end in `key` are a dictionary's keys."""
+    if name.lower().endswith("key") and not _KEYS_THAT_OPEN_SOMETHING.search(name):
+        return False
+    return is_secret_name(name) and _could_be_secret(value, _SHORTEST_SECRET_IN_A_FILE)
 
 
 def _could_be_secret(value: str, shortest: int) -> bool:

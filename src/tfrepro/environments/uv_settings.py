@@ -14,7 +14,13 @@ from tfrepro import files
 from tfrepro.environments import network
 from tfrepro.errors import InputError
 
-_INDEX_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX", "UV_EXTRA_INDEX_URL")
+_INDEX_VARIABLES = (
+    "UV_DEFAULT_INDEX",
+    "UV_INDEX_URL",
+    "UV_INDEX",
+    "UV_EXTRA_INDEX_URL",
+    "UV_FIND_LINKS",
+)
 _KEPT = """
     index index-url extra-index-url find-links no-index index-strategy keyring-provider
     allow-insecure-host native-tls system-certs offline http-proxy https-proxy no-proxy link-mode

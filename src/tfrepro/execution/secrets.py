@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tfrepro import masking
-from tfrepro.worker.protocol import Command, Observation, Raised, Trial
+from tfrepro.worker.protocol import Command, Observation, Raised, Script, Trial
 
 
 def secrets_of(trial: Trial) -> set[str]:
@@ -16,6 +16,7 @@ def secrets_of(trial: Trial) -> set[str]:
     return {
         *masking.secrets_in_variables(trial.env),
         *masking.secrets_in_arguments(arguments),
+        *masking.secrets_in_source(program.source if isinstance(program, Script) else ""),
         *masking.secrets_in_files(trial.files),
         *masking.secrets_in_files(_settings_in_place(trial)),
     }

@@ -31,7 +31,7 @@ def test_a_run_shows_and_records_when_a_bug_came_and_went(tfrepro):
     assert result.status == 0
     assert ["a-bug", "pass", "fail", "pass"] in lines
     assert ["a-bug", "2.9", "2.10", "fixed"] in lines
-    assert "3 cells to run in 3 environments" in result.stderr
+    assert "3 runs to do in 3 environments" in result.stderr
     assert "\x1b" not in result.stdout + result.stderr
 
     cell = tfrepro.recorded("2.9.4")["a-bug", None]

@@ -333,6 +333,12 @@ print("odd" if minor == 9 else "even")
     assert "On 2.8, 2.10, a prints" in tfrepro("run", *arguments).stdout
 
 
+def test_a_script_that_prints_nothing_is_not_shown_to_be_the_same(tfrepro):
+    path = tfrepro.write("a.py", "import sys\nprint(1, file=sys.stderr)")
+    result = tfrepro.run(path, "--tf", "2.8,2.9", "--compare", "output", "--expect", "pass")
+    assert (result.status, result.json["gaps"]) == (1, ["no output"])
+
+
 def test_each_release_is_shown_with_its_own_output(tfrepro, tmp_path):
     source = f"""{MINOR}import datetime
 counter = open({str(tmp_path)!r} + f"/{{minor}}", "a")

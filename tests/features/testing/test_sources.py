@@ -132,6 +132,13 @@ def test_locked_versions_hold_where_they_can_and_each_move_is_reported(project):
     ]
 
 
+def test_a_mistyped_index_does_not_give_way_to_the_usual_one(project, private):
+    project.write("requirements.txt", f"--extra-index-url {private.address}/simpel\nlatecomer")
+    project.write("test_it.py", "def test_it(): pass")
+    result = project("test", "--tf", "2.8")
+    assert (result.status, "answers 404 itself" in result.stdout) == (3, True)
+
+
 def test_a_mistyped_address_does_not_show_its_password(project):
     project.write("requirements.txt", f"latecomer http://bob:{PASSWORD}@127.0.0.1/a.whl")
     result = project("test", "--tf", "2.8")

@@ -11,8 +11,9 @@ import tomli_w
 from packaging.requirements import Requirement
 
 from tfrepro import processes
-from tfrepro.environments import network, resolver, uv
+from tfrepro.environments import resolver, uv
 from tfrepro.environments.request import ResolveRequest
+from tfrepro.environments.sources.indexes import comparable
 from tfrepro.errors import HarnessError, Unresolvable
 from tfrepro.formats import package_name
 from tfrepro.project.package_sources import Direct
@@ -81,11 +82,11 @@ class Compiler:
 
     def usual_index(self, resolution: Resolution, name: str) -> dict[str, Any] | None:
         """Find the usual index that a package came from, if it came from one."""
-        address = _comparable(resolution.index_of.get(name, ""))
-        return next((each for each in self.usual if _comparable(each["url"]) == address), None)
+        address = comparable(resolution.index_of.get(name, ""))
+        return next((each for each in self.usual if comparable(each["url"]) == address), None)
 
     def _is_usual(self, address: str) -> bool:
-        return any(_comparable(each["url"]) == _comparable(address) for each in self.usual)
+        return any(comparable(each["url"]) == comparable(address) for each in self.usual)
 
     def _compile(self, request: ResolveRequest, *flags: str) -> Resolution:
         with processes.scratch_folder() as folder:
@@ -141,7 +142,3 @@ def file_of(package: dict[str, Any]) -> Direct:
     file = min(candidates, key=lambda each: each.get("url", each.get("path")).endswith("-any.whl"))
     address = file.get("url") or Path("/", file["path"]).as_uri()
     return Direct("url", address, sha256=file.get("hashes", {}).get("sha256", ""))
-
-
-def _comparable(address: str) -> str:
-    return network.without_credentials(address).rstrip("/")

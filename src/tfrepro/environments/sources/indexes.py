@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from urllib.request import url2pathname
 from tfrepro import cache, files
 from tfrepro.environments import index_client, network, uv_settings
 from tfrepro.environments.sources import wheelhouse
-from tfrepro.errors import Unresolvable
+from tfrepro.errors import HarnessError, Unresolvable
 from tfrepro.hashing import digest
 from tfrepro.project.package_sources import (
     FromIndex,
@@ -67,6 +68,34 @@ def config_for(sources: PackageSources, machine: list[dict[str, Any]]) -> dict[s
         config["index-strategy"] = strategy
     config["allow-insecure-host"] = [*config.get("allow-insecure-host", ()), *sources.trusted_hosts]
     return config
+
+
+def refuse_mistyped(
+    sources: PackageSources, used: Iterable[str], machine: list[dict[str, Any]]
+) -> None:
+    """Raise `HarnessError` if a project's index has supplied nothing, and its address is unknown.
+
+    To uv, a mistyped index merely lacks every package, which would then come from the usual one.
+    """
+    supplying = set(map(comparable, (*used, *(entry["url"] for entry in machine))))
+    config = config_for(sources, machine)
+    for index in sources.indexes:
+        if index.is_flat or local_path(index.url) or comparable(index.url) in supplying:
+            continue
+        address = entry_for(index)["url"].rstrip("/") + "/"
+        session = index_client.session_for(address, network.environment(), config)
+        # uv has reached this server a moment ago, so any other trouble says nothing new.
+        with session, suppress(OSError), session.get(address, timeout=60, stream=True) as response:
+            if response.status_code == 404:
+                raise HarnessError(
+                    f"{index.url} has none of the packages, and answers 404 itself;"
+                    " mend that address, or remove it"
+                )
+
+
+def comparable(address: str) -> str:
+    """Write an index's address without what may differ between two spellings of it."""
+    return network.without_credentials(address).rstrip("/")
 
 
 def state_of(indexes: Iterable[Index]) -> list[str]:

@@ -168,6 +168,9 @@ class SourceResolver:
         usual = [entry for entry in self._machine if entry["url"] not in private]
         compiler = Compiler(config, bound, self._base.versions, self._label, usual)
         resolution = compiler.resolve(request)
+        # pytest's plugins alone, for instance, need not come from any of the project's indexes.
+        if any(name in self._needed and "pytest" not in name for name in self._sources.declared):
+            indexes.refuse_mistyped(self._sources, resolution.index_of.values(), self._machine)
         logins = [entry["url"] for entry in (*bound.values(), *config["index"])]
         pins = []
         for package in resolution.packages:

@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable
 
+from tfrepro import masking
 from tfrepro.command_line import options, output
 from tfrepro.command_line.commands import RUN, Commands
 from tfrepro.console import without_commands
@@ -30,7 +31,7 @@ def bisect(
     if json:
         output.print_json(result)
     else:
-        print(
-            without_commands(as_markdown(result._reports, shlex.join(["tfrepro", *sys.argv[1:]])))
-        )
+        secrets = masking.secrets_in_arguments(sys.argv[1:])
+        command = shlex.join(["tfrepro", *(masking.mask(word, secrets) for word in sys.argv[1:])])
+        print(without_commands(as_markdown(result, command)))
     sys.exit(result.exit_status)

@@ -7,7 +7,8 @@ from tfrepro.command_line import options
 from tfrepro.command_line.declaring import Flag, Positional, public
 from tfrepro.command_line.options import WHAT, AnyPath
 from tfrepro.features.bisect import job
-from tfrepro.features.bisect.result import BisectResult, of_bisect
+from tfrepro.features.bisect.describing import describe
+from tfrepro.features.bisect.result import BisectResult
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 from tfrepro.project.suite import Suite
 from tfrepro.running.request import Request, with_set_up
@@ -51,4 +52,4 @@ def bisect(
     )
     how = with_set_up(how, python, env, requirements)
     asked = Request([os.fspath(target)], tf, how, backend, jobs, check, every=every)
-    return of_bisect(job.bisect(Suite.find(), asked))
+    return describe(job.bisect(Suite.find(), asked))

@@ -1,22 +1,30 @@
-"""The result of `bisect`, which `--json` prints."""
-
-from collections.abc import Sequence
+"""The result of `bisect`. `--json` prints it, and the Markdown report is made from it."""
 
 from tfrepro.errors import Exit
-from tfrepro.features.bisect import text
-from tfrepro.features.bisect.findings import RowReport
 from tfrepro.formats import Model
 from tfrepro.record.format import Edge
 from tfrepro.verdicts.judge import Verdict
+
+
+class SideOfChange(Model):
+    """The environment on one side of a change."""
+
+    label: str
+    verdict: Verdict
+    # Python is among them.
+    packages: dict[str, str]
 
 
 class BisectedChange(Edge):
     """A place where the verdict changes, with the error on its failing side."""
 
     variant: str | None
+    headline: str
     error: str
+    excerpt: str
     # With `--compare output`: what is printed after the change, against what was before.
     diff: str | None
+    sides: tuple[SideOfChange, SideOfChange]
 
 
 class SweptRelease(Model):
@@ -28,50 +36,24 @@ class SweptRelease(Model):
     detail: str
     # Set where `--every` has put another Keras into the release's environment.
     keras: str | None
+    # With `--compare output`, a number from 1 that equal outputs share.
+    output: int | None
 
 
 class BisectResult(Model):
     """The result of `bisect`."""
 
+    title: str
     changes: tuple[BisectedChange, ...]
+    # The conclusions as paragraphs of Markdown, and the same as one text.
+    conclusions: tuple[str, ...]
     summary: str
     sweep: tuple[SweptRelease, ...]
     not_tried: tuple[str, ...]
     notices: tuple[str, ...]
+    # The script's error, where it fails and no change was found.
+    error: str | None
+    script: str
+    # The user's own modules that the script imports.
+    modules: dict[str, str]
     exit_status: Exit
-    _reports: Sequence[RowReport]
-
-
-def of_bisect(reports: Sequence[RowReport]) -> BisectResult:
-    """Describe a search."""
-    changes = (
-        BisectedChange(
-            **vars(found.edge),
-            variant=row.name,
-            error=found.failing.judgement.detail,
-            diff=found.diff,
-        )
-        for row in reports
-        for found in row.findings
-    )
-    sweep = (
-        SweptRelease(
-            variant=row.name,
-            tf=probe.cell.tf,
-            verdict=probe.judgement.verdict,
-            detail=probe.judgement.detail,
-            keras=probe.keras,
-        )
-        for row in reports
-        for probe in (*row.sweep, *row.keras_sweep)
-    )
-    result = BisectResult(
-        exit_status=Exit.OK if any(report.is_judged for report in reports) else Exit.ERROR,
-        changes=tuple(changes),
-        summary=" ".join((*text.conclusions(reports), text.limits(reports[0]))).strip(),
-        sweep=tuple(sweep),
-        not_tried=tuple(text.not_tried(reports[0])),
-        notices=tuple(text.notices(reports)),
-    )
-    result._reports = reports
-    return result

@@ -1,205 +1,68 @@
-"""A search's result, as Markdown to paste into an issue."""
+"""The report of `tfrepro bisect`, as Markdown to paste into an issue."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Sequence
+from itertools import groupby
 
-from tfrepro import versions
-from tfrepro.features.bisect.findings import FoundEdge, RowReport
-from tfrepro.features.bisect.probes import PASSES, Probe
-from tfrepro.record.format import Cause
+from tfrepro.features.bisect.result import BisectedChange, BisectResult, SweptRelease
 from tfrepro.record.text.markdown import escape, fenced, grid
-from tfrepro.running.notices import add_on_notices
-from tfrepro.running.trials import notices_before
-from tfrepro.verdicts.printed import VARYING_OUTPUT, shortened
-
-MAX_LISTED = 10
+from tfrepro.verdicts.judge import Verdict
+from tfrepro.verdicts.printed import shortened
 
 
-def as_markdown(reports: Sequence[RowReport], command: str) -> str:
+def as_markdown(result: BisectResult, command: str) -> str:
     """Write the whole report, ending with the command that repeats it."""
-    repro = reports[0].sweep[0].cell.repro
-    parts = [f"# {escape(repro.title)}", *conclusions(reports), limits(reports[0])]
-    parts += map(escape, notices(reports))
-    for report in reports:
-        parts.append(f"## Releases{_of_variant(report)}")
-        parts.append(grid(["TensorFlow", "Verdict", "Detail"], _sweep_rows(report.sweep)))
-        if report.keras_sweep:
-            parts.append(grid(["Keras", "Verdict", "Detail"], _sweep_rows(report.keras_sweep)))
-        for finding in report.findings:
-            parts += _finding(finding)
-    failing = [probe for report in reports for probe in report.failing]
-    if failing and not any(report.findings for report in reports):
-        parts += ["## The error", fenced(failing[-1].judgement.excerpt)]
-    source = "\n\n".join(repro.cells) or repro.source
-    parts += ["## The script", fenced(re.sub(r"\n{4,}", "\n\n\n", source), "python")]
-    for name, source in islice(repro.helpers.items(), MAX_LISTED):
-        parts += [f"{escape(name)}:", fenced(source, "python")]
-    return "\n\n".join(filter(None, [*parts, "## To repeat this", fenced(command, "sh")]))
-
-
-def conclusions(reports: Sequence[RowReport]) -> Iterator[str]:
-    """Yield a paragraph for each row worth reporting: what changed, or why nothing was found."""
-    found = any(report.findings for report in reports)
-    for report in reports:
-        if found and not (report.failing or report.findings):
-            # Another row has the answer, so advice on searching further would mislead.
-            continue
-        prefix = f"With the variant {escape(report.variant.name)}: " if report.variant else ""
-        sentences = [f"{_headline(found)}.{_python_too(found)}" for found in report.findings]
-        yield prefix + " ".join([*(sentences or [_no_edge(report)]), *_caveats(report)])
-
-
-def limits(report: RowReport) -> str:
-    """Say in a sentence what the search has not tried."""
-    return f"Not tried: {'; '.join(found)}." if (found := not_tried(report)) else ""
-
-
-def not_tried(report: RowReport) -> list[str]:
-    """List what the search has not tried, each with the flag that would try it."""
-    untried, found = report.untried, []
-    if untried.patches is None:
-        found.append("the releases between those that agree (--every)")
-    for what, names, flag in [
-        ("releases between those that agree", untried.patches, "--every"),
-        ("Keras releases between theirs", untried.keras, "--every"),
-        (f"releases before {report.sweep[0].cell.tf}", untried.earlier, "--tf all"),
-        (f"releases after {report.sweep[-1].cell.tf}", untried.later, "--tf all"),
-    ]:
-        found += [f"{what} ({_listed(names)}; add {flag})"] if names else []
-    pythons = {versions.minor(p.cell.spec.python): None for p in report.sweep if p.state}
-    if len(pythons) == 1:
-        found.append(f"any Python but {min(pythons)} (choose one with --python)")
-    elif pythons:
-        found.append(f"one Python throughout (these have {', '.join(pythons)}; set --python)")
-    return found
-
-
-def notices(reports: Sequence[RowReport]) -> list[str]:
-    """List the notices about the script, and about its trials."""
-    cell = reports[0].sweep[0].cell
-    of_trials = (n for report in reports for p in report.sweep for n in p.judgement.notices)
-    failing = (p.cell for report in reports for p in report.sweep if p.judgement.verdict.shows_bug)
-    of_add_ons = (
-        notice for each in failing for notice in add_on_notices(each.add_ons, each.tf, each.env)
-    )
-    return list(dict.fromkeys((*notices_before(cell.repro, cell.options), *of_trials, *of_add_ons)))
-
-
-def _no_edge(report: RowReport) -> str:
-    known = [probe for probe in report.sweep if probe.state]
-    if not known:
-        reason = escape(report.sweep[-1].judgement.detail)
-        return f"No release could be judged, so nothing is known of the bug: {reason}."
-    tried = f"that was tried and could be judged ({_listed([probe.cell.tf for probe in known])})"
-    if any(probe.output_varies for probe in known):
-        return f"No change stands out on any release {tried}."
-    if known[0].group is not None:
-        return f"It prints the same on every release {tried}."
-    if all(probe.state == PASSES for probe in known):
-        return f"It never failed on a release {tried}. If it is intermittent, raise --trials."
-    return f"It fails on every release {tried}, so there is no edge among them."
-
-
-def _caveats(report: RowReport) -> Iterator[str]:
-    states = {probe.state for probe in report.sweep if probe.group is None}
-    if len(states - {PASSES, None}) > 1:
-        yield (
-            "It fails with different errors, which are counted as different bugs;"
-            " name the one that you mean with --match."
+    parts = [f"# {escape(result.title)}", *result.conclusions, *map(escape, result.notices)]
+    for variant in dict.fromkeys(each.variant for each in result.sweep):
+        parts.append(
+            f"## Releases, with the variant {escape(variant)}" if variant else "## Releases"
         )
-    if varying := [probe.cell.tf for probe in report.sweep if probe.output_varies]:
-        yield f"On {_listed(varying)}, {VARYING_OUTPUT}."
-    unknown = [probe.cell.tf for probe in report.sweep if not probe.state]
-    if 0 < len(unknown) < len(report.sweep):
-        yield f"Nothing is known of {_listed(unknown)}, which could not be judged."
+        sweep = [each for each in result.sweep if each.variant == variant]
+        parts.append(_sweep("TensorFlow", [each for each in sweep if not each.keras]))
+        parts.append(_sweep("Keras", [each for each in sweep if each.keras]))
+        for change in result.changes:
+            if change.variant == variant:
+                parts += _change(change)
+    if result.error is not None:
+        parts += ["## The error", fenced(result.error)]
+    parts += ["## The script", fenced(result.script, "python")]
+    for name, source in result.modules.items():
+        parts += [f"{escape(name)}:", fenced(source, "python")]
+    parts += ["## To repeat this", fenced(command, "sh")]
+    return "\n\n".join(filter(None, parts))
 
 
-def _python_too(finding: FoundEdge) -> str:
-    before, after = finding.pythons
-    is_the_cause = finding.edge.cause and finding.edge.cause.package == "python"
-    if before == after or is_the_cause:
-        return ""
-    return f" Python changes there as well, from {before} to {after}."
+def _word(verdict: Verdict) -> str:
+    return "not judged" if verdict is Verdict.OTHER else verdict.value
 
 
-def _headline(finding: FoundEdge) -> str:
-    edge = finding.edge
-    verb = "The output changed" if finding.diff else edge.kind.capitalize()
-    if finding.before.keras or finding.after.keras:
-        where = f"{verb} with Keras alone, on TensorFlow {edge.after}"
-    elif edge.against_default:
-        where = f"{verb} between this variant and the default row, on TensorFlow {edge.after}"
-    elif edge.unjudged:
-        hidden = ", ".join(edge.unjudged)
-        where = f"{verb} after TensorFlow {edge.before}, by {edge.after} ({hidden} not judged)"
-    else:
-        where = f"{verb} between TensorFlow {edge.before} and {edge.after}"
-    return f"{where}; {_cause(edge.cause)}"
+def _sweep(heading: str, sweep: Sequence[SweptRelease]) -> str:
+    """Write a table with one row for each run of releases that behave alike."""
+
+    def behaviour(each: SweptRelease) -> object:
+        return each.verdict, each.output, each.detail, each.tf if each.keras else None
+
+    rows = []
+    for _, run in groupby(sweep, key=behaviour):
+        alike = list(run)
+        first, names = alike[0], ", ".join(each.keras or each.tf for each in alike)
+        if first.keras:
+            names += f" on TensorFlow {first.tf}"
+        output = f"output {first.output} " if first.output else ""
+        rows.append([names, _word(first.verdict), f"{output}{escape(first.detail)}".strip()])
+    return grid([heading, "Verdict", "Detail"], rows) if rows else ""
 
 
-def _cause(cause: Cause | None) -> str:
-    if cause is None:
-        return "no single package explains it"
-    if cause.before is None or cause.after is None:
-        change = f"{cause.after} being added" if cause.after else f"{cause.before} being removed"
-        return f"the cause is {cause.package} {change}"
-    hidden = f" ({', '.join(cause.unjudged)} not judged)" if cause.unjudged else ""
-    return f"the cause is {cause.package} {cause.before} to {cause.after}{hidden}"
-
-
-def _finding(finding: FoundEdge) -> list[str]:
-    ends = (finding.before, finding.after)
-    before, after = ({"python": end.hybrid.python} | end.hybrid.versions for end in ends)
-    names = sorted(before | after)
-    rows = [
-        [
-            name,
-            before.get(name, "–"),
-            after.get(name, "–"),
-            "changed" * (before.get(name) != after.get(name)),
-        ]
-        for name in names
-    ]
-    header = [
-        "Package",
-        *(f"{escape(e.cell.spec.label)}: {e.judgement.verdict}" for e in ends),
-        "",
-    ]
-    shown = fenced(finding.failing.judgement.excerpt)
-    if finding.diff:
-        shown = fenced(shortened(finding.diff), "diff")
+def _change(change: BisectedChange) -> list[str]:
+    before, after = (side.packages for side in change.sides)
+    rows = []
+    for name in sorted(before | after):
+        mark = "" if before.get(name) == after.get(name) else "changed"
+        rows.append([name, before.get(name, "–"), after.get(name, "–"), mark])
+    header = ["Package", *(f"{escape(s.label)}: {_word(s.verdict)}" for s in change.sides), ""]
+    shown = fenced(shortened(change.diff), "diff") if change.diff else fenced(change.excerpt)
     return [
-        f"## {_headline(finding)}",
-        finding.edge.note,
+        f"## {change.headline}",
+        change.note,
         shown,
         f"<details><summary>Both environments</summary>\n\n{grid(header, rows)}\n\n</details>",
     ]
-
-
-def _sweep_rows(sweep: Sequence[Probe]) -> Iterator[list[str]]:
-    def key(probe: Probe) -> object:
-        return (
-            probe.judgement.verdict,
-            probe.group,
-            probe.judgement.detail,
-            probe.keras and probe.cell.tf,
-        )
-
-    for _, alike in groupby(sweep, key=key):
-        probes = list(alike)
-        seen = probes[0].judgement
-        group = "" if probes[0].group is None else f"output {probes[0].group + 1} "
-        names = ", ".join(probe.keras or probe.cell.tf for probe in probes)
-        host = f" on TensorFlow {probes[0].cell.tf}" if probes[0].keras else ""
-        yield [names + host, seen.verdict.value, f"{group}{escape(seen.detail)}".strip()]
-
-
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > MAX_LISTED:
-        return f"{len(names)} from {names[0]} to {names[-1]}"
-    return ", ".join(names)
-
-
-def _of_variant(report: RowReport) -> str:
-    return f", with the variant {escape(report.variant.name)}" if report.variant else ""

@@ -7,7 +7,8 @@ from tfrepro.command_line import options
 from tfrepro.command_line.declaring import Flag, Positional, public
 from tfrepro.command_line.options import OUTPUT, WHAT, AnyPath
 from tfrepro.features.run import job
-from tfrepro.features.run.result import RunResult, of_run
+from tfrepro.features.run.describing import describe
+from tfrepro.features.run.result import RunResult
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 from tfrepro.project.suite import Suite
 from tfrepro.running.request import Request, with_set_up
@@ -66,4 +67,4 @@ def run(
     how = with_set_up(how, python, env, requirements)
     names = [os.fspath(target) for target in targets]
     asked = Request(names, tf, how, backend, jobs, check, shard, resume, drop_envs)
-    return of_run(job.run(Suite.find(), asked), expect_pass=expect == "pass")
+    return describe(job.run(Suite.find(), asked), expect_pass=expect == "pass")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 
-from tfrepro.errors import Exit, InputError
+from tfrepro.errors import InputError
 from tfrepro.execution.backends.own import OwnPython
 from tfrepro.execution.estimate import estimate
 from tfrepro.execution.session import Session
@@ -27,7 +27,6 @@ from tfrepro.record.tables import run_table
 from tfrepro.record.text import generated
 from tfrepro.running import same_pytest
 from tfrepro.running.request import Request
-from tfrepro.verdicts.judge import Verdict
 
 log = logging.getLogger(__name__)
 
@@ -42,35 +41,6 @@ class RunReport:
     outputs: Sequence[OutputGroup]
     # From the whole record, since a few releases cannot tell whether a bug is fixed.
     statuses: Mapping[str, Status]
-
-    @property
-    def not_passed(self) -> list[Outcome]:
-        """The cells that have neither passed nor asked to be skipped."""
-        return [o for o in self.outcomes if o.verdict is not Verdict.PASS and not o.is_excused]
-
-    @property
-    def checked_nothing(self) -> bool:
-        """Whether these are the user's own scripts, and none passed or failed on any release.
-
-        For a repro of the catalogue, even `skip` and `other` are results: they are recorded.
-        """
-        if not self.outcomes or any(outcome.cell.repro.library for outcome in self.outcomes):
-            return False
-        return not any(outcome.verdict.is_conclusive for outcome in self.outcomes)
-
-    def status(self, *, expect_pass: bool = False) -> Exit:
-        """Work out the command's exit status."""
-        if any(outcome.has_error for outcome in self.outcomes):
-            return Exit.ERROR
-        changed = any(outcome.changes for outcome in self.outcomes)
-        if changed or (expect_pass and not self._is_all_well()):
-            return Exit.CHANGED
-        return Exit.ERROR if self.checked_nothing else Exit.OK
-
-    def _is_all_well(self) -> bool:
-        if any(group.diff or group.printed.varies for group in self.outputs):
-            return False
-        return bool(self.outcomes) and not self.not_passed
 
 
 def run(suite: Suite, asked: Request) -> RunReport:

@@ -1,6 +1,7 @@
 """What came of one cell."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import NoWheels, Unavailable, explain
@@ -36,6 +37,13 @@ class Outcome:
     def verdict(self) -> Verdict:
         """The cell's own verdict."""
         return self.record.verdict
+
+    @property
+    def kind_of_script(self) -> Literal["repro", "with signature", "plain"]:
+        """Whether it is of a catalogue's repro, or of a user's script with a signature or none."""
+        if self.cell.repro.library:
+            return "repro"
+        return "with signature" if self.cell.signatures else "plain"
 
     @property
     def has_error(self) -> bool:

@@ -10,6 +10,7 @@ from tfrepro import cache
 from tfrepro.console import Terminal, count
 from tfrepro.execution.estimate import Estimate
 from tfrepro.features.run.outcome import Outcome
+from tfrepro.features.run.text import word_for
 from tfrepro.planning.cells import Cell
 from tfrepro.record.text.terminal import STYLES
 from tfrepro.verdicts.judge import Verdict
@@ -29,7 +30,7 @@ class Progress:
 
     def starting(self, cells: int, estimate: Estimate) -> None:
         """Say how much there is to do, and show the bar."""
-        text = f"{count(cells, 'cell')} to run in {count(estimate.needed, 'environment')}"
+        text = f"{count(cells, 'run')} to do in {count(estimate.needed, 'environment')}"
         if estimate.to_build:
             download, disk = (max(gb, 0.1) for gb in (estimate.download_gb, estimate.disk_gb))
             text += (
@@ -55,7 +56,7 @@ class Progress:
         self._seen.add(cell)
         self._bar.update(self._task, completed=len(self._seen))
         counter = f"[{len(self._seen):>{len(str(self._total))}}/{self._total}]"
-        verdict = (f"{record.verdict.value:<5}", STYLES[record.verdict])
+        verdict = (f"{word_for(record.verdict, outcome.kind_of_script):<5}", STYLES[record.verdict])
         self._out.say(f"{counter} {cell.tf:<7} ", verdict, f" {cell.name}{suffix}")
 
     def close(self) -> None:

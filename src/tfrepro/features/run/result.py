@@ -1,11 +1,18 @@
-"""The result of `run`, which `--json` prints."""
+"""The result of `run`. `--json` prints it, and the other reports are made from it."""
+
+from typing import Literal
 
 from tfrepro.errors import Exit
-from tfrepro.features.run.job import RunReport
 from tfrepro.formats import Device, Model
+from tfrepro.record.advice import Advice
 from tfrepro.record.format import Change
-from tfrepro.running.trials import notices_before
+from tfrepro.record.status import Status
 from tfrepro.verdicts.judge import Verdict
+
+# What a result means to a CI server. A known failure is `skipped`, as in pytest.
+CountsAs = Literal["passed", "skipped", "failure", "error"]
+# Why a run cannot be called a success, beside its failures.
+Gap = Literal["nothing to run", "nothing checked", "skipped", "output varies", "no output"]
 
 
 class CellResult(Model):
@@ -18,6 +25,7 @@ class CellResult(Model):
     verdict: Verdict
     detail: str
     workarounds: dict[str, Verdict]
+    workaround_details: dict[str, str]
     excerpt: str
     failed: int
     trials: int
@@ -27,6 +35,11 @@ class CellResult(Model):
     peak_mb: int
     log: str | None
     notices: tuple[str, ...]
+    # A repro of the catalogue, or a user's script with or without a signature to look for.
+    script: Literal["repro", "with signature", "plain"]
+    # `limited` is a result that depended on `--timeout` or `--memory`, and so was not compared.
+    compared: Literal["no", "limited", "new", "recorded"]
+    counts_as: CountsAs
 
 
 class SameOutput(Model):
@@ -37,6 +50,28 @@ class SameOutput(Model):
     tf: tuple[str, ...]
     output: str
     diff: str | None
+    varies: bool
+
+
+class FailingRange(Model):
+    """Where one script's failure appeared and was fixed, among the releases that were run."""
+
+    repro: str
+    variant: str | None
+    appeared: str
+    fixed: str
+    # From all recorded releases, since a few cannot tell whether a bug is fixed.
+    status: Status | None
+
+
+class KnownBug(Model):
+    """A failure of the catalogue that the user's own environment has."""
+
+    repro: str
+    title: str
+    workarounds: tuple[Advice, ...]
+    # Why there is no workaround, if the repro says.
+    no_workaround: str | None
 
 
 class RunResult(Model):
@@ -44,41 +79,12 @@ class RunResult(Model):
 
     results: tuple[CellResult, ...]
     outputs: tuple[SameOutput, ...]
+    ranges: tuple[FailingRange, ...]
+    # None unless the run was in an environment of the user's.
+    known_bugs: tuple[KnownBug, ...] | None
+    gaps: tuple[Gap, ...]
+    expect: Literal["pass"] | None
+    # Every release of the matrix, by which a gap between two results is known for one.
+    matrix: tuple[str, ...]
+    logs: str
     exit_status: Exit
-    _report: RunReport
-    _expect_pass: bool
-
-
-def of_run(report: RunReport, *, expect_pass: bool) -> RunResult:
-    """Describe a run."""
-    results = (
-        CellResult(
-            **outcome.record.model_dump(include=CellResult.model_fields.keys() - {"workarounds"}),
-            device=outcome.cell.options.device,
-            workarounds={name: w.verdict for name, w in outcome.record.workarounds.items()},
-            forked=outcome.forked,
-            changes=outcome.changes,
-            seconds=outcome.seconds,
-            peak_mb=outcome.peak_mb,
-            log=outcome.log,
-            notices=(*notices_before(outcome.cell.repro, outcome.cell.options), *outcome.notices),
-        )
-        for outcome in report.outcomes
-    )
-    outputs = (
-        SameOutput(
-            repro=group.cells[0].row[0],
-            variant=group.cells[0].row[1],
-            tf=tuple(cell.tf for cell in group.cells),
-            output=group.printed.text,
-            diff=group.diff,
-        )
-        for group in report.outputs
-    )
-    result = RunResult(
-        results=tuple(results),
-        outputs=tuple(outputs),
-        exit_status=report.status(expect_pass=expect_pass),
-    )
-    result._report, result._expect_pass = report, expect_pass
-    return result

@@ -1,140 +1,212 @@
-"""What a run ends with."""
+"""The report of `tfrepro run`, for a terminal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from tfrepro import versions
-from tfrepro.console import Terminal, count
-from tfrepro.features.run.job import RunReport
-from tfrepro.features.run.outcome import Outcome
-from tfrepro.features.run.result import RunResult
-from tfrepro.record.table import Table
-from tfrepro.record.text import terminal
+from tfrepro.console import Part, Terminal, count
+from tfrepro.features.run.result import CellResult, Gap, RunResult
+from tfrepro.planning.cells import row_name
+from tfrepro.record.text.ranges import STATUSES
+from tfrepro.record.text.terminal import STYLES
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.verdicts.printed import VARYING_OUTPUT, shortened
+from tfrepro.versions import ReleaseSet
 
 # Beyond this many rows, a known failure's message and a declared skip's reason are only noise.
 FEW_ROWS = 12
 FEW_LINES = 20
 _DIFF_STYLES = {"-": "red", "+": "green", "@": "dim"}
+# What `other` means depends on what the script was to show.
+_OTHER = {"repro": "other", "with signature": "other error", "plain": "not run"}
+_UNMET = "--expect pass is not met: "
+_GAPS: dict[Gap, str] = {
+    "nothing checked": "Nothing was checked: no script passed or failed on any release.",
+    "nothing to run": f"{_UNMET}there was nothing to run.",
+    "skipped": f"{_UNMET}a script was skipped. A skip counts only if the script asks for it, runs"
+    " on another release, and leaves no release of --tf unchecked.",
+    "output varies": f"{_UNMET}output that varies cannot be shown to be the same.",
+    "no output": f"{_UNMET}a script printed nothing to compare. Only standard output is compared.",
+}
 
 
 def show(out: Terminal, result: RunResult) -> None:
-    """Print the grid, the reasons, and what differs from the record."""
-    report, expect_pass = result._report, result._expect_pass
-    table, outcomes = report.table, report.outcomes
-    own_python = any(outcome.cell.options.own_python for outcome in outcomes)
-    terminal.show_grid(out, table)
-    if len(table.columns) > 1:
-        terminal.show_ranges(out, table, report.statuses)
-    explained = {Verdict.OTHER, Verdict.ERROR}
-    if len(table.rows) <= FEW_ROWS or any(outcome.cell.repro.is_plain for outcome in outcomes):
-        explained |= {Verdict.FAIL, Verdict.FLAKY, Verdict.SKIP}
-    if expect_pass or any(outcome.unrecorded for outcome in outcomes):
-        explained.add(Verdict.SKIP)
-    terminal.show_details(out, table.rows, explained)
-    _show_notices(out, report)
-    _show_outputs(out, report)
-    if own_python:
-        _show_known_bugs(out, table, outcomes)
+    """Print the verdicts, their reasons, and what differs from the recorded ones."""
+    _show_grid(out, result)
+    _show_ranges(out, result)
+    _show_details(out, result)
+    _show_notices(out, result)
+    _show_outputs(out, result)
+    if result.known_bugs is None:
+        _show_failed_workarounds(out, result)
     else:
-        _show_failed_workarounds(out, outcomes)
-    _show_differences(out, outcomes)
-    if expect_pass:
-        _show_unchecked(out, report)
-    elif report.checked_nothing:
-        out.say("Nothing was checked: no script passed or failed on any release.")
-    if any(
-        o.log and (o.verdict is Verdict.OTHER or not o.cell.is_recordable)
-        for o in report.not_passed
-    ):
-        out.say(f"Full logs are in {report.logs}.")
+        _show_known_bugs(out, result)
+    _show_changes(out, result)
+    _show_totals(out, result)
+    for gap in result.gaps:
+        out.say(_GAPS[gap])
+    not_passed = (each for each in result.results if each.log and each.verdict is not Verdict.PASS)
+    if any(each.verdict is Verdict.OTHER or each.compared == "no" for each in not_passed):
+        out.say(f"Full logs are in {result.logs}.")
 
 
-def _show_unchecked(out: Terminal, report: RunReport) -> None:
-    if not report.outcomes:
-        out.say("--expect pass is not met: there was nothing to run.")
-    if skipped := sum(outcome.verdict is Verdict.SKIP for outcome in report.not_passed):
-        out.say(
-            f"--expect pass is not met: {count(skipped, 'cell')} never ran. A skip counts only if"
-            " the script asks for it, runs on another release, and leaves no release of --tf"
-            " unchecked."
-        )
-    if any(group.printed.varies for group in report.outputs):
-        out.say("--expect pass is not met: output that varies cannot be shown to be the same.")
+def word_for(verdict: Verdict, script: str) -> str:
+    """Put a verdict on one kind of script into words."""
+    return _OTHER[script] if verdict is Verdict.OTHER else verdict.value
 
 
-def _show_notices(out: Terminal, report: RunReport) -> None:
+def _name(each: CellResult) -> str:
+    return row_name((each.repro, each.variant))
+
+
+def _span(result: RunResult, releases: Iterable[str]) -> str:
+    return ReleaseSet(map(versions.column, releases)).describe(result.matrix)
+
+
+def _rows(result: RunResult) -> dict[tuple[str, str | None], list[CellResult]]:
+    """Group the results by script and variant, with a script's variants side by side."""
+    by_script: dict[str, dict[str | None, list[CellResult]]] = defaultdict(dict)
+    for each in result.results:
+        by_script[each.repro].setdefault(each.variant, []).append(each)
+    rows = {}
+    for repro, variants in by_script.items():
+        for variant, results in variants.items():
+            rows[repro, variant] = results
+    return rows
+
+
+def _show_grid(out: Terminal, result: RunResult) -> None:
+    columns = list(ReleaseSet(versions.column(each.tf) for each in result.results))
+    rows: list[tuple[str, dict[str, Part]]] = []
+    previous = None
+    for (repro, variant), results in _rows(result).items():
+        name = f"  ↳ {variant}" if repro == previous else row_name((repro, variant))
+        verdicts: dict[str, Part] = {}
+        for each in results:
+            word = word_for(each.verdict, each.script)
+            verdicts[versions.column(each.tf)] = (word, STYLES[each.verdict])
+        rows.append((name, verdicts))
+        previous = repro
+    out.grid({tf: versions.label(tf, result.matrix) for tf in columns}, rows)
+
+
+def _show_ranges(out: Terminal, result: RunResult) -> None:
+    if not result.ranges:
+        return
+    rows = []
+    for each in result.ranges:
+        status = STATUSES[each.status] if each.status else ""
+        rows.append([row_name((each.repro, each.variant)), each.appeared, each.fixed, status])
+    has_status = any(each.status for each in result.ranges)
+    out.say()
+    out.table(["", "Appeared", "Fixed", "Recorded status" if has_status else ""], rows)
+
+
+def _show_details(out: Terminal, result: RunResult) -> None:
+    """Say why each result came out as it did, once for each distinct reason."""
+    rows = _rows(result)
+    explained = {Verdict.OTHER, Verdict.ERROR}
+    if len(rows) <= FEW_ROWS or any(each.script == "plain" for each in result.results):
+        explained |= {Verdict.FAIL, Verdict.FLAKY, Verdict.SKIP}
+    if result.expect or any(each.compared in ("no", "limited") for each in result.results):
+        explained.add(Verdict.SKIP)
+
+    names_by_reason: dict[tuple[Verdict, str, str, str], list[str]] = defaultdict(list)
+    for row, results in rows.items():
+        releases: dict[tuple[Verdict, str], list[str]] = defaultdict(list)
+        for each in results:
+            if each.verdict in explained:
+                releases[each.verdict, each.detail].append(each.tf)
+        for (verdict, detail), found in releases.items():
+            word = word_for(verdict, results[0].script)
+            names_by_reason[verdict, word, _span(result, found), detail].append(row_name(row))
+    if names_by_reason:
+        out.heading("Details")
+    for (verdict, word, span, detail), names in names_by_reason.items():
+        who = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
+        out.say("  ", (word, STYLES[verdict]), f" {who} on {span}: {detail}")
+
+
+def _show_notices(out: Terminal, result: RunResult) -> None:
     releases: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for outcome in report.outcomes:
-        for notice in outcome.notices:
-            releases[outcome.cell.name, notice].append(versions.column(outcome.cell.tf))
+    for each in result.results:
+        for notice in each.notices:
+            releases[_name(each), notice].append(each.tf)
     if releases:
         out.heading("Notices")
     for (name, notice), found in releases.items():
-        out.say(f"  {name} on {report.table.rows[0].span(found)}: {notice}")
+        out.say(f"  {name} on {_span(result, found)}: {notice}")
 
 
-def _show_outputs(out: Terminal, report: RunReport) -> None:
-    for group in report.outputs:
-        span = report.table.rows[0].span([versions.column(cell.tf) for cell in group.cells])
-        how = "prints, against the group above" if group.diff else "prints"
-        out.heading(f"On {span}, {group.cells[0].name} {how}:")
-        text = shortened(group.diff) if group.diff else group.printed.text
-        lines = (text or "(nothing on standard output)").split("\n")
-        if not group.diff and len(lines) > FEW_LINES:
-            lines[FEW_LINES:] = [f"... and {len(lines) - FEW_LINES} more lines"]
-        for line in lines:
-            out.say((f"  {line}", _DIFF_STYLES.get(line[:1], "") if group.diff else ""))
-    if any(group.printed.varies for group in report.outputs):
+def _show_outputs(out: Terminal, result: RunResult) -> None:
+    for group in result.outputs:
+        name = row_name((group.repro, group.variant))
+        if group.diff:
+            out.heading(f"On {_span(result, group.tf)}, {name} prints, against the group above:")
+            for line in shortened(group.diff).split("\n"):
+                out.say((f"  {line}", _DIFF_STYLES.get(line[:1], "")))
+            continue
+        out.heading(f"On {_span(result, group.tf)}, {name} prints:")
+        lines = (group.output or "(nothing on standard output)").split("\n")
+        for line in lines[:FEW_LINES]:
+            out.say(f"  {line}")
+        if len(lines) > FEW_LINES:
+            out.say(f"  ... and {len(lines) - FEW_LINES} more lines")
+    if any(group.varies for group in result.outputs):
         out.say(f"\nWhere you see LOW..HIGH or {{a|b}}, {VARYING_OUTPUT}.")
 
 
-def _show_known_bugs(out: Terminal, table: Table, outcomes: Sequence[Outcome]) -> None:
-    # A user's own script is no known bug, and its pass rules none out.
-    tried = {o.cell.repro.id for o in outcomes if o.cell.repro.library and o.record.trials}
-    known = [entry for entry in table.entries if entry.repro.id in tried]
-    affected = [entry for entry in known if any(row.failure_ranges for row in entry.rows)]
-    if known:
-        out.heading(f"Known bugs in this environment: {len(affected)} of {len(known)} tried")
-    for entry in affected:
-        out.say("\n", (entry.repro.id, "bold"), f": {entry.repro.title}")
-        terminal.show_advice(out, entry)
+def _show_known_bugs(out: Terminal, result: RunResult) -> None:
+    bugs = result.known_bugs or ()
+    # The pass of a user's own script rules out no known bug.
+    if tried := {each.repro for each in result.results if each.script == "repro" and each.trials}:
+        out.heading(f"Known bugs in this environment: {len(bugs)} of {len(tried)} tried")
+    for bug in bugs:
+        out.say("\n", (bug.repro, "bold"), f": {bug.title}")
+        for advice in bug.workarounds:
+            out.paragraph(f"Workaround: {advice.text} ({advice.status})")
+        if not bug.workarounds:
+            out.paragraph(f"Workaround: {bug.no_workaround or 'none is known.'}")
 
 
-def _show_failed_workarounds(out: Terminal, outcomes: Sequence[Outcome]) -> None:
-    """Only in new cells: the record already says which of the others do not help."""
-    lines = [
-        f"  {outcome.cell.name} {name} on {outcome.cell.tf}: {result.verdict}: {result.detail}"
-        for outcome in outcomes
-        for name, result in outcome.record.workarounds.items()
-        if result.verdict is Verdict.ERROR
-        or (outcome.is_new and result.verdict is not Verdict.PASS)
-    ]
+def _show_failed_workarounds(out: Terminal, result: RunResult) -> None:
+    """Show those of new results only, since `show` already says which of the others do not help."""
+    lines = []
+    for each in result.results:
+        for name, verdict in each.workarounds.items():
+            is_news = each.compared != "recorded" and verdict is not Verdict.PASS
+            if is_news or verdict is Verdict.ERROR:
+                detail = each.workaround_details[name]
+                lines.append(f"  {_name(each)} {name} on {each.tf}: {verdict}: {detail}")
     if lines:
         out.heading("Workarounds that did not work")
         out.say("\n".join(lines))
 
 
-def _show_differences(out: Terminal, outcomes: Sequence[Outcome]) -> None:
-    counts = Counter(outcome.verdict for outcome in outcomes)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    compared = [o for o in outcomes if o.cell.is_recordable and not o.unrecorded]
-    changed = [outcome for outcome in compared if outcome.changes]
+def _show_changes(out: Terminal, result: RunResult) -> None:
+    changed = [each for each in result.results if each.changes]
     if changed:
         out.heading("Differs from the record")
-    for outcome in changed:
-        for change in outcome.changes:
-            what = f" {change.workaround}" if change.workaround else ""
-            why = " and ".join(change.following)
-            why = f"after a change of {why}" if why else "with the same script and lock"
-            place = f"{outcome.cell.name}{what} on {outcome.cell.tf}"
-            out.say(f"  {place}: {change.before} -> {change.after}, {why}")
-    out.say(f"\n{count(len(outcomes), 'cell')}: {tally or 'none'}.")
-    if limited := sum(
-        o.cell.is_recordable and o.unrecorded and o.record.trials > 0 for o in outcomes
-    ):
+    for each in changed:
+        for change in each.changes:
+            what = f"{_name(each)} {change.workaround}" if change.workaround else _name(each)
+            why = "with the same script and lock"
+            if change.following:
+                why = f"after a change of {' and '.join(change.following)}"
+            out.say(f"  {what} on {each.tf}: {change.before} -> {change.after}, {why}")
+
+
+def _show_totals(out: Terminal, result: RunResult) -> None:
+    in_order = sorted(result.results, key=lambda each: list(Verdict).index(each.verdict))
+    words = Counter(word_for(each.verdict, each.script) for each in in_order)
+    tally = ", ".join(f"{number} {word}" for word, number in words.items())
+    out.say(f"\n{count(len(result.results), 'result')}: {tally or 'none'}.")
+    compared = Counter(each.compared for each in result.results)
+    if limited := compared["limited"]:
         out.say(f"{limited} depended on --timeout or --memory: neither compared nor recorded.")
-    if compared and not changed:
-        new = sum(outcome.is_new for outcome in compared)
-        out.say("Nothing differs from the record", f"; {new} new or refreshed." if new else ".")
+    if any(each.changes for each in result.results):
+        return
+    if compared["new"]:
+        out.say(f"Nothing differs from the record; {compared['new']} new or refreshed.")
+    elif compared["recorded"]:
+        out.say("Nothing differs from the record.")
