@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tfrepro import cache, processes, versions
+from tfrepro import cache, masking, processes, versions
 from tfrepro.environments import folders, network, platforms, uv
 from tfrepro.errors import HarnessError, Unavailable
 
@@ -36,7 +36,7 @@ def _install(version: str, staging: Path, final: Path) -> None:
         link.unlink(missing_ok=True)
         link.symlink_to(fallback)
         return
-    cause = network.without_credentials(" ".join(done.stderr.split()))[:300]
+    cause = masking.mask_ours(" ".join(done.stderr.split()))[:300]
     if "No candidates" in cause and platforms.current() != platforms.LOCKED:
         raise Unavailable(f"no Python {version} for this machine; use --backend docker")
     raise HarnessError(

@@ -116,7 +116,10 @@ def _failure(stderr: str, doing: str, *, is_locked: bool) -> HarnessError:
 
 
 def _no_solution(cause: str, doing: str, is_locked: bool, lacks_dates: bool) -> HarnessError:
-    """Only what would fail on any machine is `Unresolvable`, since that may be recorded."""
+    """Explain a resolution that has no solution.
+
+    It is `Unresolvable` only if it would fail on any machine, since that may become a verdict.
+    """
     reason = re.sub(r"^.*?(?=Because)", "", cause).partition(" hint:")[0][:500]
     if lacks_dates:
         return NoUploadDates(

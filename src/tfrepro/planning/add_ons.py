@@ -48,12 +48,13 @@ def choose(spec: EnvironmentSpec, wanted: Iterable[str], fits: Fits) -> tuple[Ch
     for requirement in map(Requirement, wanted):
         if not requirement.marker:
             bounds[package_name(requirement.name)] &= requirement.specifier
-    python, choices = versions.minor(spec.python), []
+    python = versions.minor(spec.python)
+    choices = []
     for name, allowed in bounds.items():
-        if known := tuple(fit for fit in fits(spec.release.tf, name) if python in fit.pythons):
-            choices.append(
-                Choice(name, next((f for f in known if f.version in allowed), None), known)
-            )
+        tried = tuple(fit for fit in fits(spec.release.tf, name) if python in fit.pythons)
+        best_allowed = next((fit for fit in tried if fit.version in allowed), None)
+        if tried:
+            choices.append(Choice(name, best_allowed, tried))
     return tuple(choices)
 
 
@@ -67,10 +68,13 @@ def apply(spec: EnvironmentSpec, choices: Sequence[Choice]) -> EnvironmentSpec:
         pin = named.get(fit.package, Requirement(fit.package))
         pin.specifier = SpecifierSet(f"=={fit.version}")
         pins.append(str(pin))
-    # A version that was not tried gets the full wheel if any of its kind has needed it.
-    guides = (fit for choice in choices for fit in ([choice.fit] if choice.fit else choice.known))
-    is_full = spec.build == "cpu" and any(fit.needs_full_wheel for fit in guides)
-    extras = tuple(sorted({*spec.extras, *needs}))
-    return replace(spec, extras=extras, build="full" if is_full else spec.build).forcing(
-        tuple(pins)
-    )
+    if spec.build == "cpu" and any(map(_needs_full_wheel, choices)):
+        spec = replace(spec, build="full")
+    return replace(spec, extras=tuple(sorted({*spec.extras, *needs}))).forcing(tuple(pins))
+
+
+def _needs_full_wheel(choice: Choice) -> bool:
+    if choice.fit:
+        return choice.fit.needs_full_wheel
+    # A version that was not tried gets the full wheel if any other version has needed it.
+    return any(fit.needs_full_wheel for fit in choice.known)

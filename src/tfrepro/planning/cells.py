@@ -1,4 +1,8 @@
-"""Which cells a run consists of, and what each one needs. Nothing here touches the machine."""
+"""Which cells a run consists of, and what each one needs. Nothing here touches the machine.
+
+The terms come from the table of results. A row is a script, or one of its variants, such as
+`untracked-slots [tf-keras]`. A cell is one row on one release of TensorFlow.
+"""
 
 import re
 from collections.abc import Sequence
@@ -86,9 +90,12 @@ class Cell:
         if self.repro.library is None:
             return False
         # CUDA cannot be used again in a forked child.
-        special = self.options.match or self.options.in_place or self.options.compare
-        altered = special or self.env or self.spec.build == "cuda"
-        return self.options.isolation == "auto" and not (self.repro.needs_fresh or altered)
+        if self.spec.build == "cuda" or self.options.isolation == "fresh":
+            return False
+        # The process that is forked has already read its variables, and printed its import's lines.
+        if self.env or self.options.match or self.options.compare or self.options.in_place:
+            return False
+        return not self.repro.needs_fresh
 
     @property
     def is_recordable(self) -> bool:
@@ -97,7 +104,8 @@ class Cell:
 
     @property
     def needs_health(self) -> bool:
-        """A user's environment may be broken by the very conflict that the repro is about."""
+        """Whether the environment must pass its health check before the script runs."""
+        # A user's own environment may be broken by the very conflict that the repro is about.
         return not (self.options.own_python and self.repro.kind == "conflict")
 
     @property

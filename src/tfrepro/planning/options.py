@@ -22,6 +22,7 @@ _PER_RUN = re.compile(
     r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:[.,]\d+)?"
     r"|(?<=[IWEF])\d{4} [\d:.]{8,} +\d+|0x[0-9a-f]{6,})"
 )
+_ANY_TIME_OR_ADDRESS = r"[\w:., -]+?"
 
 
 @dataclass(frozen=True)
@@ -69,27 +70,34 @@ class Options:
         """`--match` as text that was pasted, and as a regular expression if it is one."""
         if self.match is None:
             return ()
-        pieces = _PER_RUN.split(as_shown(self.match).strip() or self.match)
-        pasted = r"[\w:., -]+?".join(
-            r"\s+".join(map(re.escape, re.split(r"\s+", piece))) for piece in pieces[::2]
-        )
-        pasted = pasted.removeprefix(r"[\w:., -]+?") or re.escape(self.match)
-        return tuple(dict.fromkeys((pasted, self.match) if _is_a_pattern(self.match) else [pasted]))
+        pasted = _as_pasted(self.match)
+        if _is_a_pattern(self.match) and pasted != self.match:
+            return (pasted, self.match)
+        return (pasted,)
 
     @property
     def alters_the_script(self) -> bool:
-        """Whether a result says something else than the record's cell of the same name."""
+        """Whether these options make a repro's result incomparable with the recorded one."""
         where = (self.own_python, self.python, self.forced, self.requirements, self.in_place)
         return any((*where, self.sources, self.match, self.arguments, self.env, self.compare))
+
+
+def _as_pasted(text: str) -> str:
+    """Make a pattern for some text, in which spacing, times and addresses may be different."""
+    pieces = []
+    # Every second piece of the split is a time or an address.
+    for piece in _PER_RUN.split(as_shown(text).strip() or text)[::2]:
+        pieces.append(r"\s+".join(map(re.escape, re.split(r"\s+", piece))))
+    return _ANY_TIME_OR_ADDRESS.join(pieces).removeprefix(_ANY_TIME_OR_ADDRESS) or re.escape(text)
 
 
 def _is_a_pattern(text: str) -> bool:
     # `[None, 10]` and `[nan nan]` are printed lists: read as sets, they would match anything.
     for inside in re.findall(r"(?<!\\)\[([^]\\^]+)\]", text):
         letters = re.findall(r"\w", re.sub(r".-.", "", inside))
-        if re.search(r"\w(, ?| +)\w", re.sub(r"\w-\w", "-", inside)) or len(letters) > len(
-            set(letters)
-        ):
+        has_separators = re.search(r"\w(, ?| +)\w", re.sub(r"\w-\w", "-", inside))
+        repeats_a_letter = len(letters) > len(set(letters))
+        if has_separators or repeats_a_letter:
             return False
     try:
         with warnings.catch_warnings():

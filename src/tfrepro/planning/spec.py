@@ -1,4 +1,4 @@
-"""What a cell needs installed."""
+"""What a script needs installed on one release, before any version is resolved."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -58,8 +58,10 @@ class EnvironmentSpec:
     def label(self) -> str:
         """A name to show to the user, such as `2.12.1 + CUDA + numpy==1.24.4`."""
         build = {"cpu": [], "full": ["full wheel"], "cuda": ["CUDA"]}[self.build]
-        named, more = self._additions[:_MAX_NAMED], len(self._additions) - _MAX_NAMED
-        return " + ".join([self.release.tf, *build, *named, *[f"{more} more"] * (more > 0)])
+        parts = [self.release.tf, *build, *self._additions[:_MAX_NAMED]]
+        if len(self._additions) > _MAX_NAMED:
+            parts.append(f"{len(self._additions) - _MAX_NAMED} more")
+        return " + ".join(parts)
 
     @property
     def file_stem(self) -> str:

@@ -81,7 +81,7 @@ def notices_before(repro: Repro, options: Options) -> list[str]:
     """List what to know before a script runs. Raises `InputError` if it cannot be copied."""
     notices = [*options.notices, *repro.notices]
     if left_out := workspace_of(repro, options).left_out:
-        more = f" and {len(left_out) - 1} more" * (len(left_out) > 1)
+        more = f" and {len(left_out) - 1} more" if len(left_out) > 1 else ""
         notices.append(
             f"{repro.path.name}: too much lies near it to copy, so its trials lack"
             f" '{os.path.relpath(left_out[0])}'{more}, apart from what it names;"
@@ -112,7 +112,9 @@ def judge_trial(cell: Cell, seen: Observation) -> Judgement:
         find_own=partial(helpers.find_own, script=repro.path),
     )
     match = cell.options.match or ""
-    if re.search(r"[|[]", match) and list(seen.matches) == [match] != [cell.options.patterns[0]]:
+    # The first of the patterns is the text as it was written.
+    matched_only_as_a_pattern = list(seen.matches) == [match] and match != cell.options.patterns[0]
+    if matched_only_as_a_pattern and re.search(r"[|[]", match):
         notice = "--match was found as a regular expression, and not as it is written"
         found = replace(found, notices=(*found.notices, notice))
     return found

@@ -93,13 +93,11 @@ def _detail(raised: Raised, report: str) -> str:
 
 
 def _traceback(chain: Iterable[Raised]) -> str:
-    return "\n".join(
-        line
-        for raised in chain
-        for line in (
-            "Traceback (most recent call last):",
-            *(f"  {frame}" for frame in raised.frames),
-            *[f"    {raised.line}"] * bool(raised.line),
-            f"{raised.types[0].rpartition('.')[2]}: {raised.message}",
-        )
-    )
+    lines = []
+    for raised in chain:
+        lines.append("Traceback (most recent call last):")
+        lines += [f"  {frame}" for frame in raised.frames]
+        if raised.line:
+            lines.append(f"    {raised.line}")
+        lines.append(f"{raised.types[0].rpartition('.')[2]}: {raised.message}")
+    return "\n".join(lines)

@@ -75,7 +75,7 @@ def _no_edge(report: RowReport) -> str:
         return f"It prints the same on every release {tried}."
     if all(probe.state == PASSES for probe in known):
         return f"It never failed on a release {tried}. If it is intermittent, raise --trials."
-    return f"It fails on every release {tried}, so there is no edge among them."
+    return f"It fails on every release {tried}, so no change lies among them."
 
 
 def _caveats(report: RowReport) -> Iterator[str]:

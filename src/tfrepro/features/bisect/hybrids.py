@@ -1,4 +1,9 @@
-"""Environments that lie between two others, made by moving one suspect at a time. Pure."""
+"""Environments that lie between two others, made by moving one suspect at a time. Pure.
+
+If a script passes on 2.15 and fails on 2.16, some thirty packages differ. A hybrid is 2.15's
+environment with some of them at 2.16's versions. A suspect is one difference, or several that
+cannot be installed apart, such as TensorFlow and its tensorboard.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -68,8 +73,11 @@ def suspects(old: HybridEnvironment, new: HybridEnvironment) -> list[Suspect]:
     """
     before, after = old.versions, new.versions
     differing = sorted(name for name in before | after if before.get(name) != after.get(name))
+    # Keras 2 works only with the TensorFlow of its own version.
     keras_is_tied = any(v.get("keras", "3").startswith("2.") for v in (before, after))
-    tied = {*_MOVES_WITH_TENSORFLOW, *(["keras"] if keras_is_tied else [])}
+    tied = set(_MOVES_WITH_TENSORFLOW)
+    if keras_is_tied:
+        tied.add("keras")
     if old.version_of(TENSORFLOW) == new.version_of(TENSORFLOW):
         tied = set()
 
@@ -128,7 +136,8 @@ def describe(hybrid: HybridEnvironment, *ends: HybridEnvironment) -> str:
     nearest = min(ends, key=lambda end: len(end.packages ^ hybrid.packages))
     changes = [f"{name} {version}" for name, version in sorted(hybrid.packages - nearest.packages)]
     changes += [f"no {name}" for name in sorted(nearest.versions.keys() - hybrid.versions.keys())]
-    changes += [f"Python {hybrid.python}"] * (hybrid.python != nearest.python)
+    if hybrid.python != nearest.python:
+        changes.append(f"Python {hybrid.python}")
     changes += [f"{name}={value}" for name, value in sorted(hybrid.env - nearest.env)]
     more = f" and {len(changes) - 4} more" if len(changes) > 4 else ""
     return f"{nearest.version_of(TENSORFLOW)} with {', '.join(changes[:4])}{more}"

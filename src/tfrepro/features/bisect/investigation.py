@@ -1,4 +1,9 @@
-"""A whole search for one row: sweep, narrow, blame, and repeat trials until the answer holds."""
+"""A whole search for one script or variant.
+
+It runs the script on each release that was asked for (the sweep). Where two neighbours disagree
+(an edge), it narrows that down to the exact patch, and then finds the package that is to blame.
+Both sides of an edge get more trials; if those change a result, the search starts again.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -66,44 +71,53 @@ class Investigation:
         self._allow_for_intermittence(sweep)
         findings = []
         for gap in search.transitions(releases, lambda tf: probe(tf).state):
-            if not _is_an_edge(low := probe(gap.before), high := probe(gap.after)):
-                continue
-            # Narrowing an edge that was only luck would waste many environments. A catalogue
-            # repro says whether it is intermittent.
-            if self._repro.library is None or self._repro.settings.trials > 1:
-                self._repeat_trials(partial(probe, gap.before), partial(probe, gap.after))
-            patches = between.patches(low, high, session.platform)
-            likely = between.likeliest(low, patches, session.platform)
-            exact = search.narrow(
-                [gap.before, *patches, gap.after], lambda tf: probe(tf).state, first=likely
-            )
-            before, after = self._repeat_trials(
-                partial(probe, exact.before), partial(probe, exact.after)
-            )
-            found = self._blame(before, after)
-            findings.append(FoundEdge.between(before, after, found, exact.unjudged))
+            if _is_an_edge(probe(gap.before), probe(gap.after)):
+                findings.append(self._narrow(gap, probe))
         if variant and (variant.forced or variant.python):
             findings += self._against_default(sweep)
         keras_sweep = []
         for low, high in _agreeing(columns) if self._every else ():
             tried, edges = self._each_keras(low, high)
             keras_sweep += tried
-            findings += [e for e in edges if all(e.edge.cause != f.edge.cause for f in findings)]
+            known_causes = [found.edge.cause for found in findings]
+            findings += [found for found in edges if found.edge.cause not in known_causes]
         sweep = session.map(probe, releases)
         return RowReport(variant, sweep, findings, keras_sweep, self._untried(sweep))
+
+    def _narrow(self, gap: search.Gap[str], probe: Callable[..., Probe]) -> FoundEdge:
+        """Find the exact patch, and the package, behind a change between two releases."""
+        low, high = probe(gap.before), probe(gap.after)
+        # Narrowing an edge that was only luck would waste many environments. A catalogue's repro
+        # says whether it is intermittent.
+        if self._repro.library is None or self._repro.settings.trials > 1:
+            self._repeat_trials(partial(probe, gap.before), partial(probe, gap.after))
+        platform = self._prober.session.platform
+        patches = between.patches(low, high, platform)
+        exact = search.narrow(
+            [gap.before, *patches, gap.after],
+            lambda tf: probe(tf).state,
+            first=between.likeliest(low, patches, platform),
+        )
+        before, after = self._repeat_trials(
+            partial(probe, exact.before), partial(probe, exact.after)
+        )
+        return FoundEdge.between(before, after, self._blame(before, after), exact.unjudged)
 
     def _each_keras(self, low: Probe, high: Probe) -> tuple[list[Probe], list[FoundEdge]]:
         """Try the Keras releases between those of two columns, on the later column."""
         inside = between.keras_releases(low, high)
         first, last = (side.hybrid.versions.get("keras", "") for side in (low, high))
-        ends = [first] * first.startswith("3.") + inside + [last] if inside else []
+        if not inside:
+            return [], []
+        ends = [first, *inside, last] if first.startswith("3.") else [*inside, last]
 
         def probe(keras: str, trials: int = 1) -> Probe:
             if keras == last:
                 return self._prober.release(high.cell, trials)
             return self._prober.with_keras(high.cell, keras, trials)
 
-        self._allow_for_intermittence(tried := self._prober.session.map(probe, ends[:-1]))
+        tried = self._prober.session.map(probe, ends[:-1])
+        self._allow_for_intermittence(tried)
         edges = []
         for gap in search.transitions(ends, lambda keras: probe(keras).state):
             if _is_an_edge(probe(gap.before), probe(gap.after)):
@@ -177,7 +191,7 @@ class Investigation:
 
 
 def _agreeing(sweep: Sequence[Probe]) -> list[tuple[Probe, Probe]]:
-    """The neighbours, among those that could be judged, that have no edge to narrow."""
+    """Pair the neighbouring releases that have the same result, skipping any that has none."""
     known = [probe for probe in sweep if probe.state]
     return [(low, high) for low, high in pairwise(known) if not _is_an_edge(low, high)]
 

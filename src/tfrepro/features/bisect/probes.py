@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tfrepro.environments import resolver
-from tfrepro.environments.locks.format import Lock
+from tfrepro.environments.locks.format import Lock, Pin
 from tfrepro.errors import Unavailable, Unresolvable, explain
 from tfrepro.execution import trial_cache
 from tfrepro.execution.health import Unhealthy
@@ -127,7 +127,8 @@ class Prober:
             if probe.lock and self._needs_more(probe, trials):
                 probe = self._run_more(probe, probe.lock, trials)
                 seen = probe.judgement
-                log.info("%-7s %s (%d of %d failed)", seen.verdict, label, seen.failed, seen.trials)
+                word = "unknown" if seen.verdict is Verdict.OTHER else seen.verdict
+                log.info("%-7s %s (%d of %d failed)", word, label, seen.failed, seen.trials)
         except (Unresolvable, Unavailable, Unhealthy) as error:
             log.info("unknown %s", label)
             unknown = Judgement(Verdict.SKIP, explain(error))
@@ -164,7 +165,7 @@ class Prober:
         with self.session.environment(cell.spec, lock if probe.is_hybrid else None) as environment:
             while self._needs_more(probe, trials):
                 seen = observe(environment, trial, cell.repro.id, checked=checked)
-                # In place, nothing says which files went in.
+                # With --in-place the trial holds no files, so an edit would not show in its key.
                 if not trial.in_place:
                     trial_cache.add(kept, seen)
                 probe = self._with(probe, seen)
@@ -175,11 +176,10 @@ class Prober:
         cell, trial = probe.cell, trial_of(probe.cell, probe.cell.repro.entry)
         assert probe.lock
         inputs = (cell.row, cell.repro.digest, probe.lock.digest)
-        # The record does not say which data files went in.
+        # A recorded verdict does not say which data files the script had, so it may not apply.
         outside = workspace_of(cell.repro, cell.options).outside
-        has_data = trial.files.keys() - cell.repro.helpers.keys() or any(
-            map(os.path.isfile, outside)
-        )
+        copied_data = trial.files.keys() - cell.repro.helpers.keys()
+        has_data = bool(copied_data) or any(map(os.path.isfile, outside))
         if cell.is_recordable and not probe.is_hybrid and not has_data:
             for old in self._store.read(cell.tf).cells:
                 if (old.row, old.script, old.lock) == inputs:
@@ -203,7 +203,10 @@ class Prober:
     def _mix(self, hybrid: HybridEnvironment, *ends: Probe) -> Lock:
         locks = [end.lock for end in ends if end.lock]
         # Hashes are of one Python's wheels, so only pins for the same Python carry over.
-        known = {(p.name, p.version): p for e in locks if e.python == hybrid.python for p in e.pins}
+        known: dict[tuple[str, str], Pin] = {}
+        for lock in locks:
+            if lock.python == hybrid.python:
+                known |= {(pin.name, pin.version): pin for pin in lock.pins}
         pins = [known[package] for package in hybrid.packages if package in known]
         if missing := dict(hybrid.packages - known.keys()):
             private = missing.keys() & {

@@ -13,7 +13,7 @@ from tfrepro.execution.environment import Environment
 from tfrepro.execution.secrets import secrets_of
 from tfrepro.execution.session import Session
 from tfrepro.features.testing.report import Column, TestReport
-from tfrepro.features.testing.running import Tested, run_tests, with_tests
+from tfrepro.features.testing.running import PytestRuns, run_tests, with_tests
 from tfrepro.planning.cells import read_shard
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
@@ -132,7 +132,7 @@ class _Job:
 
     def _run(
         self, environment: Environment, trial: Trial, label: str, only: Sequence[str] = ()
-    ) -> Tested:
+    ) -> PytestRuns:
         trial = with_tests(trial, shard=self.shard, only=list(only))
         last_line = time.monotonic()
 

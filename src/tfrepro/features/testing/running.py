@@ -20,7 +20,7 @@ _UNITTEST_FILES = ["-o", "python_files=test*.py *_test.py *_tests.py"]
 
 
 @dataclass
-class Tested:
+class PytestRuns:
     """What became of the tests in one environment, by pytest's id."""
 
     results: dict[str, TestResult] = field(default_factory=dict)
@@ -36,7 +36,7 @@ def run_tests(
     trial: Trial,
     find_own: FindOwn,
     on_progress: Callable[[Progress], None],
-) -> Tested:
+) -> PytestRuns:
     """Run pytest as often as it takes for every test to have had its turn."""
     found = _run_until_done(environment, trial, find_own, on_progress)
     if found.results or found.endings or found.in_other_shards:
@@ -56,8 +56,8 @@ def _run_until_done(
     trial: Trial,
     find_own: FindOwn,
     on_progress: Callable[[Progress], None],
-) -> Tested:
-    found, done = Tested(), 0
+) -> PytestRuns:
+    found, done = PytestRuns(), 0
     collected: dict[str, None] = {}
 
     def tell(now: Progress) -> None:
@@ -69,15 +69,16 @@ def _run_until_done(
         seen = environment.run(
             with_tests(trial, leave_out=list(before)), "pytest", on_progress=tell
         )
-        found.logs += [seen.log] if seen.log else []
-        is_drifting = bool(collected) and not collected.keys() >= set(seen.collected)
+        if seen.log:
+            found.logs.append(seen.log)
+        have_ids_changed = bool(collected) and not collected.keys() >= set(seen.collected)
         collected = collected or dict.fromkeys(seen.collected)
         found.results |= tests.results_of(seen.tests, find_own)
         found.in_other_shards += seen.in_other_shards
         again = _account_for_the_end(seen, found, trial.timeout)
-        if is_drifting:
+        if have_ids_changed:
             found.notices.append("the tests' ids vary from run to run, so some may be listed twice")
-        if not again or is_drifting or found.results.keys() == before.keys():
+        if not again or have_ids_changed or found.results.keys() == before.keys():
             break
     if seen.ending is Ending.FINISHED and collected and seen.running is None and not found.results:
         raise InputError(
@@ -92,7 +93,7 @@ def _run_until_done(
     return found
 
 
-def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bool:
+def _account_for_the_end(seen: Observation, found: PytestRuns, timeout: float) -> bool:
     """Charge an early end to what was running. Say whether more may be left to run."""
     broken = [test.name for test in seen.tests if test.is_group and test.outcome == "fail"]
     if seen.ending is Ending.FINISHED or "" in broken:
@@ -121,7 +122,8 @@ def _account_for_the_end(seen: Observation, found: Tested, timeout: float) -> bo
         return any(name not in found.results for name in seen.collected)
     name = seen.running or ""
     # Memory adds up over a run, so the test gets a process of its own before it is blamed.
-    if seen.ending is Ending.OUT_OF_MEMORY and seen.collected[:1] not in ([], [name]):
+    ran_after_others = bool(seen.collected) and seen.collected[0] != name
+    if seen.ending is Ending.OUT_OF_MEMORY and ran_after_others:
         found.results.pop(name, None)
     else:
         found.results[name] = tests.of_stop(seen, timeout, is_group=not seen.collected)

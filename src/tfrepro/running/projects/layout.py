@@ -18,18 +18,32 @@ class Layout(NamedTuple):
 def lay_out(
     tree: Mapping[str, bytes], wheel: Mapping[str, bytes] | None, *, in_place: bool
 ) -> Layout:
-    """Import from the tree what the wheel has taken from it, or pytest would find two of each."""
+    """Split a wheel into what is imported from the project's tree, and the rest.
+
+    The modules that the wheel has taken from the tree are imported from there. With a second copy
+    of them, pytest would refuse to collect the tests that lie among them.
+    """
     if wheel is None:
-        return Layout(["src"] * ("src/" in tree), {}, {})
+        return Layout(["src"] if "src/" in tree else [], {}, {})
     modules = [name for name in wheel if name.endswith(".py")]
-    prefixes = ["", *sorted(name for name in tree if name.endswith("/") and name.count("/") <= 2)]
-    prefixes = [prefix for prefix in prefixes if not prefix.startswith(("build/", "."))]
-    prefix = max(prefixes, key=lambda prefix: sum(prefix + name in tree for name in modules))
-    packages = {name.partition("/")[0] for name in modules if prefix + name in tree}
-    ours = {name for name in wheel if name.partition("/")[0] in packages}
-    generated = {prefix + name: wheel[name] for name in sorted(ours) if prefix + name not in tree}
+    source_folder = _source_folder(tree, modules)
+    packages = {name.partition("/")[0] for name in modules if source_folder + name in tree}
+    generated, apart = {}, {}
+    for name in sorted(wheel):
+        if name.partition("/")[0] not in packages:
+            apart[name] = wheel[name]
+        elif source_folder + name not in tree:
+            generated[source_folder + name] = wheel[name]
     if in_place and generated:
-        # They may not be written into the user's folder.
+        # Generated files may not be written into the user's folder, so the wheel is used whole.
         return Layout([], {}, dict(wheel))
-    apart = {name: data for name, data in wheel.items() if name not in ours}
-    return Layout([prefix] * bool(prefix), generated, apart)
+    return Layout([source_folder] if source_folder else [], generated, apart)
+
+
+def _source_folder(tree: Mapping[str, bytes], modules: list[str]) -> str:
+    """Find the folder, such as `src/` or the root, that holds most of the wheel's modules."""
+    candidates = [""]
+    for name in sorted(tree):
+        if name.endswith("/") and name.count("/") <= 2 and not name.startswith(("build/", ".")):
+            candidates.append(name)
+    return max(candidates, key=lambda folder: sum(folder + name in tree for name in modules))

@@ -35,17 +35,23 @@ def is_pinned_to_minor(requirement: Requirement, minor: str) -> bool:
 
 
 def is_seen_to_fail(bounds: SpecifierSet, measured: Measured) -> bool:
-    """Say whether the survey speaks against all that the bounds allow, and knows of better."""
+    """Say whether the survey saw a version work, but none that the bounds allow."""
     if not measured.usable:
         return False
     known = (*(pairing.version for pairing in measured.pairings), *measured.sheet.not_run)
     allowed = [Version(version) for version in known if version in bounds]
-    for bound in () if allowed else bounds:
-        with suppress(InvalidVersion):
-            allowed.append(Version(bound.version.removesuffix(".*")))
+    if not allowed:
+        # The survey has no such version, so the ones that the bounds name are looked up instead.
+        for bound in bounds:
+            with suppress(InvalidVersion):
+                allowed.append(Version(bound.version.removesuffix(".*")))
     # On Keras 3, one version may lose only its layers, and another not even import.
-    good = [p for p in measured.usable if p.imports or not measured.usable[0].imports]
-    return bool(allowed) and not any(p in good for v in allowed for p in _nearest(v, measured))
+    best_imports = measured.usable[0].imports
+    good = [pairing for pairing in measured.usable if pairing.imports or not best_imports]
+    for version in allowed:
+        if any(pairing in good for pairing in _nearest(version, measured)):
+            return False
+    return bool(allowed)
 
 
 def _nearest(version: Version, measured: Measured) -> list[Pairing]:
@@ -63,7 +69,8 @@ def ceilings(packages: Mapping[str, Measured]) -> list[str]:
         if (held := measured.sheet.held) and not measured.sheet.add_on:
             failing = (p.version for p in measured.pairings if p.state == "fails")
             later = (v for v in failing if Version(versions.minor(v)) > Version(held))
-            found += [f"{name}<{versions.minor(version)}" for version in later][:1]
+            if first_failing := next(later, None):
+                found.append(f"{name}<{versions.minor(first_failing)}")
     return found
 
 
