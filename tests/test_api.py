@@ -1,23 +1,32 @@
 """The public functions."""
 
 import doctest
+import inspect
 import json
+import re
 
 import pytest
 from pydantic import ValidationError
 
 import tfrepro as api
 from tests.support.sandbox import CHECKOUT
+from tfrepro import errors
 
 
 def test_each_returns_what_its_command_prints_and_prints_nothing(tfrepro, suite, capfd):
     tfrepro.add("a_bug", "if minor == 11: raise ValueError('boom')")
+    tfrepro("bisect", "a-bug", "--tf", "2.10,2.11")
     tfrepro.run("--tf", "2.10,2.11")
+    tfrepro.write("mine.py", "import tensorflow as tf\ntf.estimator")
     results = {
         "run a-bug --tf 2.10,2.11": api.run("a-bug", tf="2.10,2.11"),
         "bisect a-bug --tf 2.10,2.11": api.bisect("a-bug", tf="2.10,2.11"),
         "diagnose": api.diagnose("ValueError: boom"),
         "compare 2.10 2.11": api.compare("2.10", "2.11"),
+        "api tf.estimator": api.api("tf.estimator"),
+        "scan mine.py --tf 2.11": api.scan("mine.py", tf="2.11"),
+        "stack 2.10": api.stack("2.10"),
+        "models": api.models(),
     }
     assert capfd.readouterr() == ("", "")
     for command, result in results.items():
@@ -25,8 +34,16 @@ def test_each_returns_what_its_command_prints_and_prints_nothing(tfrepro, suite,
         returned = json.loads(result.model_dump_json())
         for cell in (*returned.get("results", ()), *printed.get("results", ())):
             cell.update(seconds=0, peak_mb=0, log=None)
-        assert returned == printed
+        assert returned | {"logs": ""} == printed | {"logs": ""}
         assert any(printed.values())
+
+
+@pytest.mark.parametrize("name", sorted(set(api.__all__) - set(vars(errors))))
+def test_the_manual_names_each_function_with_its_keywords(name):
+    page = (CHECKOUT / "docs/python.md").read_text()
+    [row] = [line for line in page.splitlines() if line.startswith(f"| `{name}(")]
+    parameters = inspect.signature(getattr(api, name)).parameters
+    assert set(parameters) <= set(re.findall(r"\w+", row))
 
 
 def test_results_are_frozen(tfrepro, suite):

@@ -11,18 +11,34 @@ from tfrepro.errors import HarnessError, InputError, TfreproError
 
 if TYPE_CHECKING:
     from tfrepro.features.bisect.function import bisect as bisect
+    from tfrepro.features.catalogue.function import list_repros as list_repros
+    from tfrepro.features.catalogue.function import show as show
     from tfrepro.features.compare.function import compare as compare
     from tfrepro.features.diagnose.function import diagnose as diagnose
+    from tfrepro.features.doctor.function import doctor as doctor
+    from tfrepro.features.models.function import models as models
+    from tfrepro.features.names.function import api as api
+    from tfrepro.features.reduce.function import reduce as reduce
     from tfrepro.features.run.function import run as run
+    from tfrepro.features.scan.function import scan as scan
+    from tfrepro.features.stack.function import stack as stack
     from tfrepro.features.testing.function import test as test
 
 # Each public function, and the feature whose `function.py` has it.
 _FEATURES = {
     "run": "run",
     "bisect": "bisect",
+    "reduce": "reduce",
     "test": "testing",
+    "models": "models",
     "diagnose": "diagnose",
+    "api": "names",
+    "scan": "scan",
+    "stack": "stack",
     "compare": "compare",
+    "list_repros": "catalogue",
+    "show": "catalogue",
+    "doctor": "doctor",
 }
 
 __all__ = ["HarnessError", "InputError", "TfreproError"]
