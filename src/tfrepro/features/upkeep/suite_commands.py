@@ -36,7 +36,9 @@ def lock(tf: options.Releases = None, check: Check = False) -> None:
 @commands.add(KEEP)
 def table(
     check: Check = False,
-    prune: Annotated[bool, Flag("First forget deleted repros' results.", names=("--prune",))] = False,
+    prune: Annotated[
+        bool, Flag("First forget deleted repros' results.", names=("--prune",))
+    ] = False,
 ) -> None:
     """Write the Markdown table and the schemas again from results/."""
 
