@@ -81,7 +81,7 @@ def test_tests_run_under_pytest(real):
     for name, (source, *_) in TESTS.items():
         real.write(f"checks/{name}.py", source)
     before = real.snapshot()
-    result = real.run("checks", "--tf", "2.13", "--expect", "pass")
+    result = real.run("checks", "--tf", "2.15", "--expect", "pass")
     check(result, TESTS)
     assert (result.status, real.snapshot()) == (1, before)
 
@@ -93,13 +93,13 @@ def test_notebooks_run_in_ipython(real):
             if cell["source"].startswith("#!"):
                 cell["metadata"] = {"tags": ["raises-exception"]}
         real.write(f"books/{name}.ipynb", json.dumps(notebook))
-    check(real.run("books", "--tf", "2.13"), NOTEBOOKS)
+    check(real.run("books", "--tf", "2.15"), NOTEBOOKS)
 
 
 def test_a_session_prints_its_values_and_markdown_keeps_its_line_numbers(real):
     session = real.write("a.py", ">>> 6 * 7\n41\n>>> assert _ == 41, _\n")
     report = real.write("b.md", "Words.\n\n```py\nx = 0\n```\nMore.\n```py\n1 / x\n```\n")
-    first, second = real.run(session, report, "--tf", "2.13").cells
+    first, second = real.run(session, report, "--tf", "2.15").cells
     assert first["detail"] == "AssertionError: 42"
     assert 'File "b.md", line 8' in second["excerpt"]
 

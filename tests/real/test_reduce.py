@@ -23,7 +23,7 @@ step(optimizer, tf.Variable(2.0))
 
 def test_an_error_from_inside_keras_is_kept_and_the_rest_goes(real):
     real.write("train.py", TWO_NETWORKS)
-    result = real("reduce", "train.py", "--bad", "2.13", "--good", "2.7", "--json")
+    result = real("reduce", "train.py", "--bad", "2.15", "--good", "2.7", "--json")
     assert (result.status, result.json["confirmed"]) == (0, True)
     assert "cannot recognize variable" in result.json["detail"]
     code = Path(result.json["out"]).read_text()

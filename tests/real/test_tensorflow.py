@@ -17,7 +17,7 @@ EMPTY_DATASET = CHECKOUT / "repros/keras2/empty_dataset_empty_logs.py"
 
 def test_a_real_bug_is_seen_before_its_fix_and_not_after(real):
     shutil.copy(EMPTY_DATASET, real.root / "repros")
-    result = real.run("--tf", "2.7,2.13")
+    result = real.run("--tf", "2.7,2.15")
     assert (result.verdicts, result.status) == (["fail", "pass"], 0)
     remedies = result.cells[0]["workarounds"]
     assert remedies == {"workaround_supply_records": "pass", "workaround_run_eagerly": "fail"}
@@ -29,14 +29,14 @@ def test_the_checks_can_fail(real):
     real.add("a_typo", "tf.function(lambda: tf.cnstant('boom'))()", "title = 't'\nmatch = 'boom'")
     logged = "tf.raw_ops.Print(input=1, data=[], message='only in the log')"
     real.add("b_log_only", logged, "title = 't'\noutput = 'only in the log'")
-    assert real.run("--tf", "2.13").verdicts == ["other", "fail"]
+    assert real.run("--tf", "2.15").verdicts == ["other", "fail"]
 
 
 def test_forked_trials_do_not_share_random_state(real, tmp_path):
     draws = "numpy.random.rand(), float(tf.random.uniform([])), tf.initializers.HeNormal()([1])"
     body = f"import numpy\nprint({draws}, sep='|', file=open({str(tmp_path / 'draws')!r}, 'a'))"
     real.add("draws", body, f"{BOOM}\ntrials = 3")
-    (cell,) = real.run("--tf", "2.13").cells
+    (cell,) = real.run("--tf", "2.15").cells
     assert (cell["verdict"], cell["forked"]) == ("pass", True)
     rows = [line.split("|") for line in (tmp_path / "draws").read_text().splitlines()]
     assert [len(set(column)) for column in zip(*rows, strict=True)] == [3, 3, 3]

@@ -16,7 +16,7 @@ def outcomes(result):
 def test_each_format_is_told_by_its_bytes_and_compared_with_the_release_that_saved_it(saved):
     before = saved.snapshot()
     named = ["plain.h5", "plain.keras", "exported/saved_model.pb"]
-    result = saved("models", *named, "--tf", "2.13", "--json")
+    result = saved("models", *named, "--tf", "2.15", "--json")
     assert {each["model"]: (each["format"], each["saved"]) for each in result.cells} == {
         "plain.h5": ("h5", "2.7.4"),
         "plain.keras": ("h5", "2.7.4"),
@@ -31,10 +31,10 @@ def test_a_comparison_of_a_release_with_itself_says_so(saved):
 
 
 def test_a_custom_layer_needs_its_module(saved):
-    result = saved("models", "custom.h5", "--tf", "2.13")
+    result = saved("models", "custom.h5", "--tf", "2.15")
     assert result.status == 1
     assert "refused" in result.stdout and "--import" in result.stdout
-    assert saved("models", "custom.h5", "--tf", "2.13", "--import", "layers").status == 0
+    assert saved("models", "custom.h5", "--tf", "2.15", "--import", "layers").status == 0
 
 
 def test_a_model_that_loads_and_computes_something_else_differs(saved):
@@ -42,7 +42,7 @@ def test_a_model_that_loads_and_computes_something_else_differs(saved):
     code = (saved.root / "layers.py").read_text().replace("x * self.factor", changed)
     saved.write("layers.py", code)
     np.savez(saved.root / "real.npz", np.ones((4, 3)))
-    flags = ["--tf", "2.13", "--import", "layers.py", "--inputs", "real.npz", "--json"]
+    flags = ["--tf", "2.15", "--import", "layers.py", "--inputs", "real.npz", "--json"]
     result = saved("models", "custom.h5", *flags)
     assert (result.status, set(outcomes(result).values())) == (1, {"differs"})
     assert result.cells[0]["difference"] > 0
@@ -52,42 +52,42 @@ def test_a_model_that_rescales_gets_inputs_that_it_notices(saved):
     # The two agree up to 2 / 255.
     changed = "2 + (x if tf.__version__.startswith('2.7') else tf.minimum(x, 0.1))"
     saved.write("layers.py", (saved.root / "layers.py").read_text().replace("2 + x", changed))
-    result = saved("models", "pixels.h5", "--tf", "2.13", "--import", "layers", "--json")
+    result = saved("models", "pixels.h5", "--tf", "2.15", "--import", "layers", "--json")
     assert outcomes(result)["pixels.h5", "default"] == "differs"
 
 
 def test_inputs_that_do_not_fit_are_set_beside_those_of_the_model(saved):
     np.savez(saved.root / "real.npz", usr=np.ones((4, 3)), itm=np.ones((4, 3)))
-    result = saved("models", "plain.h5", "--tf", "2.13", "--inputs", "real.npz")
+    result = saved("models", "plain.h5", "--tf", "2.15", "--inputs", "real.npz")
     assert "takes input_1, and --inputs has usr, itm" in " ".join(result.stdout.split())
 
 
 def test_a_checkpoint_that_names_its_model_loads_with_code_from_another_folder(saved):
     (saved.root / "my lib").mkdir()
     (saved.root / "layers.py").rename(saved.root / "my lib/layers.py")
-    flags = ["--from", "2.7", "--tf", "2.13", "--import", "my lib/layers.py", "--json"]
+    flags = ["--from", "2.7", "--tf", "2.15", "--import", "my lib/layers.py", "--json"]
     result = saved("models", "managed-1", *flags)
     assert result.status == 0
     saved.write("pasted.py", result.cells[0]["code"] + ".assert_existing_objects_matched()")
-    assert saved.run("pasted.py", "--tf", "2.13", "--in-place").verdicts == ["pass"]
+    assert saved.run("pasted.py", "--tf", "2.15", "--in-place").verdicts == ["pass"]
 
 
 def test_a_crash_costs_only_its_own_load(saved):
     crash = "import os\n        if tf.__version__ < '2.7': os.abort()\n        return x *"
     saved.write("layers.py", (saved.root / "layers.py").read_text().replace("return x *", crash))
     result = saved(
-        "models", "custom.h5", "plain.h5", "--tf", "2.13", "--import", "layers", "--json"
+        "models", "custom.h5", "plain.h5", "--tf", "2.15", "--import", "layers", "--json"
     )
     found = outcomes(result)
     assert (found["custom.h5", "default"], found["plain.h5", "default"]) == ("other", "same")
 
 
 def test_the_code_of_a_load_runs_as_it_is_given(saved):
-    flags = ["--from", "2.7", "--tf", "2.13", "--import", "layers", "--json"]
+    flags = ["--from", "2.7", "--tf", "2.15", "--import", "layers", "--json"]
     result = saved("models", "custom-1.index", "plain.tflite", *flags)
     assert set(outcomes(result).values()) == {"same"}
     saved.write("pasted.py", "\n".join(each["code"] for each in result.cells))
-    assert saved.run("pasted.py", "--tf", "2.13", "--in-place").verdicts == ["pass"]
+    assert saved.run("pasted.py", "--tf", "2.15", "--in-place").verdicts == ["pass"]
 
 
 @pytest.mark.parametrize(
