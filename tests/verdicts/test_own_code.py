@@ -156,3 +156,15 @@ def test_fail_and_flaky_agree_and_no_other_verdicts_do():
     agreeing = {(a, b) for a in Verdict for b in Verdict if a != b and not a.differs_from(b)}
     assert agreeing == {("fail", "flaky"), ("flaky", "fail")}
     assert {verdict for verdict in Verdict if verdict.is_conclusive} == {"pass", "fail", "flaky"}
+
+
+@pytest.mark.parametrize(
+    ("seen", "verdict"),
+    [
+        (Observation(Ending.TIMED_OUT), "fail"),
+        (Observation(Ending.SIGNALLED, signal="SIGSEGV"), "fail"),
+        (Observation(Ending.OUT_OF_MEMORY), "other"),
+    ],
+)
+def test_the_test_that_was_running_is_charged_with_a_hang_or_a_crash(seen, verdict):
+    assert tests.of_stop(seen, 600, is_group=False).verdict == verdict

@@ -86,3 +86,12 @@ def test_keras_2_rescues_only_the_tests_that_fail_and_then_pass():
     keras_3 = report.Column("2.19", results=results, on_keras_2=on_keras_2)
 
     assert report.TestReport([keras_3], None).rescued(keras_3) == ["b.py::test"]
+
+
+def test_fixes_and_dropped_tests_are_counted_from_the_oldest_release_that_ran():
+    not_run = report.Column("2.14", problem="no wheel")
+    fixed = report.TestReport([not_run, column("2.15", FAIL), column("2.19", PASS)], None)
+    dropped = report.TestReport([not_run, column("2.15", PASS), column("2.19", SKIP)], None)
+
+    assert (fixed.fixes, fixed.dropped) == ([("b.py::test", "2.19")], [])
+    assert (dropped.fixes, dropped.dropped) == ([], [("b.py::test", "2.19")])
