@@ -22,7 +22,7 @@ CONSTRAINT_VARIABLES = (
     "PIP_CONSTRAINT",
     "PIP_BUILD_CONSTRAINT",
 )
-PYTEST = ("pytest", "--numprocesses=auto", "--dist=loadfile")
+PYTEST = ("pytest", "--numprocesses=auto", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 def install(session: nox.Session, *groups: str) -> None:

@@ -24,7 +24,8 @@ def call(*command, cwd=None):
     return done.stdout
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
+# Installing from git builds the same wheel, and then repeats every test.
+@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def installation(request, tmp_path_factory, processes):
     folder, uv = tmp_path_factory.mktemp(request.param), find_uv_bin()
     if request.param == "wheel":

@@ -34,6 +34,11 @@ def pytest_collection_modifyitems(items):
         if not (may_start_processes or item.get_closest_marker("tensorflow")):
             item.add_marker(pytest.mark.quick)
 
+    # The longest files go first, so that parallel workers finish together.
+    real = {item.path for item in items if item.get_closest_marker("tensorflow")}
+    not_quick = {item.path for item in items if not item.get_closest_marker("quick")}
+    items.sort(key=lambda item: (item.path not in real, item.path not in not_quick))
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
