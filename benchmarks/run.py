@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from benchmarks import docker_ratio, names, project, runner, site_scale
+from benchmarks import docker_ratio, names, project, runner, scan_memory, site_scale
 from benchmarks.measures import Row
 from tfrepro.errors import HarnessError, suggest
 
@@ -31,6 +31,7 @@ BENCHMARKS = {
     "startup": runner.startup,
     "project": project.rows,
     "scan": names.rows,
+    "scan-memory": scan_memory.rows,
     "docker": docker,
     "site": site_scale.rows,
 }
