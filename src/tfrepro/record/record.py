@@ -9,7 +9,7 @@ from tfrepro.project.matrix.model import Matrix
 from tfrepro.project.suite import Suite
 from tfrepro.record import layers
 from tfrepro.record.index import Index
-from tfrepro.record.surveys.sheets import LayeredSheets, Sheet, Sheets
+from tfrepro.record.surveys.sheets import LayeredSheets, folder_of, has_sheets
 
 # Each part is imported when it is first asked for, since most questions need few of them.
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ class Record:
         """Where a feature keeps what it derives from this suite's files."""
         return Index(self.suite)
 
-    def index_of(self, survey: type[Sheet]) -> Index:
+    def index_of(self, survey: str) -> Index:
         """Choose the index for what derives from one survey's sheets alone.
 
         A suite with no such sheet of its own uses the bundled index, which the wheel comes with.
         """
-        has_own = Sheets(self.suite.results, survey).exist()
+        has_own = has_sheets(folder_of(self.suite.results, survey))
         return self.index if has_own else self.layers[0].index
 
     @cached_property

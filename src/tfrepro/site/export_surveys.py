@@ -6,6 +6,7 @@ from tfrepro.formats import Model
 from tfrepro.project.models.formats import Format
 from tfrepro.record.surveys.api.pages import NameFiles
 from tfrepro.record.surveys.models.changes import ComparedObstacle
+from tfrepro.record.surveys.models.comparing import compared_obstacle
 from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.record.surveys.packages.pages import PackagePages
 from tfrepro.record.surveys.packages.pairs import State
@@ -86,7 +87,7 @@ def models_data(models: ModelPages) -> list[RouteData]:
                     pairs=outcome.pairs,
                     format=outcome.crossing.format,
                     same=outcome.crossing.same,
-                    obstacles=[ComparedObstacle.of(o) for o in outcome.crossing.obstacles],
+                    obstacles=[compared_obstacle(o) for o in outcome.crossing.obstacles],
                 )
                 for outcome in grid.outcomes
             ],

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tfrepro import versions
 from tfrepro.features.compare.effects import Effect, effect
+from tfrepro.features.compare.rows import outcome_of
 from tfrepro.features.compare.text import EFFECTS
 from tfrepro.features.stack.choosing import assemble
 from tfrepro.formats import Device
@@ -87,7 +88,8 @@ def _steps(site: Site) -> list[tuple[str, str, Counter[Effect | None]]]:
         counts: Counter[Effect | None] = Counter()
         for entry in site.tables["cpu"].entries:
             verdicts, refusal = entry.rows[0].verdicts, bool(entry.repro.settings.refusal)
-            counts[effect(verdicts.get(old), verdicts.get(new), refusal=refusal)] += 1
+            before, after = outcome_of(verdicts.get(old)), outcome_of(verdicts.get(new))
+            counts[effect(before, after, refusal=refusal)] += 1
         steps.append((old, new, counts))
     return steps
 

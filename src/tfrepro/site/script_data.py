@@ -18,11 +18,14 @@ def as_script(name: str, data: object) -> str:
 
 def for_upgrade(site: Site) -> dict[str, object]:
     """Return what the upgrade page needs to compare any two releases."""
-    verdicts = {name: None if name in ("none", "stale") else Verdict(name) for name in STATES}
+    outcomes = {
+        name: None if name in ("none", "stale") else rows.outcome_of(Verdict(name))
+        for name in STATES
+    }
 
     def effects(refusal: bool) -> dict[str, dict[str, Effect | None]]:
         return {
-            old: {n: effect(verdicts[old], verdicts[n], refusal=refusal) for n in STATES}
+            old: {n: effect(outcomes[old], outcomes[n], refusal=refusal) for n in STATES}
             for old in STATES
         }
 

@@ -6,9 +6,10 @@ from typing import Literal, get_args
 
 from tfrepro.features.compare.result import ComparedRow
 from tfrepro.record.risks import Severity, UpgradeRisk
-from tfrepro.verdicts.judge import Verdict
 
 Effect = Literal["breaks", "heals", "stays", "differs", "unavailable", "unmeasured"]
+# A verdict, as far as a comparison tells them apart. None was not observed.
+Outcome = Literal["passes", "fails", "other", "skip"] | None
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,7 @@ class RowOnRelease:
     title: str
     # Whether a pass is only a clearer error, and no fix.
     passes_by_refusing: bool
-    # None if there is no current observation.
-    verdict: Verdict | None
+    outcome: Outcome
     state: str
     detail: str
     reason: str
@@ -32,25 +32,25 @@ class RowOnRelease:
     python: str | None
 
 
-def effect(old: Verdict | None, new: Verdict | None, *, refusal: bool = False) -> Effect | None:
-    """Classify a change of verdict. Returns None if there is nothing to report.
+def effect(old: Outcome, new: Outcome, *, refusal: bool = False) -> Effect | None:
+    """Classify a change of outcome. Returns None if there is nothing to report.
 
-    A verdict of None was not observed. With `refusal`, a pass is a clearer error and no fix.
+    With `refusal`, a pass is only a clearer error, and no fix.
     """
     if old is None or new is None:
         return "unmeasured"
-    if new is Verdict.SKIP:
-        return None if old is Verdict.SKIP else "unavailable"
-    if new is Verdict.OTHER:
-        return "differs" if old.is_conclusive else "unmeasured"
-    if old is Verdict.OTHER:
-        return "differs" if new.shows_bug else "unmeasured"
-    if old is Verdict.SKIP:
+    if new == "skip":
+        return None if old == "skip" else "unavailable"
+    if new == "other":
+        return "differs" if old in ("passes", "fails") else "unmeasured"
+    if old == "other":
+        return "differs" if new == "fails" else "unmeasured"
+    if old == "skip":
         # The bug may be older than the means to show it, so the upgrade is not blamed.
-        return "unmeasured" if new.shows_bug else None
-    if not old.shows_bug:
-        return "breaks" if new.shows_bug else None
-    if new.shows_bug:
+        return "unmeasured" if new == "fails" else None
+    if old == "passes":
+        return "breaks" if new == "fails" else None
+    if new == "fails":
         return "stays"
     return "differs" if refusal else "heals"
 
@@ -62,7 +62,7 @@ def compare_rows(
     groups: dict[Effect, list[ComparedRow]] = {name: [] for name in get_args(Effect)}
     risks = []
     for old, new in zip(on_old, on_new, strict=True):
-        found = effect(old.verdict, new.verdict, refusal=new.passes_by_refusing)
+        found = effect(old.outcome, new.outcome, refusal=new.passes_by_refusing)
         if found is None or (new.variant and not variants):
             continue
         groups[found].append(_compared(old, new))

@@ -1,6 +1,6 @@
 """Reading what a comparison needs out of the table of verdicts."""
 
-from tfrepro.features.compare.effects import RowOnRelease
+from tfrepro.features.compare.effects import Outcome, RowOnRelease
 from tfrepro.record.advice import advice_for, python_of
 from tfrepro.record.risks import Severity
 from tfrepro.record.table import Entry, Table, TableRow
@@ -15,6 +15,15 @@ def on_release(table: Table, tf: str) -> list[RowOnRelease]:
 def observed(row: TableRow, tf: str) -> Verdict | None:
     """Give the verdict to compare. A release that a variant leaves out has none."""
     return None if row.variant and row.is_left_out(tf) else row.verdicts.get(tf)
+
+
+def outcome_of(verdict: Verdict | None) -> Outcome:
+    """Reduce a verdict to what a comparison tells apart."""
+    if verdict is None or verdict is Verdict.ERROR:
+        return None
+    if verdict.is_conclusive:
+        return "fails" if verdict.shows_bug else "passes"
+    return "skip" if verdict is Verdict.SKIP else "other"
 
 
 def failing_variants(entry: Entry, row: TableRow, tf: str) -> list[str]:
@@ -54,7 +63,7 @@ def _describe(entry: Entry, row: TableRow, tf: str) -> RowOnRelease:
         name=row.name,
         title=row.repro.title,
         passes_by_refusing=bool(refusal),
-        verdict=observed(row, tf),
+        outcome=outcome_of(observed(row, tf)),
         state="stale" if tf in row.stale else str(verdict or "not run"),
         detail=detail,
         reason=reason,

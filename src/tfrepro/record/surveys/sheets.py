@@ -74,11 +74,21 @@ class SurveyRecord(Model, Generic[SheetT]):
     sheets: tuple[SheetT, ...] = ()
 
 
+def folder_of(results: Path, survey: str, platform: str = platforms.LOCKED) -> Path:
+    """Name the folder of a survey's files."""
+    return results / platform / "cpu" / survey
+
+
+def has_sheets(folder: Path) -> bool:
+    """Say whether a survey's folder has any file of sheets."""
+    return any(folder.glob("[!.]*.json"))
+
+
 class Sheets(Generic[SheetT]):
     """One survey's files under a `results` folder."""
 
     def __init__(self, results: Path, kind: type[SheetT], platform: str = platforms.LOCKED) -> None:
-        self.folder = results / platform / "cpu" / kind.survey
+        self.folder = folder_of(results, kind.survey, platform)
         self.record_type: type[SurveyRecord[SheetT]] = SurveyRecord[kind]  # type: ignore[valid-type]
 
     @property
@@ -88,7 +98,7 @@ class Sheets(Generic[SheetT]):
 
     def exist(self) -> bool:
         """Say whether anything of the survey is recorded here."""
-        return any(self.folder.glob("[!.]*.json"))
+        return has_sheets(self.folder)
 
     def releases(self) -> list[str]:
         """List the releases that have a file, oldest first."""

@@ -68,9 +68,13 @@ class Survey(ABC):
     name: ClassVar[str]
     # For the site's menu.
     title: ClassVar[str]
-    sheet: ClassVar[type[Sheet]]
     # Whether measuring one release takes all the others too, so that one nightly job must do all.
     needs_every_release: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def sheet(self) -> type[Sheet]:
+        """The format of a sheet. A subclass may simply set it."""
 
     @abstractmethod
     def measurers(self) -> Sequence["Measurer[Any]"]:

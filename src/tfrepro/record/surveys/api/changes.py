@@ -35,7 +35,7 @@ class NameGroups:
 
 def name_groups(record: Record) -> NameGroups:
     """Get the public names from the index."""
-    return record.index_of(ApiSheet).get("public names", _group_names, NameGroups)
+    return record.index_of(ApiSheet.survey).get("public names", _group_names, NameGroups)
 
 
 def compare_names(record: Record, old: str, new: str) -> ComparedNames | None:

@@ -12,7 +12,7 @@ _HEADERS = "headers"
 
 def probes_of(suite: Suite) -> dict[str, ProbeRecord]:
     """Open each probe's record, with the suite's releases laid over the bundled ones."""
-    stored = Record(suite).index_of(ApiSheet).tables("api survey", _build)
+    stored = Record(suite).index_of(ApiSheet.survey).tables("api survey", _build)
     probes = {}
     for probe, headers in stored[_HEADERS].items():
         prefix = f"{probe} "

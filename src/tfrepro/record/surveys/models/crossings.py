@@ -126,6 +126,13 @@ class ModelRecord:
         """Read what one release made of each model."""
         return self._sheets.read(tf)
 
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Yield each release that saved a file, with each release that tried to load it."""
+        for tf in self._sheets.releases:
+            loads = (each for sheet in self.sheets(tf).values() for each in sheet.loads)
+            for saved in versions.ReleaseSet(old for each in loads for old in each.saved.split()):
+                yield saved, tf
+
     def cells(self, route: Route, saved: str, tf: str) -> list[Cell]:
         """List each model that took a route."""
         if tf not in self._cells:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.models import changes
-from tfrepro.record.surveys.models.pages import ModelPages
-from tfrepro.record.surveys.models.sheet import ModelSheet
+from tfrepro.record.surveys.sheets import Sheet
 from tfrepro.record.surveys.survey import Changes, Page, Survey
 
 if TYPE_CHECKING:
@@ -16,10 +15,16 @@ if TYPE_CHECKING:
 class ModelSurvey(Survey):
     """Which saved models of one release load in another."""
 
-    name = ModelSheet.survey
+    name = changes.SURVEY
     title = "Models"
-    sheet = ModelSheet
     needs_every_release = True
+
+    @property
+    def sheet(self) -> type[Sheet]:
+        """The format of a sheet."""
+        from tfrepro.record.surveys.models.sheet import ModelSheet
+
+        return ModelSheet
 
     def measurers(self) -> list["Measurer[Any]"]:
         """Save each model with every release, and load it with every release."""
@@ -33,6 +38,8 @@ class ModelSurvey(Survey):
 
     def pages(self, record: Record) -> Iterator[Page]:
         """Yield an overview, and a grid for each route."""
+        from tfrepro.record.surveys.models.pages import ModelPages
+
         grids = ModelPages(record.models).grids
         if grids:
             yield Page("models.html", "models.html")
