@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from tfrepro.ci import github, handover, jobs, night
+from tfrepro.ci import handover, jobs, night
 from tfrepro.ci.merging import merge_parts
 from tfrepro.ci.parts import read_parts
 from tfrepro.command_line import output
@@ -102,6 +102,8 @@ def report(
     ] = False,
 ) -> None:
     """Print the night's summary as Markdown, and note which jobs are in trouble."""
+
+    from tfrepro.ci import github  # Slow to import, and `--help` loads every command.
 
     suite = Suite.own()
     tracker = github.Tracker(os.environ) if issue else None

@@ -85,7 +85,7 @@ def notices_before(repro: Repro, options: Options) -> list[str]:
         notices.append(
             f"{repro.path.name}: too much lies near it to copy, so its trials lack"
             f" '{os.path.relpath(left_out[0])}'{more}, apart from what it names;"
-            " --in-place runs it in your own folder"
+            " `tfrepro run --in-place` runs it in your own folder"
         )
     return notices
 
