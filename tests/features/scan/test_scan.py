@@ -275,6 +275,102 @@ CODE = {
             if IS_NEW:
                 tf.estimator  # gone
     """,
+    "conditions that cannot be worked out": """
+        import os, re
+        import tensorflow as tf
+        if not os.path.exists("cache-" + tf.__version__):
+            tf.estimator  # gone
+        if re.match("2", tf.__version__) and args.fast:
+            tf.estimator  # gone
+        else:
+            tf.estimator  # gone
+        if float(tf.__version__) > 2:
+            tf.estimator  # gone
+        if is_below(tf.__version__, "2") and tf.__version__ < "2":
+            tf.estimator
+        def is_release(prefix):
+            if tf.__version__.startswith(prefix):
+                return True
+            return False
+        tf.contrib if is_release("1.") else None
+        tf.contrib if is_release(args.prefix) else None  # gone
+    """,
+    "a caught import that leaves no name": """
+        try:
+            from tensorflow import function, estimator, constant
+        except ImportError:
+            ok = False
+        else:
+            ok = True
+        estimator.Estimator()  # gone
+        function(f)
+        constant(1)  # gone
+        if ok:
+            estimator.Estimator()
+        if "estimator" in globals():
+            estimator.Estimator()
+        if estimator:  # gone
+            pass
+        try:
+            estimator
+        except NameError:
+            pass
+        def f(estimator):
+            estimator.train()
+    """,
+    "a caught import that leaves None": """
+        import tensorflow as tf
+        slim = HAS_SLIM = None
+        try:
+            slim = tf.contrib.slim
+            HAS_SLIM = True
+        except AttributeError:
+            pass
+        try:
+            from tensorflow import estimator
+        except ImportError:
+            estimator = None
+        estimator.Estimator()  # gone
+        class Mine(slim.Base): ...  # gone
+        HAS_SLIM and slim.conv2d
+        estimator and estimator.Estimator()
+        if hasattr(estimator, "Estimator"):
+            estimator.Estimator()
+        def unchecked():
+            return estimator.Estimator()  # gone
+        def checked():
+            if estimator is None:
+                return
+            estimator.Estimator()
+        if not slim:
+            import tf_slim as slim
+        slim.conv2d
+    """,
+    "a caught import with a fallback": """
+        try:
+            from keras.wrappers.scikit_learn import KerasClassifier
+        except ImportError:
+            from scikeras.wrappers import KerasClassifier
+        KerasClassifier()
+        try:
+            from keras.engine import Layer
+        except ImportError:
+            try:
+                from keras.layers import Layer
+            except ImportError:
+                Layer = None
+        Layer()
+    """,
+    "lambdas": """
+        import tensorflow as tf
+        try:
+            f = lambda: tf.estimator.Estimator  # gone
+            g = lambda default=tf.estimator: default
+        except AttributeError:
+            f = None
+        if tf.__version__ < "2":
+            f = lambda: tf.contrib
+    """,
     "a format that the path does not have": """
         from tensorflow import keras
         model = keras.Sequential()
@@ -323,11 +419,11 @@ def test_a_version_check_is_worked_out_for_each_release(scan):
 
 
 def test_the_command_says_where_it_left_code_out(real):
-    real.write("a.py", TF + "if is_below(tf.__version__, '2'):\n    tf.Session()")
+    real.write("a.py", TF + "if tf.__version__ < '2':\n    tf.Session()")
     result = real("scan", "a.py", "--tf", "2.19")
     assert result.status == 0
     assert "left out a.py:3: `tensorflow.Session`" in result.stdout
-    assert "line 2 guards it, and could not be worked out" in result.stdout
+    assert "line 2 keeps it from running there" in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -456,6 +552,76 @@ def test_tf_use_legacy_keras_counts_for_the_files_that_run_with_it(scan):
     setting = "import os\nos.environ['TF_USE_LEGACY_KERAS'] = '1'\nimport near\n"
     found = scan(setting + use + "tf.estimator", near=use, far=use)
     assert [(each.file, each.line) for each in found.findings] == [("far.py", 2), ("main.py", 6)]
+
+
+SET = "os.environ['TF_USE_LEGACY_KERAS'] = '1'\n"
+RESET = SET.replace("'1'", "'0'")
+
+
+@pytest.mark.parametrize(
+    ("code", "counts"),
+    [
+        (SET + TF, True),
+        (TF + SET, True),
+        (RESET + SET + TF, True),
+        (SET + TF + "import tensorflow.keras.layers", True),
+        (TF + "if tf.__version__ >= '2.16':\n    " + SET, True),
+        ("os.environ.setdefault('TF_USE_LEGACY_KERAS', 'True')\n" + TF, True),
+        ("os.environ.update(TF_USE_LEGACY_KERAS='true')\n" + TF, True),
+        ("import settings\n" + TF, True),
+        (TF + "tf.keras.layers\n" + SET, False),
+        (TF + "tf.optimizers.Adam\n" + SET, False),
+        (TF + "from tensorflow.keras import layers\n" + SET, False),
+        (TF + SET + "import tensorflow.keras.layers", False),
+        (TF + "import model\n" + SET, False),
+        (TF + "def never():\n    " + SET, False),
+        (TF + "if args.old:\n    " + SET, False),
+        (TF + "if args.old:\n    import settings", False),
+        (SET + RESET + TF, False),
+        (SET + "del os.environ['TF_USE_LEGACY_KERAS']\n" + TF, False),
+        (SET.replace("'1'", "'TRUE'") + TF, False),
+        (SET.replace("os.environ", "options") + TF, False),
+    ],
+)
+def test_tf_use_legacy_keras_counts_only_if_tensorflow_surely_sees_it(scan, code, counts):
+    code = f"import os\n{code}\ntf.keras.layers.LocallyConnected1D"
+    found = scan(code, settings="import os\n" + SET, model=TF + "tf.keras.Model")
+    assert found.exit_status == (0 if counts else 1)
+
+
+def test_a_failed_import_is_followed_into_other_files(scan):
+    compat = "try:\n    from tensorflow import estimator\nexcept ImportError:\n    estimator = None"
+    code = """
+        import compat
+        from compat import estimator
+        estimator.Estimator  # gone
+        compat.estimator.Estimator  # gone
+        if compat.estimator is not None:
+            estimator.Estimator
+    """
+    found = scan(code, tf="2.15,2.19", compat=compat)
+    assert [each.line for each in found.findings] == marked(code)
+    assert found.clear == {"2.15.1"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ("%%memit\ntf.estimator", 1),
+        ("# title\n%%memit -r 2\n%%time\ntf.estimator", 1),
+        ("%%script python3\ntf.estimator", 1),
+        ("%%memit\ntf.constant(1)", 0),
+        ("%%cython\ncdef int n = 1", 2),
+        ("%%bash\ntf.estimator", 0),
+        ("%%writefile notes.txt\nnot Python at all", 0),
+        ("%env TF_USE_LEGACY_KERAS=1\ntf.keras.layers.LocallyConnected1D", 0),
+        ("!export TF_USE_LEGACY_KERAS=1\ntf.keras.layers.LocallyConnected1D", 1),
+    ],
+)
+def test_a_magic_is_read_or_reported_unless_it_holds_another_language(scan, cell, status):
+    cells = [{"cell_type": "code", "source": source} for source in (TF, cell)]
+    Path("a.ipynb").write_text(json.dumps({"cells": cells}))
+    assert scan("").exit_status == status
 
 
 def test_the_command_reads_notebooks_and_names_what_it_skips(real):

@@ -12,7 +12,6 @@ from packaging.version import Version
 
 from tfrepro.features.scan.values import (
     EVERYWHERE,
-    UNDECIDED,
     UNKNOWN,
     ByRelease,
     Candidate,
@@ -83,7 +82,7 @@ def is_known(value: Value) -> bool:
 def apply(operation: Operation, *operands: Value) -> Value:
     """Carry out an operation on each release, as far as its operands are known."""
     if not all(map(is_known, operands)):
-        return UNDECIDED if any(map(_is_of_version, operands)) else UNKNOWN
+        return UNKNOWN
     known = [
         candidate
         for each in operands
@@ -122,7 +121,8 @@ def truth(value: Value) -> Check:
         check = _truth_of(candidate)
         true_on |= check.true_on
         false_on |= check.false_on
-    return Check(true_on, false_on)
+    # Where a flag was given no other value, it is None.
+    return Check(true_on, false_on | ~true_on)
 
 
 def as_value(check: Check) -> Value:
@@ -160,10 +160,6 @@ def only_on(value: Value, releases: Releases) -> Value:
     return frozenset(candidates)
 
 
-def _is_of_version(value: Value) -> bool:
-    return any(isinstance(candidate, ByRelease) or candidate in UNDECIDED for candidate in value)
-
-
 def _truth_of(candidate: Candidate) -> Check:
     match candidate:
         case Check():
@@ -173,9 +169,10 @@ def _truth_of(candidate: Candidate) -> Check:
         case ByRelease(values):
             true_on = false_on = 0
             for index, value in enumerate(values):
-                if value:
+                # What could not be worked out is None, and may be either.
+                if value or value is None:
                     true_on |= 1 << index
-                elif value is not None:
+                if not value:
                     false_on |= 1 << index
             return Check(true_on, false_on)
     return ORDINARY

@@ -37,7 +37,10 @@ class ConditionReader(ExpressionReader):
                 return self._has(self._project.module(name, 0, self._scope.path))
             case ast.Call(asks, [ast.Constant(str(name))]) if last_name(asks) in _GIVE_A_VERSION:
                 if version := self._installed.version_of(name):
+                    self._project.versions_read += 1
                     return version
+            case ast.Call(ast.Name("bool" | "callable"), [tested]) if self._missing(tested):
+                return self._tested(tested)
             case ast.Call(ast.Name("map"), [ast.Name(name), items]) if name in checks.FUNCTIONS:
                 return _for_each(checks.FUNCTIONS[name], self.value(items))
         return super()._on_Call(node)
@@ -45,15 +48,15 @@ class ConditionReader(ExpressionReader):
     def _on_Compare(self, node: ast.Compare) -> Value:
         if found := self._membership(node):
             return checks.as_value(checks.truth(found).negated) if _is_not_in(node) else found
+        match node:
+            # What `getattr(tf, "contrib", None)` or `find_spec` gave, a flag, or a failed import.
+            case ast.Compare(left, [how], [ast.Constant(None | True | False as other)]):
+                check = self._truth(left)
+                is_equal = isinstance(how, ast.Is | ast.Eq)
+                return checks.as_value(check if is_equal == bool(other) else check.negated)
         operands = [self.value(each) for each in (node.left, *node.comparators)]
         if not any(map(depends_on_release, operands)):
             return UNKNOWN
-        match node:
-            # What `getattr(tf, "contrib", None)` or `find_spec` gave, or a flag.
-            case ast.Compare(_, [how], [ast.Constant(None | True | False as other)]):
-                check = checks.truth(operands[0])
-                is_equal = isinstance(how, ast.Is | ast.Eq)
-                return checks.as_value(check if is_equal == bool(other) else check.negated)
         pairs = zip(node.ops, operands, operands[1:], strict=False)
         return checks.as_value(checks.all_of([checks.truth(checks.compare(*p)) for p in pairs]))
 
@@ -64,15 +67,19 @@ class ConditionReader(ExpressionReader):
                 match holder:
                     case ast.Call(ast.Name("dir"), [owner]):
                         return self._has_attribute(owner, name)
+                    case ast.Call(ast.Name("dir" | "globals" | "locals" | "vars"), []):
+                        missing = self._missing(ast.Name(name))
+                        if missing and not missing.is_defined:
+                            return checks.as_value(Check(~missing.releases, EVERYWHERE))
                     case ast.Attribute(ast.Call(asks, [function]), "parameters" | "args"):
                         if last_name(asks) in ("signature", "getfullargspec"):
                             return self._has(self.value(function), keyword=name)
         return None
 
     def _on_UnaryOp(self, node: ast.UnaryOp) -> Value:
-        operand = self.value(node.operand)
         if isinstance(node.op, ast.Not):
-            return checks.as_value(checks.truth(operand).negated)
+            return checks.as_value(self._truth(node.operand).negated)
+        operand = self.value(node.operand)
         return checks.apply(operator.neg, operand) if isinstance(node.op, ast.USub) else UNKNOWN
 
     def _on_BinOp(self, node: ast.BinOp) -> Value:
@@ -129,7 +136,7 @@ class ConditionReader(ExpressionReader):
         for decorator in decorators:
             match decorator:
                 case ast.Call(function, [test, *rest], keywords) if last_name(function) in _SKIPS:
-                    check = checks.truth(self.value(test))
+                    check = self._truth(test)
                     is_unless = last_name(function) == "skipUnless"
                     conditions.append(check if is_unless else check.negated)
                     self._read_parts([*rest, *keywords])
@@ -138,6 +145,13 @@ class ConditionReader(ExpressionReader):
         return checks.all_of(conditions)
 
     def _has_attribute(self, owner: ast.expr, name: str) -> Value:
+        missing = self._missing(owner)
+        if missing and missing.is_defined:
+            # Only the releases whose import worked go on to look for the attribute.
+            check = self._truth(owner)
+            with self._branch(check, owner.lineno):
+                found = self._has(self._step(self.value(owner), Step("dot", name)))
+            return checks.as_value(checks.all_of([check, checks.truth(found)]))
         return self._has(self._step(self.value(owner), Step("dot", name)))
 
     def _has(self, value: Value, keyword: str | None = None) -> Value:

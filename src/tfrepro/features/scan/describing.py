@@ -7,7 +7,7 @@ from tfrepro import versions
 from tfrepro.console import count
 from tfrepro.errors import Exit
 from tfrepro.features.scan.findings import Issue, Scan
-from tfrepro.features.scan.project import LEGACY_KERAS
+from tfrepro.features.scan.legacy_keras import LEGACY_KERAS
 from tfrepro.features.scan.result import ScanFinding, ScanLeftOut, ScanPlace, ScanResult
 from tfrepro.features.scan.sources import HOST_SYNTAX
 from tfrepro.record import installing

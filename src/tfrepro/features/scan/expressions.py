@@ -11,22 +11,23 @@ from tfrepro.features.scan.project import Project
 from tfrepro.features.scan.values import (
     EVERYWHERE,
     NOTHING,
-    UNDECIDED,
     UNKNOWN,
-    ByRelease,
     Candidate,
     Check,
     Constant,
     Guard,
     GuardReason,
     Instance,
+    Missing,
     ProjectClass,
     ProjectFunction,
+    ProjectModule,
     Scope,
     Step,
     Use,
     Value,
     depends_on_release,
+    is_placeholder,
     joined,
     routes_of,
 )
@@ -81,20 +82,62 @@ class ExpressionReader:
     def _require(self, check: Check, line: int) -> None:
         """Note that what is read from now on runs only if a condition is true."""
         self._surely_on &= check.true_on & ~check.false_on
-        self._exclude(line, "not-run", ~check.true_on & check.false_on)
-        self._exclude(line, "undecided", ~check.true_on & ~check.false_on)
+        self._exclude(line, "not-run", ~check.true_on)
 
     def _exclude(self, line: int, reason: GuardReason, releases: Releases) -> None:
         if releases:
             self._guards = (*self._guards, Guard(line, reason, releases))
 
-    def _as_set_here(self, value: Value) -> Value:
-        """Narrow a flag to the releases that get as far as this place."""
+    def _runs_on(self) -> Releases:
+        """Give the releases that may get as far as this place."""
         runs_on = EVERYWHERE
         for guard in self._guards:
             if guard.catches is None:
                 runs_on &= ~guard.releases
-        return checks.only_on(value, runs_on)
+        return runs_on
+
+    def _as_set_here(self, value: Value) -> Value:
+        """Narrow a flag to the releases that get as far as this place."""
+        return checks.only_on(value, self._runs_on())
+
+    def _lasting_guards(self) -> tuple[Guard, ...]:
+        """Give the guards of a function that is defined here.
+
+        A handler around the definition does not catch what a later call raises.
+        """
+        return tuple(guard for guard in self._guards if guard.catches is None)
+
+    def _truth(self, node: ast.expr) -> Check:
+        """Read an expression as a condition."""
+        return checks.truth(self._tested(node))
+
+    def _tested(self, node: ast.expr) -> Value:
+        """Read something that is only tested, which does no harm to the None of a failed import."""
+        missing = self._missing(node)
+        if missing and missing.is_defined:
+            return checks.as_value(Check(~missing.releases, EVERYWHERE))
+        return self.value(node)
+
+    def _missing(self, node: ast.expr) -> Missing | None:
+        """Find where a variable, of this module or of another, was left by a failed import."""
+        match node:
+            case ast.Name(name):
+                return self._scope.owner_of(name).missing.get(name)
+            case ast.Attribute(ast.Name(module), name):
+                return self._missing_from(self._scope.get(module), name)
+        return None
+
+    def _missing_from(self, module: Value, name: str) -> Missing | None:
+        for candidate in module:
+            if isinstance(candidate, ProjectModule):
+                return self._project.held_by(candidate).missing.get(name)
+        return None
+
+    def _note_missing(self, line: int, missing: Missing, failure: Failure) -> None:
+        """Note that a place needs what a failed import should have given."""
+        for cause in missing.causes:
+            use = cause._replace(cell=self._cell, guards=self._guards, failure=failure)
+            self._project.add_use(self._scope.path, line, use)
 
     @contextmanager
     def _inner_scope(self) -> Iterator[None]:
@@ -160,6 +203,12 @@ class ExpressionReader:
 
     def _bind(self, name: str, value: Value) -> None:
         scope = self._scope
+        owner = scope.owner_of(name) if name in scope.outer_names else scope
+        if missing := owner.missing.pop(name, None):
+            if is_placeholder(value):
+                owner.missing[name] = missing._replace(is_defined=True)
+            elif missing.releases & ~self._runs_on():
+                owner.missing[name] = missing.only_on(~self._runs_on())
         if self._in_branch and self._surely_on and name in scope.now:
             # As in `HAS_CONTRIB = False`, which a later `True` replaces on just some releases.
             scope.now[name] = checks.only_on(scope.now[name], ~self._surely_on)
@@ -191,9 +240,14 @@ class ExpressionReader:
     def _reach(self, node: ast.expr, call: ast.Call | None = None) -> Value:
         """Read `a.b.c` as one use."""
         names, start = [], node
+        missing = self._missing(start)
         while isinstance(start, ast.Attribute):
             names.append(start.attr)
             start = start.value
+            missing = missing or self._missing(start)
+        if missing:
+            failure: Failure = "attribute" if missing.is_defined else "undefined"
+            self._note_missing(node.lineno, missing, failure)
         value = self._scope.get(start.id) if isinstance(start, ast.Name) else self.value(start)
         is_starred = any(route[-1].kind == "star" for route in routes_of(value))
         written = 1 if is_starred else 0
@@ -211,7 +265,10 @@ class ExpressionReader:
         self._note_use(node.end_lineno or node.lineno, value, written, call)
         if is_starred:
             value = frozenset(map(_without_star, value))
-        return self._or_version(value)
+        value = self._or_version(value)
+        if depends_on_release(value):
+            self._project.versions_read += 1
+        return value
 
     def _on_Constant(self, node: ast.Constant) -> Value:
         return NOTHING if node.value is None else checks.literal(node.value)
@@ -245,6 +302,8 @@ class ExpressionReader:
                 if found := self._project.result_of_helper(helper, arguments):
                     return found
         result = self._or_version(joined(*map(self._project.result_of, callee)))
+        if depends_on_release(result):
+            self._project.versions_read += 1
         if result and result != UNKNOWN:
             return result
         return self._result_of_other(node, arguments)
@@ -254,13 +313,6 @@ class ExpressionReader:
         name = last_name(node.func)
         if name in checks.FUNCTIONS and not node.keywords:
             return checks.apply(checks.FUNCTIONS[name], *arguments)
-        # Such as `at_least(tf.__version__, "2.16")`.
-        candidates = [candidate for argument in arguments for candidate in argument]
-        has_version = any(isinstance(candidate, ByRelease) for candidate in candidates)
-        if has_version and all(
-            isinstance(candidate, Constant | ByRelease) for candidate in candidates
-        ):
-            return UNDECIDED
         return UNKNOWN
 
     def _on_NamedExpr(self, node: ast.NamedExpr) -> Value:
@@ -268,7 +320,7 @@ class ExpressionReader:
         return value
 
     def _on_IfExp(self, node: ast.IfExp) -> Value:
-        check = checks.truth(self.value(node.test))
+        check = self._truth(node.test)
         with self._branch(check, node.test.lineno):
             first = self._as_set_here(self.value(node.body))
         with self._branch(check.negated, node.test.lineno):
@@ -278,15 +330,16 @@ class ExpressionReader:
     def _on_BoolOp(self, node: ast.BoolOp) -> Value:
         is_and = isinstance(node.op, ast.And)
         join = checks.all_of if is_and else checks.any_of
-        so_far = checks.truth(self.value(node.values[0]))
+        so_far = self._truth(node.values[0])
         for operand in node.values[1:]:
             with self._branch(so_far if is_and else so_far.negated, node.lineno):
-                so_far = join([so_far, checks.truth(self.value(operand))])
+                so_far = join([so_far, self._truth(operand)])
         return checks.as_value(so_far)
 
     def _on_Lambda(self, node: ast.Lambda) -> Value:
         self._read_parts([*node.args.defaults, *filter(None, node.args.kw_defaults)])
-        with self._inner_scope():
+        with self._inner_scope(), self._branch():
+            self._guards = self._lasting_guards()
             for parameter in parameters_of(node.args):
                 self._scope.bind(parameter.arg, UNKNOWN)
             return self._read_parts([node.body])
@@ -296,7 +349,7 @@ class ExpressionReader:
             for loop in node.generators:
                 self._read_parts([loop.iter, loop.target])
                 for test in loop.ifs:
-                    self._require(checks.truth(self.value(test)), test.lineno)
+                    self._require(self._truth(test), test.lineno)
             parts = ast.iter_child_nodes(node)
             return self._read_parts(p for p in parts if not isinstance(p, ast.comprehension))
 

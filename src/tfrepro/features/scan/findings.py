@@ -96,12 +96,11 @@ def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[P
     """Read the files. Also give those that run with TF_USE_LEGACY_KERAS set."""
     usual = Installed(names, asked, on_keras_2=False)
     legacy = Installed(names, asked, on_keras_2=True)
-    if versions.asks_for_tf_keras(os.environ):
-        return Project(files, lambda _: legacy, read_statements), set(files)
-    project = Project(files, lambda _: usual, read_statements)
-    on_keras_2 = project.connected_to(project.setting_legacy_keras)
-    if on_keras_2:
-        # Their checks of tf.keras were worked out for the wrong Keras, so all is read again.
+    is_set = versions.asks_for_tf_keras(os.environ)
+    project = Project(files, lambda _: legacy if is_set else usual, read_statements)
+    on_keras_2 = project.timelines.on_keras_2(files, is_set_outside=is_set)
+    if on_keras_2 != (set(files) if is_set else set()):
+        # Some checks of tf.keras were worked out for the wrong Keras, so all is read again.
         # The first reading has reference cycles, and two would not fit where one does.
         del project
         gc.collect()
@@ -136,7 +135,7 @@ class _Checker:
         for first_line, use in self._project.uses.pop(path, ()):
             for lines_below, availability in judge.judge(use):
                 line = first_line + lines_below
-                key = (use.cell or 0, line, availability.name, use.guards)
+                key = (use.cell or 0, line, availability.name, use.guards, use.only_on)
                 distinct[key] = (line, use, availability)
         for key in sorted(distinct, key=lambda key: key[:3]):
             yield distinct[key]
@@ -145,8 +144,8 @@ class _Checker:
         scan = self._scan
         scan.uses += 1
         was_absent_before = availability.absent & scan.start
-        lacking = 0 if was_absent_before else availability.absent & scan.targets
-        runs_on = scan.targets
+        runs_on = scan.targets & use.only_on
+        lacking = 0 if was_absent_before else availability.absent & runs_on
         for guard in use.guards:
             # A handler spares only the failures that it catches, and it catches no warning.
             if guard.catches is None:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 # How a use of something that a release lacks goes wrong.
-Failure = Literal["module", "import", "attribute", "keyword", "withdrawn"]
+Failure = Literal["module", "import", "attribute", "keyword", "withdrawn", "undefined"]
 
 _CAUGHT_BY: dict[str, frozenset[Failure]] = {
     "ModuleNotFoundError": frozenset(["module"]),
     "ImportError": frozenset(["module", "import"]),
     "AttributeError": frozenset(["attribute"]),
+    # From a variable whose import failed.
+    "NameError": frozenset(["undefined"]),
     # Keras refuses an unknown keyword with either of these.
     "TypeError": frozenset(["keyword"]),
     "ValueError": frozenset(["keyword"]),

@@ -28,6 +28,7 @@ class Installed:
 
     def __init__(self, names: Names, asked: Mapping[str, str], *, on_keras_2: bool) -> None:
         self._judge = Judge(names, set(), set(), on_keras_2=on_keras_2)
+        self.with_keras_3 = names.within(">=2.16")
         columns: dict[str, list[str | None]] = {name: [] for name in _VERSIONS.values()}
         for release, header in names.headers.items():
             keras = header.beside.get("keras") or header.beside.get("keras-nightly")
@@ -64,8 +65,8 @@ class Installed:
             availabilities = [availability for _, availability in self._judge.judge(use)]
             for availability in availabilities:
                 if self._judge.failure_of(use, availability) in caught:
-                    absent |= availability.absent
-                    unsure |= ~availability.present
+                    absent |= availability.absent & use.only_on
+                    unsure |= ~availability.present & use.only_on
             if not availabilities:
                 unsure = EVERYWHERE
         return Check(~absent, absent | unsure)

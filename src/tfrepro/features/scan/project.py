@@ -1,12 +1,12 @@
 """Reading all of a project's files, and following the imports between them."""
 
 import ast
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tfrepro.features.scan.installed import Installed
+from tfrepro.features.scan.legacy_keras import Timelines
 from tfrepro.features.scan.sources import Skipped, read_source
 from tfrepro.features.scan.values import (
     CALL,
@@ -27,10 +27,6 @@ from tfrepro.features.scan.values import (
 )
 from tfrepro.record.surveys.api.names import ROOTS
 
-LEGACY_KERAS = "TF_USE_LEGACY_KERAS"
-_SETS_LEGACY_KERAS = re.compile(
-    rf"""^[^#\n]*{LEGACY_KERAS}['"]?(\] *=|[,:= ]) *['"]?(1|[Tt]rue)\b""", re.M
-)
 # Reads a module's or a function's statements, and gives what they return. Reading calls back into
 # the project for each import and call, so the project is handed its reader and does not import it.
 _Reader = Callable[
@@ -59,10 +55,11 @@ class Project:
         self.too_deep: set[tuple[Path, int | None, int]] = set()
         self.skipped: dict[Path, list[Skipped]] = {}
         self.files_read = 0
-        self.setting_legacy_keras: list[Path] = []
+        self.timelines = Timelines()
+        # How often a version, or something worked out from one, has been read.
+        self.versions_read = 0
         self._route_values: dict[Route, Value] = {}
         self._distinct_uses: dict[Use, Use] = {}
-        self._neighbours: dict[Path, set[Path]] = defaultdict(set)
         self._sources = {_module_path(path): path for path in paths}
         self._packages = {folder for path in self._sources for folder in path.parents}
         self._scopes: dict[Path, Scope] = {}
@@ -77,6 +74,8 @@ class Project:
     def add_use(self, path: Path, line: int, use: Use) -> None:
         """Note a use on a line of a file."""
         self.uses[path].add(line, self._distinct_uses.setdefault(use, use))
+        for route in use.routes:
+            self.timelines.add_use(path, route)
 
     def _value_of(self, route: Route) -> Value:
         if route not in self._route_values:
@@ -91,20 +90,15 @@ class Project:
         starts = above[level - 1 : level] if level else [*above, *(f / "src" for f in above)]
         paths = (start.joinpath(*name.split(".")) for start in starts)
         found = next((p for p in paths if p in self._sources or p in self._packages), None)
-        if found in self._sources:
-            self._neighbours[importer].add(self._sources[found])
-            self._neighbours[self._sources[found]].add(importer)
         return frozenset([ProjectModule(found)]) if found else UNKNOWN
 
-    def connected_to(self, paths: Iterable[Path]) -> set[Path]:
-        """Find some files and all that are linked to them by imports, in either direction."""
-        found = set(paths)
-        waiting = list(found)
-        while waiting:
-            new = self._neighbours[waiting.pop()] - found
-            found |= new
-            waiting += new
-        return found
+    def note_import(self, importer: Path, module: Value, *, is_sure: bool) -> None:
+        """Note the project's files that an import runs: a module, after the packages above it."""
+        for candidate in module:
+            if isinstance(candidate, ProjectModule):
+                for path in (*reversed(candidate.path.parents), candidate.path):
+                    if path in self._sources:
+                        self.timelines.add_import(importer, self._sources[path], is_sure=is_sure)
 
     def member(self, candidate: Candidate, step: Step) -> Value:
         """Find what an attribute of something, or a name imported from it, may be."""
@@ -152,12 +146,16 @@ class Project:
             # These hold while the body is read, in case the function calls itself.
             function.returns, function.body = UNKNOWN, None
             statements = body.statements()
+            versions_read = self.versions_read
             returned = self._read(function, statements, body.parameters)
+            function.reads_version = self.versions_read > versions_read
             if not function.is_async:
                 function.returns = returned
             last = statements[-1]
             compares = isinstance(last, ast.Return) and isinstance(last.value, ast.Compare)
-            if body.parameters and (compares or depends_on_release(returned)):
+            if body.parameters and (
+                compares or function.reads_version or depends_on_release(returned)
+            ):
                 body.pack()
                 function.body = body
         return function.returns or UNKNOWN
@@ -168,6 +166,7 @@ class Project:
         """Work out a call of the project's own check of a version, such as `at_least("2.16")`."""
         is_of_version = any(map(depends_on_release, (self._returned_by(function), *arguments)))
         body = function.body
+        is_of_version = is_of_version or function.reads_version
         if not is_of_version or body is None or len(arguments) != len(body.parameters):
             return None
         uses = self.uses[function.scope.path]
@@ -197,8 +196,6 @@ class Project:
         self.skipped[path] = source.skipped
         if source.trees:
             self.files_read += 1
-        if LEGACY_KERAS in source.text and _SETS_LEGACY_KERAS.search(source.text):
-            self.setting_legacy_keras.append(path)
         first_function = len(self._waiting)
         for cell, tree in source.trees.items():
             self._reader(self, tree.body, scope, cell, None)

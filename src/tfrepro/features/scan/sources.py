@@ -22,9 +22,11 @@ LIMIT = 20 * files.MEGABYTE
 _NOT_THE_USERS_CODE = ("__pycache__", "node_modules", "site-packages", "dist-packages")
 # IPython runs what follows these as Python, though it parses them as text.
 _TIMED_LINE = re.compile(r"(?m)^( *(?:\w+ *= *)?)%(?:time|timeit|prun)(?: +-[a-z] ?\d*(?= ))* +")
-_PYTHON_CELL = re.compile(
-    r"\A((?:[ \t]*(?:#.*)?\n)*)"
-    r"%%(?:time|timeit|capture|prun|python3?|(?:writefile|file) .*\.py)\b.*"
+_CELL_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)")
+# The body of any other cell magic may be Python.
+_OTHER_LANGUAGES = (
+    *("bash", "sh", "shell", "sx", "system", "cmd", "powershell", "perl", "ruby", "R"),
+    *("html", "HTML", "javascript", "js", "latex", "markdown", "svg", "SVG", "sql", "bigquery"),
 )
 
 
@@ -41,7 +43,6 @@ class _Source:
     """The code in one file."""
 
     path: Path
-    text: str = ""
     # By the number of a notebook's cell, from 1; a script has the one key None.
     trees: dict[int | None, ast.Module] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
@@ -84,8 +85,8 @@ def read_source(path: Path) -> _Source:
     source = _Source(path)
     try:
         if path.suffix.lower() != ".ipynb":
-            source.text = files.read_python(path, limit=LIMIT)
-            source.trees[None] = _parse_with(parse, source.text, f"{path}:")
+            text = files.read_python(path, limit=LIMIT)
+            source.trees[None] = _parse_with(parse, text, f"{path}:")
             return source
         cells = notebooks.read_cells(path)
     except InputError as error:
@@ -94,7 +95,6 @@ def read_source(path: Path) -> _Source:
     for number, cell in enumerate(cells, start=1):
         try:
             if cell.cell_type == "code":
-                source.text += f"{cell.source}\n"
                 source.trees[number] = _parse_with(
                     parse_cell, _unwrapped(cell.source), f"{path}:cell {number}:"
                 )
@@ -116,10 +116,19 @@ def _parse_with(parser: Callable[[str, str], ast.Module], text: str, place: str)
 
 
 def _unwrapped(cell: str) -> str:
-    """Take away the magics that only wrap Python, keeping the numbers of the lines."""
-    while _PYTHON_CELL.match(cell):
-        cell = _PYTHON_CELL.sub(r"\1", cell)
+    """Take away the magics that may wrap Python, keeping the numbers of the lines."""
+    cell = cell.replace("\r\n", "\n")
+    while (magic := _CELL_MAGIC.match(cell)) and _may_hold_python(magic[2], magic[3]):
+        cell = magic[1] + cell[magic.end() :]
     return _TIMED_LINE.sub(r"\1", cell)
+
+
+def _may_hold_python(magic: str, arguments: str) -> bool:
+    if magic in ("writefile", "file"):
+        return bool(re.search(r"\.py\b", arguments))
+    if magic == "script":
+        return "python" in arguments or "pypy" in arguments
+    return magic not in _OTHER_LANGUAGES
 
 
 def _skipped(path: Path, error: InputError) -> Skipped:

@@ -1,9 +1,10 @@
 """Following statements in order: imports, assignments, definitions and guards."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 
-from tfrepro.features.scan import checks, guards
+from tfrepro.features.scan import checks, guards, legacy_keras
 from tfrepro.features.scan.conditions import ConditionReader
 from tfrepro.features.scan.expressions import parameters_of
 from tfrepro.features.scan.guards import Failure
@@ -16,6 +17,7 @@ from tfrepro.features.scan.values import (
     Body,
     Check,
     Guard,
+    Missing,
     ProjectClass,
     ProjectFunction,
     ProjectModule,
@@ -24,10 +26,11 @@ from tfrepro.features.scan.values import (
     Use,
     Value,
     assignments_in,
+    is_placeholder,
     joined,
     routes_of,
 )
-from tfrepro.record.surveys.api.names import ROOTS
+from tfrepro.record.surveys.api.names import ROOTS, Releases
 
 
 def read_statements(
@@ -61,21 +64,32 @@ class _StatementReader(ConditionReader):
         self._guards, self._surely_on = before
 
     def _statement(self, statement: ast.stmt) -> None:
+        for change in legacy_keras.changes_in(statement, self._scope):
+            self._project.timelines.add_change(self._scope.path, change, is_sure=self._is_sure())
         try:
             self.value(statement)
         except RecursionError:
             self._project.too_deep.add((self._scope.path, self._cell, statement.lineno))
 
+    def _is_sure(self) -> bool:
+        """Say whether this place runs whenever its module does, on the releases with Keras 3."""
+        return not self._scope.parent and not self._installed.with_keras_3 & ~self._surely_on
+
+    def _note_import(self, module: Value) -> None:
+        self._project.note_import(self._scope.path, module, is_sure=self._is_sure())
+
     def _on_Import(self, node: ast.Import) -> None:
         for alias in node.names:
             module = self._project.module(alias.name, 0, self._scope.path)
             self._note_use(alias.lineno, module, 1, failure="module")
+            self._note_import(module)
             top = alias.name.partition(".")[0]
             bound = module if alias.asname else self._project.module(top, 0, self._scope.path)
             self._bind(alias.asname or top, bound)
 
     def _on_ImportFrom(self, node: ast.ImportFrom) -> None:
         module = self._project.module(node.module or "", node.level, self._scope.path)
+        self._note_import(module)
         for alias in node.names:
             if node.module == "__future__" and alias.name == "annotations":
                 self._project.with_lazy_annotations.add(self._scope.path)
@@ -86,7 +100,13 @@ class _StatementReader(ConditionReader):
                 value = self._step(module, Step("from", alias.name))
                 written = 2 if routes_of(module) else 0
                 self._note_use(alias.lineno, value, written, failure="import")
+                self._note_import(value)
                 self._bind(alias.asname or alias.name, self._or_version(value))
+                missing = self._missing_from(module, alias.name)
+                if missing and missing.is_defined:
+                    self._scope.missing[alias.asname or alias.name] = missing
+                elif missing:
+                    self._note_missing(alias.lineno, missing, "import")
 
     def _import_all(self, module: Value) -> None:
         for candidate in module:
@@ -95,6 +115,7 @@ class _StatementReader(ConditionReader):
                 self._scope.star_imports |= held.star_imports
                 for name, value in list(held.ever.items()):
                     self._bind(name, value)
+                self._scope.missing.update(held.missing)
             else:
                 self._scope.star_imports |= {candidate}
 
@@ -106,7 +127,13 @@ class _StatementReader(ConditionReader):
     def _on_Assign(self, node: ast.Assign) -> None:
         value = self.value(node.value)
         for target in node.targets:
-            self._assign(target, value)
+            match target, node.value:
+                # As in `Model, Layer = None, None`.
+                case ast.Tuple(parts), ast.Tuple(given) if all(map(_is_none, given)):
+                    for part in parts:
+                        self._assign(part, NOTHING)
+                case _:
+                    self._assign(target, value)
 
     def _on_AnnAssign(self, node: ast.AnnAssign) -> None:
         # The annotation of a function's local variable is never evaluated.
@@ -128,7 +155,7 @@ class _StatementReader(ConditionReader):
         self.returned = joined(self.returned, self._as_set_here(value))
 
     def _on_If(self, node: ast.If) -> None:
-        check = checks.truth(self.value(node.test))
+        check = self._truth(node.test)
         with self._branch(check, node.lineno):
             if guards.last_name(node.test) == "TYPE_CHECKING":
                 self._exclude(node.lineno, "types-only", EVERYWHERE)
@@ -141,7 +168,7 @@ class _StatementReader(ConditionReader):
             self._require(check, node.lineno)
 
     def _on_While(self, node: ast.While) -> None:
-        with self._branch(checks.truth(self.value(node.test)), node.lineno):
+        with self._branch(self._truth(node.test), node.lineno):
             self.block(node.body)
         with self._branch():
             self.block(node.orelse)
@@ -164,7 +191,7 @@ class _StatementReader(ConditionReader):
                     self._bind(name, UNKNOWN)
             check = self._matches(subject, case.pattern)
             if case.guard:
-                check = checks.all_of([check, checks.truth(self.value(case.guard))])
+                check = checks.all_of([check, self._truth(case.guard)])
             is_first = checks.all_of([checks.any_of(earlier).negated, check])
             with self._branch(is_first, case.pattern.lineno):
                 self.block(case.body)
@@ -236,13 +263,37 @@ class _StatementReader(ConditionReader):
         self._guards = (*self._guards, Guard(line, "handled", EVERYWHERE, caught))
         uses = self._project.uses[self._scope.path]
         steps: list[Check] = []
-        for statement in body:
+        failed: list[Use] = []
+        for statement in _with_single_imports(body):
             start = len(uses)
+            before = {name: self._missing_before(name) for name in _looked_up_by(statement)}
             self._statement(statement)
             step = self._gets_past(statement, uses.since(start), caught, is_retried)
+            for use in uses.since(start):
+                fails_on = ~step.true_on & ~self._installed.has([use], caught).true_on
+                if fails_on := fails_on & self._runs_on():
+                    failed.append(use._replace(only_on=fails_on))
+            for name, (releases, is_defined) in before.items():
+                self._leave_missing(name, Missing(tuple(failed), is_defined).only_on(releases))
             self._require(step, statement.lineno)
             steps.append(step)
         return checks.all_of(steps)
+
+    def _missing_before(self, name: str) -> tuple[Releases, bool]:
+        """Give the releases on which a variable has no real value, and whether it is defined."""
+        scope = self._scope.owner_of(name) if name in self._scope.outer_names else self._scope
+        if name in scope.missing:
+            return scope.missing[name].releases, scope.missing[name].is_defined
+        if name not in scope.now:
+            return EVERYWHERE, False
+        return (EVERYWHERE if is_placeholder(scope.now[name]) else 0), True
+
+    def _leave_missing(self, name: str, missing: Missing) -> None:
+        """Note where a variable did not get the name of TensorFlow's that it was meant for."""
+        if missing.causes and any(isinstance(each, tuple) for each in self._scope.get(name)):
+            scope = self._scope.owner_of(name)
+            earlier = scope.missing.get(name, missing).only_on(~missing.releases)
+            scope.missing[name] = missing._replace(causes=(*earlier.causes, *missing.causes))
 
     def _gets_past(
         self, statement: ast.stmt, uses: list[Use], caught: frozenset[Failure], is_retried: bool
@@ -291,8 +342,7 @@ class _StatementReader(ConditionReader):
         # A method does not see the variables of its class.
         scope = self._scope.parent if self._class and self._scope.parent else self._scope
         with self._branch(is_run, node.lineno):
-            # A handler around the definition does not catch what a later call raises.
-            kept = tuple(guard for guard in self._guards if guard.catches is None)
+            kept = self._lasting_guards()
         is_async = isinstance(node, ast.AsyncFunctionDef)
         function = ProjectFunction(
             Body(node.body, parameters), is_async, scope, self._cell, kept, self._class
@@ -314,3 +364,29 @@ class _StatementReader(ConditionReader):
             defined.members |= self._scope.now
         self._project.assigned.update(defined.members)
         self._bind(node.name, frozenset([defined]))
+
+
+def _with_single_imports(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """Split each import of several names, since those before one that fails are still bound."""
+    for statement in body:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for alias in statement.names:
+                single = copy(statement)
+                single.names = [alias]
+                yield single
+        else:
+            yield statement
+
+
+def _looked_up_by(statement: ast.stmt) -> list[str]:
+    """List the variables that a statement binds by an import, or to a bare name."""
+    match statement:
+        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+            return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
+        case ast.Assign(targets, ast.Attribute() | ast.Name()):
+            return [target.id for target in targets if isinstance(target, ast.Name)]
+    return []
+
+
+def _is_none(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None

@@ -6,7 +6,6 @@ from tfrepro.record.surveys.api.words import span_of
 
 _REASONS = {
     "not-run": "the check on line {line} keeps it from running there",
-    "undecided": "the version check on line {line} guards it, and could not be worked out",
     "handled": "the block on line {line} handles its absence",
     "types-only": "only a type checker reads it",
 }

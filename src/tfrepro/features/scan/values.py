@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
 from tfrepro.features.scan.guards import Failure
-from tfrepro.record.surveys.api.names import Releases
+from tfrepro.record.surveys.api.names import Releases, union
 
 EVERYWHERE: Releases = ~0
 
@@ -71,8 +71,8 @@ class ByRelease:
 class Check:
     """A condition, by the releases on which it may be true and those on which it may be false.
 
-    An ordinary condition may be either on every release. A version check that cannot be worked
-    out is neither on any, so that both of its branches are left out.
+    An ordinary condition may be either on every release, and so may a check of the version that
+    cannot be worked out.
     """
 
     true_on: Releases
@@ -84,7 +84,7 @@ class Check:
         return Check(self.false_on, self.true_on)
 
 
-GuardReason = Literal["not-run", "undecided", "handled", "types-only"]
+GuardReason = Literal["not-run", "handled", "types-only"]
 
 
 class Guard(NamedTuple):
@@ -141,6 +141,7 @@ class ProjectFunction:
     method_of: "ProjectClass | None"
     # None until it has been read.
     returns: "Value | None" = None
+    reads_version: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -193,8 +194,6 @@ Candidate = (
 Value = frozenset[Candidate]
 NOTHING: Value = frozenset()
 UNKNOWN: Value = frozenset([_Unknown.UNKNOWN])
-# A value that comes from a version, in a way that cannot be worked out.
-UNDECIDED: Value = frozenset([Check(0, 0)])
 # With more candidates than this, a variable is not worth following.
 _MOST_CANDIDATES = 8
 
@@ -217,6 +216,26 @@ class Use(NamedTuple):
     names_keras_file: bool = False
     # What goes wrong if the name is absent.
     failure: Failure = "attribute"
+    # The releases on which the place depends on this name.
+    only_on: Releases = EVERYWHERE
+
+
+class Missing(NamedTuple):
+    """A variable whose import failed on some releases, where nothing took its place."""
+
+    causes: tuple[Use, ...]
+    # Whether it is then None or False, which code can test. Otherwise it is not defined.
+    is_defined: bool
+
+    @property
+    def releases(self) -> Releases:
+        """The releases on which it is missing."""
+        return union(cause.only_on for cause in self.causes)
+
+    def only_on(self, releases: Releases) -> "Missing":
+        """Keep what holds on some releases."""
+        causes = (cause._replace(only_on=cause.only_on & releases) for cause in self.causes)
+        return self._replace(causes=tuple(cause for cause in causes if cause.only_on))
 
 
 class UseLog:
@@ -258,6 +277,7 @@ class Scope:
         self.star_imports: Value = NOTHING
         # The names that `global` or `nonlocal` has declared.
         self.outer_names: set[str] = set()
+        self.missing: dict[str, Missing] = {}
 
     def bind(self, name: str, value: Value, *, maybe: bool = False) -> None:
         """Assign a variable. If that only `maybe` happens, it may also keep its old value."""
@@ -265,6 +285,13 @@ class Scope:
             self.parent.bind(name, value, maybe=True)
         self.now[name] = joined(self.now.get(name, NOTHING), value) if maybe else value
         self.ever[name] = joined(self.ever[name], value)
+
+    def owner_of(self, name: str) -> "Scope":
+        """Find the scope that a variable belongs to."""
+        scope = self
+        while scope.parent and (name not in scope.now or name in scope.outer_names):
+            scope = scope.parent
+        return scope
 
     def get(self, name: str) -> Value:
         """Look up a variable. A variable of an outer scope may have any value that it ever had."""
@@ -296,6 +323,11 @@ def joined(*values: Value) -> Value:
 def depends_on_release(value: Value) -> bool:
     """Say whether a value comes from a version, or from a check of a name."""
     return any(isinstance(candidate, ByRelease | Check) for candidate in value)
+
+
+def is_placeholder(value: Value) -> bool:
+    """Say whether a value is just None or False."""
+    return all(isinstance(each, Constant) and each.value is False for each in value)
 
 
 def routes_of(value: Value) -> frozenset[Route]:
