@@ -57,7 +57,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def quick(session: nox.Session) -> None:
-    """Run the tests that start no process."""
+    """Run the quick tests, which start no process."""
     install(session, "tests")
     session.run("pytest", "-m", "quick", *session.posargs)
 

@@ -46,6 +46,7 @@ def test_the_readme_has_generated_rows():
         ("wheels.json", "wheels"),
     ],
 )
+@pytest.mark.not_quick
 def test_the_record_follows_its_schema_and_names_no_machine(pattern, schema):
     results = CHECKOUT / "results"
     schema = json.loads((results / "schema" / f"{schema}.schema.json").read_text())

@@ -1,6 +1,7 @@
 """Sorts the tests into tiers, by the fixtures that they use.
 
 A test is `quick` unless it uses the fixture `processes`, directly or through another fixture.
+One that computes for seconds is taken out with the marker `not_quick`.
 A quick test that starts a process fails, so that the tier stays quick.
 """
 
@@ -31,7 +32,8 @@ def processes():
 def pytest_collection_modifyitems(items):
     for item in items:
         may_start_processes = "processes" in getattr(item, "fixturenames", ())
-        if not (may_start_processes or item.get_closest_marker("tensorflow")):
+        markers = {marker.name for marker in item.iter_markers()}
+        if not may_start_processes and markers.isdisjoint({"not_quick", "tensorflow", "slow"}):
             item.add_marker(pytest.mark.quick)
 
     # The longest files go first, so that parallel workers finish together.

@@ -48,6 +48,7 @@ def test_a_real_log_is_found_in_the_middle_of_a_long_one(table, mangling):
         assert (within.unmatched, within.versions) == (alone.unmatched, alone.versions)
 
 
+@pytest.mark.not_quick
 def test_each_failure_is_found_from_its_own_excerpt_on_every_release(bundled, table):
     """An excerpt may be too short to hold its clue; any other must be `likely`."""
     failing = [
@@ -127,6 +128,7 @@ def test_an_error_after_one_enormous_line_is_found(table):
     assert found(" " * 2 * WINDOW + COMMON, table) == {"optimizer-partial-shape": "possible"}
 
 
+@pytest.mark.not_quick
 def test_a_long_log_is_never_held_in_memory(table):
     long_line = PROGRESS.rstrip() * 100 + "\n"
 

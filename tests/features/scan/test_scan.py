@@ -455,6 +455,7 @@ def test_a_linked_folder_is_read_once(scan, tmp_path_factory):
     assert [each.file for each in scan(TF).findings] == ["linked/a.py"]
 
 
+@pytest.mark.not_quick
 def test_syntax_trees_are_let_go_as_the_files_are_read(scan):
     body = "def f(x):\n" + "    x = g(x, x) + h(x.y)\n" * 200
 
@@ -471,6 +472,7 @@ def test_syntax_trees_are_let_go_as_the_files_are_read(scan):
     assert peak(2) * 3 > peak(20)
 
 
+@pytest.mark.not_quick
 def test_a_use_that_repeats_another_takes_almost_no_memory(scan):
     body = TF + "tf.keras.layers.Dense(2, activation='relu')\n" * 200
 
