@@ -158,3 +158,10 @@ def test_the_usual_encodings_are_read(table, tmp_path, encoding, mark):
 def test_bytes_that_are_not_text_do_not_hide_an_error(table, tmp_path):
     (tmp_path / "log").write_bytes(bytes(range(256)) + b"\n" + read("untracked-2.6").encode())
     assert found("".join(read_log(f"{tmp_path}/log")), table) == UNTRACKED
+
+
+def test_a_message_that_differs_from_the_lines_around_it_only_in_digits_is_found(table):
+    bar = "{0}/{0} [==============================] - 0s 20ms/step\n"
+    filler = bar.format(32) * (WINDOW // 50)
+    assert found(filler + filler, table) == {}
+    assert found(filler + bar.format(1) * 5 + filler, table) == {"predict-progress-bar": "likely"}

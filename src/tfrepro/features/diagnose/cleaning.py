@@ -46,12 +46,13 @@ STEPS = (
     Step("tidy", r"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"),
     # Colour codes whose escape character was spelt out, replaced or lost on the way.
     Step("tidy", r"\\(?:u001b|x1b|033)\[[0-9;]*m"),
-    Step("tidy", r"[\^\u241b\ufffd]\[\[?[0-9;]*m"),
+    *(Step("tidy", rf"{escape}\[\[?[0-9;]*m") for escape in (r"\^", r"\u241b", r"\ufffd")),
     Step("tidy", r"\[\d[0-9;]*m"),
-    Step("tidy", r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060\ufeff]+"),
+    Step("tidy", r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060\ufeff]"),
     Step("tidy", r"[\t\v\f\r\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]", " "),
-    Step("tidy", r"[\u2018\u2019]|\\'", "'"),
-    Step("tidy", r'[\u201c\u201d]|\\"', '"'),
+    # Curly and escaped quotes. A pattern that starts with plain text is found far more quickly.
+    *(Step("tidy", quote, "'") for quote in (r"\u2018", r"\u2019", r"\\'")),
+    *(Step("tidy", quote, '"') for quote in (r"\u201c", r"\u201d", r'\\"')),
     Step("tidy", rf"\n(?:{'|'.join(_MARGINS)}){{1,6}}", "\n"),
     Step("tidy", r"│(?=\n)"),
     # The function that pytest lists, the line under its short places, and a notebook's listing.

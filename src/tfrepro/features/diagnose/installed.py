@@ -1,6 +1,7 @@
 """The versions of TensorFlow, Keras and Python that a log reveals."""
 
 import re
+from typing import NamedTuple
 
 from tfrepro.features.diagnose.result import LoggedVersions
 
@@ -10,28 +11,39 @@ _FOLDER = r"(?<=[/\\.]python)\.?(?P<version>[23]\.?\d\d?)"
 _BUILD = r"(?:[-_](?:cpu|gpu|intel|macos))?"
 
 
-def _of_package(name: str) -> list[str]:
+class _Sign(NamedTuple):
+    """A pattern that shows a version, and some plain text that every match of it holds."""
+
+    needle: str
+    pattern: str
+
+
+def _of_package(name: str) -> list[_Sign]:
     """List the ways of saying that a package is there, and not just wanted, tried or removed."""
     whole = rf"{name}(?<![\w.:/\\-]{name}){_BUILD}"
     return [
-        rf"\n{name}{_BUILD}=={_VERSION}\w*(?=\r?\n)",
-        rf"{name}(?<=[/\\]{name})-{_VERSION}-py[\d.]+\.egg[/\\]",
-        rf"{whole}(?:(?: version|\.__version__):? |: |  |\r?\nversion: ) *{_VERSION}",
-        rf"{whole} {_VERSION}\S* requires \S+ but you",
-        rf"have {whole} {_VERSION}\S* which is incompatible",
-        rf"requirement already satisfied: {whole}(?![\w-]).* \({_VERSION}\S*\)",
-        rf"successfully installed (?:\S+ )*?{whole}-{_VERSION}",
+        _Sign("==", rf"\n{name}{_BUILD}=={_VERSION}\w*(?=\r?\n)"),
+        _Sign(".egg", rf"{name}(?<=[/\\]{name})-{_VERSION}-py[\d.]+\.egg[/\\]"),
+        _Sign(name, rf"{whole}(?:(?: version|\.__version__):? |: |  |\r?\nversion: ) *{_VERSION}"),
+        _Sign(" but you", rf"{whole} {_VERSION}\S* requires \S+ but you"),
+        _Sign("is incompatible", rf"have {whole} {_VERSION}\S* which is incompatible"),
+        _Sign(
+            "already satisfied",
+            rf"requirement already satisfied: {whole}(?![\w-]).* \({_VERSION}\S*\)",
+        ),
+        _Sign("successfully installed", rf"successfully installed (?:\S+ )*?{whole}-{_VERSION}"),
     ]
 
 
+_BESIDE_TENSORFLOW = r"[/\\](?:lib[/\\])?(?:site|dist)-packages[/\\](?:tensorflow|keras)"
 # For each, signs in order of weight. Among those of one weight, the last in the log counts.
 _SIGNS = {
     "tensorflow": [_of_package("tensorflow")],
     "keras": [_of_package("keras")],
     "python": [
-        [rf"python{_FOLDER}[/\\_]"],
-        [rf"python(?: version:? | (?=[\d.]+(?: \(| \||, pytest))){_VERSION}"],
-        [rf"python{_FOLDER}[/\\](?:lib[/\\])?(?:site|dist)-packages[/\\](?:tensorflow|keras)"],
+        [_Sign("python", rf"python{_FOLDER}[/\\_]")],
+        [_Sign("python ", rf"python(?: version:? | (?=[\d.]+(?: \(| \||, pytest))){_VERSION}")],
+        [_Sign("-packages", rf"python{_FOLDER}{_BESIDE_TENSORFLOW}")],
     ],
 }
 
@@ -59,8 +71,11 @@ class VersionReader:
         for name, signs in _SIGNS.items():
             if name not in text:
                 continue
-            for weight, patterns in enumerate(signs):
-                found = [each for pattern in patterns for each in re.finditer(pattern, text)]
+            for weight, of_this_weight in enumerate(signs):
+                found: list[re.Match[str]] = []
+                for sign in of_this_weight:
+                    if sign.needle in text:
+                        found += re.finditer(sign.pattern, text)
                 best_weight, _ = self._best.get(name, (0, ""))
                 if found and weight >= best_weight:
                     self._best[name] = weight, max(found, key=re.Match.end)["version"]

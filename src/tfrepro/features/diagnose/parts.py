@@ -36,6 +36,7 @@ PARTS: dict[str, Callable[[LoggedError], str]] = {
     "message": lambda error: error.message,
     # Markdown swallows backticks, so they are left out.
     "one line": lambda error: _on_one_line(error.message.replace("`", "")),
+    "lower case": lambda error: _on_one_line(error.message.lower()),
     "words": lambda error: normalise(error.message),
     "paragraph": lambda error: f"{error.message}\n{error.after}",
     "cause": _cause,

@@ -24,6 +24,7 @@ OVERLAP = 64 * 1024
 _MARGIN = 2000
 # How many pairs of lines are remembered from earlier windows.
 _MOST_REMEMBERED = 20_000
+_DROP_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class Window:
@@ -36,14 +37,13 @@ class Window:
         self._is_whole_log = not margin and len(text) < WINDOW - MAX_LENGTH
         # `_new_lines` is the part of the sample that no earlier window had.
         self.sample, self._new_lines = (text, text) if self._is_whole_log else _sample(text, seen)
-        self._squeezed = cleaning.squeezed(self.sample)
         self._needles: dict[str, bool] = {}
         self._lines_matching: dict[tuple[str, str], list[int]] = {}
 
     def has(self, needle: str) -> bool:
-        """Say whether the window has a needle. See `cleaning.squeezed`."""
+        """Say whether the window may have a needle. See `cleaning.squeezed`."""
         if needle not in self._needles:
-            self._needles[needle] = needle in self._squeezed
+            self._needles[needle] = self._has(needle)
         return self._needles[needle]
 
     def search(self, view: str, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
@@ -73,6 +73,15 @@ class Window:
             if message:
                 yield LoggedError("", message)
 
+    def _has(self, needle: str) -> bool:
+        if self.sample is self._text:
+            return needle in self._squeezed
+        # The sample does not show which digits the other lines have.
+        without_digits = needle.translate(_DROP_DIGITS)
+        if without_digits not in self._squeezed_sample:
+            return False
+        return needle == without_digits or needle in self._squeezed
+
     def _may_have_a_new_error(self) -> bool:
         if not any(map(self.has, errors.NEEDLES)):
             return False
@@ -98,6 +107,14 @@ class Window:
     def _lines_above(self, error: LoggedError) -> str:
         end = error.line - self._lines_before
         return "\n".join(self._context_lines[max(0, end - 3) : end])
+
+    @cached_property
+    def _squeezed(self) -> str:
+        return cleaning.squeezed(self._text)
+
+    @cached_property
+    def _squeezed_sample(self) -> str:
+        return cleaning.squeezed(self.sample).translate(_DROP_DIGITS)
 
     @cached_property
     def _context_lines(self) -> list[str]:

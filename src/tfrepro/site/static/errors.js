@@ -86,6 +86,7 @@ function partsOf({ type, message, before, earlier, after, source, files }, readi
     type,
     message,
     "one line": onOneLine(message.replaceAll("`", "")),
+    "lower case": onOneLine(message.toLowerCase()),
     words: normalise(message),
     paragraph,
     cause,

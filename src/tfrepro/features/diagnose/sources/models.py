@@ -105,7 +105,10 @@ def add_rules(table: Rules, record: Record) -> None:
         same_start = [[Test("cause sentence", "equals", start)], [has_no_cause]]
         _add_fact(table, same_start, _answer(loads, releases), loads, _BY_START)
 
-    requires = [[Test("paragraph", "matches", _UNKNOWN_OBJECT)]]
+    requires = [
+        [Test("paragraph", "contains", start) for start in ("Unknown ", "Could not locate")],
+        [Test("paragraph", "matches", _UNKNOWN_OBJECT)],
+    ]
     unknown = table.key_of(look_up("unknown object"))
     table.rules.append(Rule("model", unknown, requires, _BY_UNKNOWN_OBJECT))
 

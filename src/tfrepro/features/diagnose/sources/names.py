@@ -19,6 +19,14 @@ from tfrepro.record.surveys.api.replacements import Replacer
 # be half of another name.
 _OWNER = r"""['"]?(?P<owner>[\w.]+)(?![\w.\u2026])(?<!\.\.\.)['"]?"""
 _NAME = r"""['"]?(?P<name>\w+)(?!\w|\.\.\.|\u2026)"""
+# For each kind of message, words that it always has. They rule most errors out at little cost.
+_WORDS = {
+    "import": "no module named",
+    "from": "cannot import name",
+    "attribute": "has no attribute",
+    "member": "has no attribute",
+    "keyword": "unexpected keyword argument",
+}
 _OF_A_MODULE = {
     "import": rf"(?i)No module named {_OWNER}",
     "from": rf"(?i)cannot import name {_NAME}\S? from (?:\w+ \w+ module )?{_OWNER}",
@@ -76,15 +84,19 @@ def add_rules(table: Rules, record: Record) -> None:
 def _pythons_messages() -> Iterator[tuple[list[list[Test]], dict[str, str]]]:
     """Yield each message's tests, with what a match shows. An earlier one wins."""
     for how, pattern in _OF_A_MODULE.items():
-        message = [Test("one line", "matches", pattern)]
-        yield [message, [Test("one line", "matches", _SHADOWED)]], {"how": how, "shadowed": "yes"}
-        yield [message], {"how": how}
+        message = _message(how, pattern)
+        yield [*message, [Test("one line", "matches", _SHADOWED)]], {"how": how, "shadowed": "yes"}
+        yield message, {"how": how}
     for how, pattern in _OF_A_CLASS_OR_CALL.items():
-        requires = [[Test("one line", "matches", pattern)], *_NOT_ANOTHER_LIBRARY]
+        requires = [*_message(how, pattern), *_NOT_ANOTHER_LIBRARY]
         yield [*requires, _NAMES_TENSORFLOW], {"how": how}
         yield requires, {"how": how, "doubtful": "yes"}
     bare_import = [Test("one line", "begins", "cannot import name ")]
     yield [bare_import, [Test("source", "matches", _ECHOED_IMPORT)]], {"how": "from"}
+
+
+def _message(how: str, pattern: str) -> list[list[Test]]:
+    return [[Test("lower case", "contains", _WORDS[how])], [Test("one line", "matches", pattern)]]
 
 
 def _has_sentence(sentence: str) -> list[list[Test]]:

@@ -14,7 +14,7 @@ CUT = "\0"
 _AT_A_CUT = r"(?=\n|\r*(?![\s\S])| ?(?:\.\.\.|\u2026))"
 # A message that is cut short must keep this much of the pattern, and two thirds of it.
 SHORTEST_START = 30
-# A needle has no digits and lies on two lines at most, as `windows.py` needs.
+# A needle lies on two lines at most, as `windows.py` needs.
 LONGEST_NEEDLE = 36
 
 # A token is syntax, or an atom that matches one character; then its repeat, if it has one.
@@ -67,9 +67,7 @@ def for_python(text: str) -> Pattern:
     while groups_removed:
         outline, groups_removed = re.subn(r"\([^()]*\)", ".", outline)
     branches = outline.lower().replace(" ", "").split("|")
-    needles = tuple(
-        max(re.split(r"[.?0-9]", branch), key=len)[:LONGEST_NEEDLE] for branch in branches
-    )
+    needles = tuple(max(re.split(r"[.?]", branch), key=len)[:LONGEST_NEEDLE] for branch in branches)
     return Pattern(source, needles, spans_wraps)
 
 
@@ -149,6 +147,8 @@ def _outline(token: re.Match[str]) -> str:
     """Keep plain text, parentheses and bars. Write `?` for a group's repeat, `.` for the rest."""
     if re.match(r"[()|]", token[0]):
         return f"{token['syntax']}?" if token["repeat"] else token["syntax"]
+    if token[0] in (r"\[", r"\]"):
+        return token[0][1]
     return token[0] if re.fullmatch(r"(?a)[\w '\"`:,=<>/-]", token[0]) else "."
 
 

@@ -15,9 +15,14 @@ _INDEX_NOT_REACHED = r"Retrying \(Retry|Could not fetch URL|SSL module|--no-inde
 def add_rules(table: Rules) -> None:
     """Add the rules for a requirement that has no wheel, and for a conflict."""
     no_wheel = [
+        [Test("message", "begins", start) for start in ("Could not find", "No matching")],
         [Test("message", "matches", _NOT_FOUND)],
         [Test("earlier", "matches", _INDEX_NOT_REACHED, expected=False)],
     ]
     table.rules.append(Rule("no wheel", table.key_of(look_up("no wheel")), no_wheel))
-    conflict = [[Test("message", "matches", CONFLICT)]]
+    verbs = (" requires ", " has requirement ", " depends on ")
+    conflict = [
+        [Test("message", "contains", verb) for verb in verbs],
+        [Test("message", "matches", CONFLICT)],
+    ]
     table.rules.append(Rule("conflict", table.key_of(look_up("conflict")), conflict))
