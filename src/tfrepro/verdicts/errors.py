@@ -36,7 +36,7 @@ NORMALISING = (
     (r"\b_Z\w+|\b0x[\w.]+|\bname=\w+|__inference\w*", " "),
     (r"(?<=[Ll]ayer )['\"][a-z]\S*|(?<=calling layer )\S+", " "),
     # Numbers are dropped, but a file with no weights is another error than one with too few.
-    (r"\b0(?= (?:variables during|layers into))", "no"),
+    (r"\b0(?= (?:variables|layers into))", "no"),
     (r"_", ""),
 )
 WORD = r"[a-z][a-z0-9]*"

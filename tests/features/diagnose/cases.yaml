@@ -194,6 +194,8 @@
   answers: [likely input-batch-shape-refused, model H5; .keras]
 - log: "TypeError: Error when deserializing class 'InputLayer' using config={'batch_sh"
   answers: [model H5; .keras]
+- log: "ValueError: Layer 'embedding' expected 1 variables, but received 0 variables dur"
+  answers: [model .keras; Weights in .weights.h5]
 - log: "KeyError: 'layers'"
   answers: []
 - log: "KeyError: 'layers'"
