@@ -8,7 +8,17 @@ from tfrepro.console import count
 from tfrepro.features.diagnose.caveats import minors
 from tfrepro.features.diagnose.errors import LoggedError
 from tfrepro.features.diagnose.parts import END_OF_A_SENTENCE, PARTS
-from tfrepro.features.diagnose.rules import Answer, Fact, Rule, Rules, Test, fact, hint, look_up
+from tfrepro.features.diagnose.rules import (
+    DOUBTFUL,
+    Answer,
+    Fact,
+    Rule,
+    Rules,
+    Test,
+    fact,
+    hint,
+    look_up,
+)
 from tfrepro.project.models.formats import Format
 from tfrepro.record import installing
 from tfrepro.record.record import Record
@@ -97,7 +107,10 @@ def add_rules(table: Rules, record: Record) -> None:
         if mistakes:
             _add(table, has_a_piece, hint(_MISTAKES[mistakes[0]]), _BY_A_PIECE)
         else:
-            _add_fact(table, has_a_piece, answer, loads, _BY_A_PIECE)
+            # A piece is weaker evidence than the name or keyword that the message gives.
+            from_a_piece = answer.copy()
+            from_a_piece["order"] = DOUBTFUL
+            _add_fact(table, has_a_piece, from_a_piece, loads, _BY_A_PIECE)
 
     # A message that was cut short before its cause is known by how it begins.
     has_no_cause = Test("paragraph", "matches", CAUSE, expected=False)
