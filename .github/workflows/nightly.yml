@@ -32,6 +32,8 @@ jobs:
     outputs:
       jobs: ${{ steps.plan.outputs.jobs }}
       date: ${{ steps.plan.outputs.date }}
+      surveys: ${{ steps.plan.outputs.surveys }}
+      joint-surveys: ${{ steps.plan.outputs.joint-surveys }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -72,7 +74,11 @@ jobs:
       - name: Survey
         if: ${{ !cancelled() && matrix.device == 'cpu' && matrix.tf != 'nightly' }}
         timeout-minutes: 60
-        run: tfrepro survey api packages --tf "$TF" --json > survey.json || test $? -eq 1
+        env:
+          SURVEYS: ${{ needs.plan.outputs.surveys }}
+        run: |
+          read -ra surveys <<< "$SURVEYS"
+          tfrepro survey "${surveys[@]}" --tf "$TF" --json > survey.json || test $? -eq 1
       - name: Pack
         if: always()
         run: tfrepro ci pack "$JOB" run.json parts --survey survey.json
@@ -86,6 +92,7 @@ jobs:
 
   # One job for all releases, because each loads the files that every other has saved.
   models:
+    needs: plan
     runs-on: ubuntu-latest
     timeout-minutes: 320
     steps:
@@ -95,7 +102,11 @@ jobs:
       - uses: ./.github/actions/install
       - name: Survey
         timeout-minutes: 300
-        run: tfrepro survey models --drop-envs --json > survey.json || test $? -eq 1
+        env:
+          JOINT_SURVEYS: ${{ needs.plan.outputs.joint-surveys }}
+        run: |
+          read -ra surveys <<< "$JOINT_SURVEYS"
+          tfrepro survey "${surveys[@]}" --drop-envs --json > survey.json || test $? -eq 1
       - name: Pack
         if: always()
         run: tfrepro ci pack cpu-models survey.json parts

@@ -8,7 +8,13 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from tests.support.sandbox import CHECKOUT
+from tfrepro.record.surveys.registry import SURVEYS
 
+# What the `plan` job hands to the others.
+_SURVEYS = {
+    "SURVEYS": " ".join(each.name for each in SURVEYS if not each.needs_every_release),
+    "JOINT_SURVEYS": " ".join(each.name for each in SURVEYS if each.needs_every_release),
+}
 _GIT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -36,7 +42,7 @@ def commit(folder):
 def run_job(name, job, folder, env, only=None):
     """Every step is run, whatever became of the last. Returns their statuses, by name."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-    env = {"BACKEND": "local", **env, **_GIT, "PATH": path}
+    env = {"BACKEND": "local", **_SURVEYS, **env, **_GIT, "PATH": path}
     shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c"]
     return {
         step["name"]: subprocess.call([*shell, step["run"]], cwd=folder, env=env)

@@ -6,9 +6,7 @@ from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.names import Names
 from tfrepro.record.surveys.api.pages import NameFiles
 from tfrepro.record.surveys.api.sheet import ApiSheet
-from tfrepro.record.surveys.models.crossings import ModelRecord
 from tfrepro.record.surveys.models.pages import ModelPages
-from tfrepro.record.surveys.models.sheet import ModelSheet
 from tfrepro.record.surveys.packages.pages import PackagePages
 from tfrepro.record.surveys.registry import SURVEYS
 from tfrepro.record.surveys.survey import Survey
@@ -32,5 +30,4 @@ class Surveys:
         """Read the surveys. One that the site does not show is empty."""
         run = {survey.name for survey in shown(record)}
         names = NameFiles.of(record) if ApiSheet.survey in run else NameFiles(Names({}), [])
-        loads = record.models if ModelSheet.survey in run else ModelRecord([])
-        return cls(PackagePages.of(record), names, ModelPages(loads))
+        return cls(PackagePages.of(record), names, ModelPages.of(record.suite))

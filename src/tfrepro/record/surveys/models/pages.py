@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tfrepro import versions
 from tfrepro.hashing import digest
+from tfrepro.project.suite import Suite
 from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.crossings import (
     ROUTES,
@@ -12,6 +13,8 @@ from tfrepro.record.surveys.models.crossings import (
     ModelRecord,
     Route,
 )
+from tfrepro.record.surveys.models.sheet import ModelSheet
+from tfrepro.record.surveys.sheets import Sheets
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,11 @@ class ModelPages:
         self.grids = [grid for route in ROUTES if (grid := Grid(record, route)).rows]
         sheets = (sheet for tf in self.releases for sheet in record.sheets(tf).values())
         self.titles = {sheet.probe: sheet.title for sheet in sheets}
+
+    @classmethod
+    def of(cls, suite: Suite) -> "ModelPages":
+        """Show what a suite has measured itself, without the bundled suite's models."""
+        return cls(ModelRecord([Sheets(suite.results, ModelSheet)]))
 
     def for_upgrade(self) -> list[object]:
         """Return what the upgrade page needs: each outcome, with the pairs that it holds for."""

@@ -40,7 +40,7 @@ class ModelSurvey(Survey):
         """Yield an overview, and a grid for each route."""
         from tfrepro.record.surveys.models.pages import ModelPages
 
-        grids = ModelPages(record.models).grids
+        grids = ModelPages.of(record.suite).grids
         if grids:
             yield Page("models.html", "models.html")
         for grid in grids:
