@@ -99,7 +99,7 @@ RUNNING = {
     "test": Question("test --tf 2.9 --baseline 2.8", "packages python"),
     "survey": Question("survey packages --tf 2.9"),
 }
-SITE = Question("site", also_growing="failures")
+SITE = Question("site", also_growing="failures outcomes pairs")
 ON_A_MODEL = Question("models plain.h5 --tf 2.15", "code")
 
 

@@ -76,6 +76,17 @@ def lost_from_the_answer(name, tfrepro):
     return question.losses(recorded(name), question.ask(tfrepro))
 
 
+def lost_from_the_site(tfrepro):
+    old = recorded("site-data")
+    # The bundled models now stand beside the stored ones, so two pairs of releases that shared an
+    # outcome may no longer share one. Each pair must still have all that it had.
+    for route in old["models"]:
+        shared, route["outcomes"] = route["outcomes"], []
+        for outcome in shared:
+            route["outcomes"] += [outcome | {"pairs": [pair]} for pair in outcome["pairs"]]
+    return SITE.losses(old, questions.site_data(tfrepro))
+
+
 @pytest.mark.parametrize("name", READING)
 def test_an_answer_from_the_stored_suite_keeps_its_status_keys_and_values(stored, name):
     assert lost_from_the_answer(name, stored) == []
@@ -93,7 +104,7 @@ def test_the_answer_about_the_users_model_keeps_its_status_keys_and_values(real)
 
 
 def test_the_sites_data_keeps_the_surveys_keys_and_values(stored):
-    assert SITE.losses(recorded("site-data"), questions.site_data(stored)) == []
+    assert lost_from_the_site(stored) == []
 
 
 def test_the_stored_results_give_the_same_answers_once_they_are_written_again(stored):
@@ -105,7 +116,7 @@ def test_the_stored_results_give_the_same_answers_once_they_are_written_again(st
     assert stored("table", "--check").status == 0
     for name in ("list", "api-moved", "scan", "stack", "compare"):
         assert lost_from_the_answer(name, stored) == [], name
-    assert SITE.losses(recorded("site-data"), questions.site_data(stored)) == []
+    assert lost_from_the_site(stored) == []
 
 
 def test_the_stored_table_and_schemas_can_be_brought_up_to_date(stored):
