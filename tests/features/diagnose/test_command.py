@@ -95,3 +95,26 @@ def test_a_variant_that_a_package_cures_names_that_release(tfrepro):
         "fails on 2.8–2.11 with old; fixed in keras-tuner 1.1.0",
         "fails on 2.10–2.11 with odd; not fixed as of 2.11",
     ]
+
+
+PASSWORD, TOKEN = "Zq8madeup77", "ghp_" + "a1" * 18
+ADDRESS = f"https://bob:{PASSWORD}@127.0.0.1/simple"
+KNOWN = next(line for line in read("untracked-2.6").splitlines() if "Tried to export" in line)
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+@pytest.mark.parametrize(
+    "log",
+    [
+        f"ConnectionError: could not reach {ADDRESS} with {TOKEN}",
+        f"ConnectionError: {'x' * 260} {ADDRESS}",
+        f"ModuleNotFoundError: No module named 'tensorflow.contrib' ({ADDRESS}, {TOKEN})",
+        f"{ADDRESS} {'x ' * 43}{KNOWN}",
+    ],
+    ids=["unexplained", "at the end of the quote", "a fact", "at the start of the quote"],
+)
+def test_a_password_in_the_log_is_not_repeated(tfrepro, log, flags):
+    shown = tfrepro("diagnose", *flags, stdin=log).stdout
+    assert "rror: " in shown
+    for secret in (PASSWORD[:5], PASSWORD[-5:], TOKEN):
+        assert secret not in shown

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from tfrepro import masking
 from tfrepro.features.diagnose import look_ups, matching
 from tfrepro.features.diagnose.caveats import caveats
 from tfrepro.features.diagnose.errors import MAX_ERRORS, LoggedError
@@ -73,7 +75,13 @@ def _search(
         if len(errors) < MAX_ERRORS:
             for error in window.errors():
                 errors.setdefault(error.identity, error)
-    return matching.best_first(best), list(errors.values())[:MAX_ERRORS], reader.versions
+    first_errors = list(errors.values())[:MAX_ERRORS]
+    return matching.best_first(best), list(map(_masked, first_errors)), reader.versions
+
+
+def _masked(error: LoggedError) -> LoggedError:
+    """Take passwords and tokens out of what the answers to an error may repeat."""
+    return replace(error, message=masking.mask(error.message), after=masking.mask(error.after))
 
 
 def _answers_to(error: LoggedError, table: RuleTable, tf: str | None) -> list[Fact | Hint]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from tfrepro.features.diagnose.errors import LoggedError
+from tfrepro import masking
+from tfrepro.features.diagnose.errors import MAX_LENGTH, LoggedError
 from tfrepro.features.diagnose.parts import PARTS
 from tfrepro.features.diagnose.rules import Rule, Test
 from tfrepro.features.diagnose.windows import Window
@@ -94,8 +95,9 @@ def _holds(rule: Rule, passes: Callable[[Test], bool]) -> bool:
 
 
 def _lines_around(found: re.Match[str]) -> str:
-    """Extend a match to the ends of the lines that it lies on."""
+    """Extend a match to the ends of the lines that it lies on, and mask what is secret there."""
     text, (start, end) = found.string, found.span()
-    before = re.split(r"[\r\n]", text[max(0, start - _QUOTE_BEFORE) : start])[-1]
-    after = re.split(r"[\r\n]", text[end - 1 : end + _QUOTE_LENGTH])[0][1:]
-    return f"{before}{found[0]}{after}"
+    before = re.split(r"[\r\n]", text[max(0, start - MAX_LENGTH) : start])[-1]
+    after = re.split(r"[\r\n]", text[end - 1 : end + MAX_LENGTH])[0][1:]
+    # Masking comes first, because a password that is cut in two no longer looks like one.
+    return masking.mask(masking.mask(before)[-_QUOTE_BEFORE:] + found[0] + after)
