@@ -54,7 +54,7 @@ def with_tests(*outcomes):
         (exited(1, "Please run pip install seaborn first"), "other", "seaborn"),
         (finished(output="usage: train.py DATA"), "other", "usage"),
         (finished(slow_pattern="(a+)+$"), "other", "(a+)+$"),
-        (finished(listed_hollow="data"), "other", "--in-place"),
+        (finished(listed_incomplete_folder="data"), "other", "--in-place"),
         (finished(in_threads=[BOOM]), "pass", "boom"),
         (after_command("nvidia-smi", 127), "pass", ""),
         (after_command("python t.py", 1, f"{TRACEBACK}ValueError: boom"), "fail", "boom"),

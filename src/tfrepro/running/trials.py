@@ -62,7 +62,7 @@ def _script_trial(cell: Cell, entry: str | None) -> Trial:
         env=_variables(cell, place),
         cwd=str(place.cwd),
         in_place=str(place.root) if options.in_place else None,
-        hollow=list(place.incomplete_folders),
+        incomplete_folders=list(place.incomplete_folders),
     )
 
 

@@ -104,8 +104,8 @@ def judge(
         for signature in signatures:
             if occurrence := _occurrence(signature, seen, clues):
                 return judged(Verdict.FAIL, occurrence)
-    if seen.listed_hollow:
-        symptom = f"it lists the folder '{seen.listed_hollow}', which is too large to be copied"
+    if folder := seen.listed_incomplete_folder:
+        symptom = f"it lists the folder '{folder}', which is too large to be copied"
         return judged(Verdict.OTHER, (symptom, ""), SetUpProblem(ProblemCode.FOLDER_NOT_COPIED))
     if broke := breakage.find(seen, under_pytest, find_own):
         verdict = Verdict.FAIL if broke.is_failure and not signatures else Verdict.OTHER

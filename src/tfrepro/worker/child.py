@@ -190,7 +190,7 @@ class _ScriptRun:
         self._path = os.path.join(self._folder, self.script.name)
         self._module = types.ModuleType("__main__")
         self._incomplete_folders = {
-            os.path.normpath(f"{self._folder}/{name}"): name for name in trial.hollow
+            os.path.normpath(f"{self._folder}/{name}"): name for name in trial.incomplete_folders
         }
         self._noted: Counter[str] = Counter()
         self._is_traced = trial.traced
@@ -288,7 +288,7 @@ class _ScriptRun:
         path = os.path.abspath(str(arguments[0] or "."))
         for folder, name in self._incomplete_folders.items():
             if path == folder or (path.startswith(f"{folder}/") and not os.path.exists(path)):
-                self._scratch.note(listed_hollow=name)
+                self._scratch.note(listed_incomplete_folder=name)
 
     def _note(self, kind: str, error: BaseException) -> None:
         self._noted[kind] += 1

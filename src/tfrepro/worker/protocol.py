@@ -83,7 +83,7 @@ class Trial:
     # A folder of this machine to run in as it is, instead of a new one.
     in_place: str | None = None
     # The user's folders that were too large to copy, and so are missing or incomplete.
-    hollow: list[str] = field(default_factory=list)
+    incomplete_folders: list[str] = field(default_factory=list)
     # Regular expressions to watch the output for.
     patterns: list[str] = field(default_factory=list)
     # Patterns that the harness will look for in exceptions. The worker only checks that they do not
@@ -190,8 +190,8 @@ class Observation:
     # The files that have tests in another shard.
     in_other_shards: list[str] = field(default_factory=list)
     failed_commands: list[FailedCommand] = field(default_factory=list)
-    # One of the incomplete folders in `Trial.hollow`, if the script has listed its contents.
-    listed_hollow: str | None = None
+    # One of `Trial.incomplete_folders`, if the script has listed its contents.
+    listed_incomplete_folder: str | None = None
     # In a confined trial, an outside path that it tried to change.
     refused_write: str | None = None
     # The files and folders that the program made in the trial's folder, up to a limit.

@@ -73,5 +73,5 @@ def _trial(side: Side, candidate: Candidate, needs: tuple[Need, ...]) -> Trial:
         env = {name: value for name, value in trial.env.items() if name not in side.cell.env}
         trial = replace(trial, env=env)
     if "files" not in needs:
-        trial = replace(trial, files={}, hollow=[], links={}, modes={})
+        trial = replace(trial, files={}, incomplete_folders=[], links={}, modes={})
     return trial

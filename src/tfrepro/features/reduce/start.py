@@ -96,7 +96,7 @@ def _refusal(
     if found and judgement.verdict is Verdict.FAIL:
         return None
     if judgement.verdict is Verdict.OTHER:
-        is_a_mismatch = cell.options.match and not seen.listed_hollow
+        is_a_mismatch = cell.options.match and not seen.listed_incomplete_folder
         problem = "does not show --match" if is_a_mismatch else "cannot be reduced"
         return f"on {cell.tf} {problem}: {side.detail(seen)}"
     if cell.options.match:
