@@ -14,9 +14,13 @@ LIMIT = 100 * files.MEGABYTE
 
 def read_cells(path: Path) -> list[Any]:
     """Read the cells, as nbformat's version 4 gives them. Raises `InputError`."""
+    return parse_cells(files.read_text(path, limit=LIMIT), str(path))
+
+
+def parse_cells(text: str, path: str) -> list[Any]:
+    """Read the cells from a notebook's text. `path` names it in errors. Raises `InputError`."""
     import nbformat  # Slow to import.
 
-    text = files.read_text(path, limit=LIMIT)
     try:
         # Editors leave out or add keys freely, so the schema is not enforced.
         data = {"nbformat": 4, "nbformat_minor": 0, "metadata": {}} | json.loads(text)

@@ -9,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 
 import pytest
 
+import tfrepro
 from tests.features.diagnose.cases import UNTRACKED, read
 from tfrepro.errors import InputError
 from tfrepro.features.diagnose import reading
@@ -26,7 +27,7 @@ SUITE = '<?xml version="1.0"?>\n<testsuite name="a"><testcase name="b">{}</testc
 def text_of(tmp_path):
     def text_of(data, name="log"):
         (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        return "".join(reading.read_log(str(tmp_path / name)))
+        return "".join(reading.unpack(reading.read_log(str(tmp_path / name))))
 
     return text_of
 
@@ -58,7 +59,7 @@ def test_the_junit_file_that_pytest_writes_gives_its_failures(diagnose, tmp_path
     (tmp_path / "test_a.py").write_text(f"def test_a():\n    raise ValueError({HUB!r})\n")
     command = [sys.executable, "-m", "pytest", "--junitxml=out.xml", "-p", "no:tfrepro"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).returncode == 1
-    found = diagnose("".join(reading.read_log(f"{tmp_path}/out.xml")))
+    found = diagnose("".join(reading.unpack(reading.read_log(f"{tmp_path}/out.xml"))))
     assert [(match.repro, match.confidence) for match in found.matches] == [
         ("hub-layer-rejected-by-sequential", "likely")
     ]
@@ -102,3 +103,35 @@ def test_a_log_that_only_mentions_markup_keeps_it(text_of):
 def test_what_a_notebook_displays_is_read_once(text_of, data):
     cell = {"cell_type": "code", "source": "", "outputs": [{"data": data}]}
     assert text_of(json.dumps({"cells": [cell]}), "a.ipynb").count(HUB) == 1
+
+
+CELL = {"cell_type": "code", "source": "", "outputs": [{"text": LOG.splitlines(keepends=True)}]}
+PACKED = {
+    "notebook": json.dumps({"cells": [CELL]}, indent=1),
+    "colab": "\ufeff" + json.dumps({"nbformat": 4, "metadata": {"a": "b" * 9000}, "cells": [CELL]}),
+    "junit": SUITE.format(f"<failure>{html.escape(LOG)}</failure>"),
+}
+
+
+@pytest.mark.parametrize("form", PACKED)
+def test_the_function_unpacks_text_as_the_command_does_a_file(form, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    expected = [(match.repro, match.quote) for match in tfrepro.diagnose(LOG).matches]
+    assert expected
+    for text in (PACKED[form], PACKED[form].splitlines(keepends=True)):
+        assert [(match.repro, match.quote) for match in tfrepro.diagnose(text).matches] == expected
+
+
+def test_a_notebook_can_be_piped_in(real):
+    found = real("diagnose", "-", "--json", stdin=PACKED["notebook"]).json
+    assert {match["repro"] for match in found["matches"]} == set(UNTRACKED)
+
+
+def test_a_notebook_that_is_cut_short_is_refused(text_of):
+    with pytest.raises(InputError, match="not a notebook"):
+        text_of(PACKED["notebook"][:-40])
+
+
+def test_a_log_of_json_lines_is_no_notebook(text_of):
+    log = '{"metadata": {}, "message": "ValueError: a"}\n{"cells": 3}\n'
+    assert text_of(log) == log

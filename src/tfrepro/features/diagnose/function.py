@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tfrepro.command_line.declaring import public
 from tfrepro.features.diagnose.diagnosis import diagnose_log
+from tfrepro.features.diagnose.reading import unpack
 from tfrepro.features.diagnose.result import DiagnoseResult
 from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.project.suite import Suite
@@ -15,8 +16,12 @@ _last_table: dict[tuple[Suite, str], RuleTable] = {}
 
 @public
 def diagnose(text: str | Iterable[str]) -> DiagnoseResult:
-    """Explain the errors in a log or a traceback. A long log may be given in pieces."""
-    return diagnose_log([text] if isinstance(text, str) else text, _current_table())
+    """Explain the errors in a log or a traceback. A long log may be given in pieces.
+
+    Of a notebook's JSON, only the outputs are read, and of JUnit XML only the text.
+    """
+    pieces = [text] if isinstance(text, str) else text
+    return diagnose_log(unpack(pieces), _current_table())
 
 
 def _current_table() -> RuleTable:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 
-JUNIT = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<testsuites?[\s>]", re.DOTALL)
+JUNIT = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<testsuites?[\s>]", re.DOTALL
+)
 _FAILED = re.compile(r"(?:flaky|rerun)?(?:failure|error)")
 _BLOCKS = {"div", "li", "p", "pre", "tr", "system-out", "system-err"}
 

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from io import BufferedReader
 from itertools import chain
@@ -24,23 +24,60 @@ CHUNK = 256 * 1024
 _GZIP = b"\x1f\x8b"
 # The plain form of an output that is meant to be seen in another.
 _PLACEHOLDER = re.compile(r"(<[\w.]+ (object|at 0x\w+)>)?\s*")
+# Editors write a notebook's keys in different orders.
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"\s*:')
+_LIST_OF_CELLS = re.compile(r'"cells"\s*:\s*\[\s*\{')
+# This many characters show what kind of text a log is.
+_START_LENGTH = 4096
 
 
 def read_log(name: str) -> Iterator[str]:
-    """Read a file, standard input for `-`, or the argument itself if it is an error's text.
-
-    Of a notebook, only the cells' outputs are read, and of a JUnit file only the text.
-    """
+    """Read a file, standard input for `-`, or the argument itself if it is an error's text."""
     if _is_an_error(name):
         yield name
     elif name.lower().endswith(".ipynb"):
-        for cell in notebooks.read_cells(Path(name)):
-            yield from map(_text_of, cell.get("outputs", ()))
+        yield from _outputs_of(notebooks.read_cells(Path(name)))
     else:
-        pieces = files.decode(_read_bytes(name), errors="replace")
-        first = next(pieces, "")
-        text = chain([first], pieces)
-        yield from markup.text_in(text) if markup.JUNIT.match(first) else text
+        yield from files.decode(_read_bytes(name), errors="replace")
+
+
+def unpack(log_pieces: Iterable[str]) -> Iterator[str]:
+    """Give the outputs of a notebook, the text of a JUnit file, and any other log as it is."""
+    pieces = iter(log_pieces)
+    start = _take(pieces, _START_LENGTH).removeprefix("\ufeff")
+    if markup.JUNIT.match(start):
+        yield from markup.text_in(chain([start], pieces))
+        return
+    if _NOTEBOOK.match(start):
+        start += _take(pieces, notebooks.LIMIT)
+        if _is_a_notebook(start):
+            if next(pieces, ""):
+                raise InputError("the notebook is too large; clear the outputs that you can spare")
+            yield from _outputs_of(notebooks.parse_cells(start, "the input"))
+            return
+    yield start
+    yield from pieces
+
+
+def _take(pieces: Iterator[str], length: int) -> str:
+    """Join the next pieces, until they have this length or there are no more."""
+    taken = []
+    for piece in pieces:
+        taken.append(piece)
+        length -= len(piece)
+        if length <= 0:
+            break
+    return "".join(taken)
+
+
+def _is_a_notebook(text: str) -> bool:
+    """Tell a notebook, even one that is cut short, from a log of JSON lines with such keys."""
+    return bool(_LIST_OF_CELLS.search(text)) and '"cell_type"' in text
+
+
+def _outputs_of(cells: Iterable[Any]) -> Iterator[str]:
+    for cell in cells:
+        yield from map(_text_of, cell.get("outputs", ()))
 
 
 def _read_bytes(name: str) -> Iterator[bytes]:
