@@ -3,6 +3,7 @@
 A secret is known in one of two ways. Some have a form that gives them away, such as the password
 in an address. Others are known by the name that they are stored under, such as `API_TOKEN`; the
 caller finds those with `secrets_in_variables` or `secrets_in_files`, and passes them to `mask`.
+`log_masking.py` has further rules for logs and for what a script prints.
 """
 
 import os
@@ -11,6 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import quote, unquote
 
 MASK = "***"
+# Where a secret starts and ends in a text.
+Span = tuple[int, int]
 # A shorter value occurs in ordinary text, so masking it would garble the text and point it out.
 SHORTEST_SECRET = 4
 # Settings files hold many harmless words, so a value must be longer to count there.
@@ -36,12 +39,18 @@ _PLAIN_VALUES = re.compile(r"true|false|none|null|\d{1,5}", re.IGNORECASE)
 
 _LOGIN_IN_AN_ADDRESS = re.compile(
     # An address that has been taken for a path has lost one of its slashes.
-    r"(?:(?<=://)|(?<=https:/)|(?<=http:/))(?!git@)"
+    r"(?:(?<=://)|(?<=https:/)|(?<=http:/)"
+    # JSON may escape the slashes, and JSON within JSON does so twice.
+    r"|(?<=:\\/\\/)|(?<=:\\\\/\\\\/)|(?<=:\\\\\\/\\\\\\/))(?!git@)"
     # A password may hold a slash, whereas `host:8080/path@revision` has no login.
-    r"""(?:[^/\s'":@]*:(?!\d+/)[^\s'"@]*/)?[^/\s'"]*[^/\s'"@](?=@)"""
+    # The search stops at the next address, so that a line full of them is read only once.
+    r"""(?:[^/\s'":@]*:(?!\d+\\*/)(?:[^\s'"@:]|:(?!\\*/))*/)?[^/\s'"]*[^/\s'"@](?=@)"""
 )
 _TOKEN_IN_AN_ADDRESS = re.compile(
-    r"([?&][\w-]*(?:token|password|secret|api_?key|signature|sig|credential)=)([^&\s'\"#)]+)",
+    # HTML and JSON have their own ways to write `&`.
+    r"((?:[?&]|&amp;|&#38;|\\u0026)"
+    r"(?:[\w-]*(?:token|password|secret|(?:api|access)[_-]?key|signature|sig|credential)|key)=)"
+    r"([^&\s'\"#)]+)",
     re.IGNORECASE,
 )
 # The prefixes that GitHub, GitLab, Hugging Face, PyPI, Slack, OpenAI, AWS and Google give tokens.
@@ -56,13 +65,34 @@ _TEXT_WITH_A_NAME = re.compile(r"""(?<!\w)(\w+)["']?\]?[ \t]*[:=][ \t]*(["'])([^
 
 def mask(text: str, secrets: Iterable[str] = ()) -> str:
     """Replace the given secrets in the text, and any others that their form gives away."""
+    text = mask_known(text, secrets)
+    text = _LOGIN_IN_AN_ADDRESS.sub(MASK, text)
+    text = _TOKEN_IN_AN_ADDRESS.sub(rf"\1{MASK}", text)
+    return _WELL_KNOWN_TOKEN.sub(MASK, text)
+
+
+def mask_known(text: str, secrets: Iterable[str]) -> str:
+    """Replace only the given secrets."""
     # The longest first, since one secret may hold another.
     for secret in sorted(secrets, key=len, reverse=True):
         for spelling in (secret, quote(secret, safe=""), repr(secret)[1:-1]):
             text = text.replace(spelling, MASK)
-    text = _LOGIN_IN_AN_ADDRESS.sub(MASK, text)
-    text = _TOKEN_IN_AN_ADDRESS.sub(rf"\1{MASK}", text)
-    return _WELL_KNOWN_TOKEN.sub(MASK, text)
+    return text
+
+
+def find_logins(text: str) -> list[Span]:
+    """Find what stands before the `@` of each address."""
+    return [found.span() for found in _LOGIN_IN_AN_ADDRESS.finditer(text)]
+
+
+def find_tokens_in_addresses(text: str) -> list[Span]:
+    """Find the values of parameters such as `?token=`."""
+    return [found.span(2) for found in _TOKEN_IN_AN_ADDRESS.finditer(text)]
+
+
+def find_well_known_tokens(text: str) -> list[Span]:
+    """Find the tokens that their prefix gives away."""
+    return [found.span() for found in _WELL_KNOWN_TOKEN.finditer(text)]
 
 
 def mask_ours(text: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tfrepro import masking
+from tfrepro import log_masking, masking
 from tfrepro.worker.protocol import Command, Observation, Raised, Script, Trial
 
 
@@ -26,7 +26,7 @@ def masked(seen: Observation, secrets: set[str]) -> Observation:
     """Mask all of an observation's text but the tests' ids, which pytest must get back whole."""
 
     def text(value: str) -> str:
-        return masking.mask(value, secrets)
+        return log_masking.mask_log(value, secrets)
 
     def chain(exceptions: list[Raised]) -> list[Raised]:
         return [replace(e, message=text(e.message), line=text(e.line)) for e in exceptions]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.features.diagnose.cases import LOGS, UNTRACKED, read
 from tests.support.records import DAY, add_recorded, record
+from tests.support.secrets import SECRET_FORMS
 from tfrepro.project.catalogue.script import read_script
 from tfrepro.project.suite import Suite
 from tfrepro.record.format import Cause, Edge, RowEdges
@@ -118,3 +119,13 @@ def test_a_password_in_the_log_is_not_repeated(tfrepro, log, flags):
     assert "rror: " in shown
     for secret in (PASSWORD[:5], PASSWORD[-5:], TOKEN):
         assert secret not in shown
+
+
+@pytest.mark.parametrize("form", SECRET_FORMS)
+@pytest.mark.parametrize(
+    "place", ["ConnectionError: failed with {}", f"{KNOWN} {{}}", f"{{}} {KNOWN}"], ids=range(3)
+)
+def test_no_form_of_secret_is_repeated(diagnose, place, form):
+    shown = diagnose(place.replace("{}", form)).model_dump_json()
+    assert "rror: " in shown
+    assert PASSWORD[:5] not in shown and PASSWORD[-5:] not in shown

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tfrepro import masking
 from tfrepro.features.diagnose import look_ups, matching
 from tfrepro.features.diagnose.caveats import caveats
 from tfrepro.features.diagnose.errors import MAX_ERRORS, LoggedError
@@ -21,6 +20,7 @@ from tfrepro.features.diagnose.result import (
 from tfrepro.features.diagnose.rules import Coverage, Fact, Failure, Hint
 from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.features.diagnose.windows import windows
+from tfrepro.log_masking import mask_log
 
 
 def diagnose_log(pieces: Iterable[str], table: RuleTable) -> DiagnoseResult:
@@ -81,7 +81,7 @@ def _search(
 
 def _masked(error: LoggedError) -> LoggedError:
     """Take passwords and tokens out of what the answers to an error may repeat."""
-    return replace(error, message=masking.mask(error.message), after=masking.mask(error.after))
+    return replace(error, message=mask_log(error.message), after=mask_log(error.after))
 
 
 def _answers_to(error: LoggedError, table: RuleTable, tf: str | None) -> list[Fact | Hint]:

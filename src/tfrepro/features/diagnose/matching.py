@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from tfrepro import masking
+from tfrepro import log_masking
 from tfrepro.features.diagnose.errors import MAX_LENGTH, LoggedError
 from tfrepro.features.diagnose.parts import PARTS
 from tfrepro.features.diagnose.rules import Rule, Test
@@ -99,5 +99,7 @@ def _lines_around(found: re.Match[str]) -> str:
     text, (start, end) = found.string, found.span()
     before = re.split(r"[\r\n]", text[max(0, start - MAX_LENGTH) : start])[-1]
     after = re.split(r"[\r\n]", text[end - 1 : end + MAX_LENGTH])[0][1:]
-    # Masking comes first, because a password that is cut in two no longer looks like one.
-    return masking.mask(masking.mask(before)[-_QUOTE_BEFORE:] + found[0] + after)
+    first, last = start - min(len(before), _QUOTE_BEFORE), end + len(after)
+    # A password that is cut in two no longer looks like one, so the text around it is read too.
+    offset = max(0, first - MAX_LENGTH)
+    return log_masking.mask_part(text[offset : last + MAX_LENGTH], first - offset, last - offset)
