@@ -35,11 +35,12 @@ def test_a_set_is_a_requirements_file_with_the_measured_ranges(real):
 def test_where_there_is_no_set_it_names_the_nearest_release_that_has_one(real):
     result = real("stack", "2.16", "--with", "tensorflow-addons")
     assert (result.status, result.stdout) == (1, "")
-    assert "The last release that has a set is 2.15." in result.stderr
+    assert "The nearest older TensorFlow that meets these requirements is 2.15." in result.stderr
     found = real("stack", "2.16", "--with", "tensorflow-addons", "--json").json
     assert (found["requirements"], found["packages"][0]["verdict"]) == ([], "fail")
     assert (
-        "first release that has a set is 2.16" in real("stack", "2.15", "--python", "3.12").stderr
+        "newer TensorFlow that meets these requirements is 2.16"
+        in real("stack", "2.15", "--python", "3.12").stderr
     )
 
 
@@ -104,3 +105,9 @@ def test_compare_leads_with_the_packages_that_an_upgrade_costs():
     assert moves[0].effect == effects["tensorflow-addons"] == "lost"
     assert (effects["tensorflow-probability"], effects["tensorflow-text"]) == ("keras-2", "moves")
     assert effects["h5py"] == "keeps"
+
+
+def test_a_version_that_was_not_run_gets_a_list_of_those_that_were(real):
+    result = real("stack", "2.15", "--with", "numpy==1.24.3")
+    assert result.status == 1
+    assert "(works: 1.23.5, 1.24.4, 1.25.2, 1.26.4; fails: " in result.stderr

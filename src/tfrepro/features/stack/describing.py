@@ -105,16 +105,17 @@ def _why_no_set(stack: PackageSet) -> list[str]:
     elif not lines:
         lines.append(f"{tf} itself was seen to fail: {words.error_of(alone)}")
     if not stack.nearest:
-        return [*lines, "No other surveyed release has such a set."]
-    which = "last" if Version(stack.nearest) < Version(tf) else "first"
-    return [*lines, f"The {which} release that has a set is {versions.minor(stack.nearest)}."]
+        return [*lines, "No other surveyed TensorFlow meets these requirements."]
+    which = "older" if Version(stack.nearest) < Version(tf) else "newer"
+    nearest = versions.minor(stack.nearest)
+    return [*lines, f"The nearest {which} TensorFlow that meets these requirements is {nearest}."]
 
 
 def _why_lacking(stack: PackageSet, wanted: str, measured: Measured) -> str:
-    seen = words.ranges(measured) or words.working(measured)
+    seen = _versions_that_were_run(measured) or words.working(measured)
     allowed, tried = Requirement(wanted).specifier, measured.pairings
     if tried and not any(pairing.version in allowed for pairing in tried):
-        return f"{wanted} was not run with {stack.tf}; name a version that was ({seen})."
+        return f"{wanted} was not run with {stack.tf}; name a version that was run ({seen})."
     python = "" if stack.python == measured.sheet.python else f" on Python {stack.python}"
     text = f"No {wanted} was seen to work with {stack.tf}{python} ({seen})."
     if measured.usable or not tried:
@@ -122,3 +123,13 @@ def _why_lacking(stack: PackageSet, wanted: str, measured: Measured) -> str:
     newest = tried[-1].deciding
     cause = newest.unmet[0] if newest.verdict == "pass" else words.error_of(newest)
     return f"{text}\n  {newest.version}: {cause}"
+
+
+def _versions_that_were_run(measured: Measured) -> str:
+    """List each version, since a range would seem to include the one that was asked for."""
+    parts = []
+    for state, heading in words.STATES.items():
+        found = [pairing.version for pairing in measured.pairings if pairing.state == state]
+        if found:
+            parts.append(f"{heading}: {', '.join(found)}")
+    return "; ".join(parts)

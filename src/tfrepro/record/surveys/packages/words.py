@@ -20,7 +20,7 @@ USABLE: tuple[State, ...] = ("works", "keras-2")
 def span(found: Span) -> str:
     """Write a run of versions by its ends, saying so if some between them were not run."""
     first, last = found.pairings[0].version, found.pairings[-1].version
-    sampled = f" ({found.gaps} between not run)" if found.gaps else ""
+    sampled = f" ({found.gaps} of the minor versions in between not tested)" if found.gaps else ""
     return first if first == last else f"{first} to {last}{sampled}"
 
 
