@@ -192,3 +192,8 @@ def test_compare_lists_the_names_that_go_and_come(real):
     assert "tensorflow.keras.ops" in changed["added"]
     assert not [name for name in changed["removed"] if ".python." in name or "._" in name]
     assert "estimator" in real("compare", "2.12", "2.16").stdout.partition("names removed")[2][:200]
+
+
+def test_several_names_are_each_answered():
+    assert api("tf.estimator", "tf.contrib") == api("tf.estimator; tf.contrib")
+    assert api("import", "keras.engine") == api("import keras.engine")

@@ -12,10 +12,10 @@ from tfrepro.record.surveys.api.names import ROOTS, Names
 from tfrepro.record.surveys.api.replacements import Replacer
 
 
-def ask(names: Names, text: str) -> list[Answer]:
-    """Answer for each name in a line of code. Raises `InputError`."""
+def ask(names: Names, *words: str) -> list[Answer]:
+    """Answer for each name in a line of code, or in a list of names. Raises `InputError`."""
     replacer = Replacer(names)
-    return [_answer(replacer, question) for question in read_questions(text)]
+    return [_answer(replacer, question) for question in read_questions(*words)]
 
 
 def _answer(replacer: Replacer, question: Question) -> Answer:

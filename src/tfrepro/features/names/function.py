@@ -18,8 +18,9 @@ def api(
 ) -> ApiResult:
     """Show which releases have a name or an argument, and what to use instead.
 
-    Several words are read as one line of code, so an import needs no quotes in a shell.
+    Several words are read as one line of code if they make one, so an import needs no quotes in a
+    shell. Otherwise each is a name of its own.
     """
     names = Record(Suite.find()).names
-    described = [describe(names, answer) for answer in ask(names, " ".join(words))]
+    described = [describe(names, answer) for answer in ask(names, *words)]
     return of_names(described, keras_by_release(names))

@@ -22,20 +22,36 @@ class Question:
     form: Literal["name", "import", "from"] = "name"
 
 
-def read_questions(text: str) -> list[Question]:
-    """Find the names in a line of code. Raises `InputError`."""
+def read_questions(*words: str) -> list[Question]:
+    """Find the names in a line of code, or else in each of its words. Raises `InputError`."""
+    text = " ".join(words)
+    if found := _questions_in_line(text):
+        return found
+    for word in words:
+        in_word = _questions_in_line(word)
+        if not in_word:
+            raise _not_a_name(text)
+        found += in_word
+    if not found:
+        raise _not_a_name(text)
+    return found
+
+
+def _not_a_name(text: str) -> InputError:
+    return InputError(
+        f"{text[:80]!r} is not a name",
+        "write it like tf.estimator, 'from keras.engine import Layer' or 'Model.fit(workers)';"
+        " for an error message, use `tfrepro diagnose`",
+    )
+
+
+def _questions_in_line(text: str) -> list[Question]:
     # It may have been pasted with quotes around it, or after a prompt.
     line = re.sub(r"^(>>>|\$)\s*", "", text.strip().strip("`'\"\u2018\u2019\u201c\u201d").strip())
     tree = try_parse(line.replace("\xa0", " ").rstrip(".,")) if len(line) <= _MAX_LENGTH else None
     found = []
     for statement in tree.body if tree else ():
         found += _questions_in(statement)
-    if not found:
-        raise InputError(
-            f"{text[:80]!r} is not a name",
-            "write it like tf.estimator, 'from keras.engine import Layer' or 'Model.fit(workers)';"
-            " for an error message, use `tfrepro diagnose`",
-        )
     return found
 
 
