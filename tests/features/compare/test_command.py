@@ -26,15 +26,17 @@ def test_the_text_gives_a_verified_workaround_and_the_reasons(tfrepro):
     shown = tfrepro("compare", "2.8", "2.11").stdout
     assert "Breaks (2): passes on 2.8, fails on 2.11\n  breaks: " in shown
     assert "Workaround: Go round it." in shown
-    assert "2.11.0: other: KeyError: 'another'" in shown
-    assert "2.11.0: skip: it is gone" in shown
-    assert "2.11.0: stale" in shown
+    assert "2.11.0: fails with another error: KeyError: 'another'" in shown
+    assert "2.11.0: does not apply: it is gone" in shown
+    assert "2.11.0: not run since its script or packages changed" in shown
+    assert "of the known failures, 2 new, " in shown
 
 
 def test_a_patch_that_was_never_run_borrows_nothing_from_its_column(tfrepro):
     result = tfrepro("compare", "2.8.0", "2.11", "--json")
     assert [effect for effect, rows in listed(result).items() if rows] == ["unmeasured"]
     assert not any(result.json[key] for key in ("packages", "api", "models", "hurts"))
+    assert result.status == 2
     assert "or compare 2.8.1" in result.stderr
     shown = tfrepro("compare", "2.8.0", "2.11").stdout
     assert "were not run on both" in shown and "breaks" not in shown

@@ -1,11 +1,13 @@
 """`tfrepro compare`."""
 
+import sys
 from collections.abc import Callable
 from typing import Annotated
 
 from tfrepro.command_line import options, output
 from tfrepro.command_line.commands import ASK, Commands
 from tfrepro.command_line.declaring import Flag
+from tfrepro.errors import Exit
 from tfrepro.features.compare import function, text
 from tfrepro.features.compare.result import CompareResult
 
@@ -18,7 +20,7 @@ def compare(
     names: Annotated[bool, Flag("List every name removed or added.")] = False,
     json: options.Json = False,
 ) -> None:
-    """It needs no TensorFlow and no network."""
+    """It needs no TensorFlow and no network. Exits 2 when a release has no saved results."""
     result = call()
     for note in result.notes:
         output.log.warning("note: %s", note)
@@ -26,3 +28,5 @@ def compare(
         output.print_json(result)
     else:
         text.show(output.OUT, result, all_names=names)
+    if not result.is_recorded:
+        sys.exit(Exit.BAD_INPUT)

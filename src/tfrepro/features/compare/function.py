@@ -70,6 +70,11 @@ def _notes(
         if same_minor and tf not in same_minor:
             note += f", or compare {same_minor[0]}"
         yield note
+    for survey in SURVEYS:
+        surveyed = record.sheets(survey).releases
+        missing = [tf for tf in releases if tf not in surveyed and tf not in unrecorded]
+        if surveyed and missing:
+            yield f"the {survey.name} survey is left out: it was not run on {' or '.join(missing)}"
     if device == "gpu":
         yield "packages, names and models were measured on a CPU"
     pythons = {tf: matrix.release(tf).python for tf in releases if tf in matrix.columns}

@@ -17,10 +17,25 @@ from tfrepro.record.text.styles import STYLES
 EFFECTS: dict[Effect, tuple[str, str]] = {
     "breaks": ("Breaks", "passes on {old}, fails on {new}"),
     "heals": ("Heals", "fails on {old}, passes on {new}"),
-    "stays": ("Stays", "fails on both"),
+    "stays": ("Still fails", "fails on both"),
     "differs": ("Fails differently", "an error other than the known one is involved"),
     "unavailable": ("No longer available", "runs on {old}, does not apply to {new}"),
     "unmeasured": ("Not measured", "one side has no verdict to compare"),
+}
+# What follows each effect's number in the first line.
+_COUNTED: dict[Effect, str] = {
+    "breaks": "new",
+    "heals": "fixed",
+    "stays": "still failing",
+    "differs": "failing with another error",
+    "unavailable": "no longer applicable",
+    "unmeasured": "not measured",
+}
+# The verdicts whose names do not explain themselves.
+_STATES = {
+    "other": "fails with another error",
+    "skip": "does not apply",
+    "stale": "not run since its script or packages changed",
 }
 SEVERITIES: dict[Severity, str] = {
     "silent": "Wrong results, with no error",
@@ -37,10 +52,11 @@ _MOST_NAMES = 6
 def show(out: Terminal, result: CompareResult, *, all_names: bool = False) -> None:
     """Print what will hurt most, then each survey, and then the known failures."""
     failures: dict[Effect, Sequence[ComparedRow]] = {}
-    tally = "the known failures were not run on both"
+    tally = "the known failures were not run on both, so they were not compared"
     if result.is_recorded:
         failures = {effect: getattr(result, effect) for effect in EFFECTS}
-        tally = ", ".join(f"{len(rows)} {effect}" for effect, rows in failures.items())
+        counts = [f"{len(rows)} {_COUNTED[effect]}" for effect, rows in failures.items()]
+        tally = "of the known failures, " + ", ".join(counts)
     out.say((f"From {result.old} to {result.new}: ", "bold"), tally, ".")
     _show_risks(out, result)
     _show_models(out, result)
@@ -155,6 +171,7 @@ def _show_failure(out: Terminal, result: CompareResult, effect: Effect, row: Com
     else:
         sides = ((result.old, row.old, row.old_reason), (result.new, row.new, row.new_reason))
         for tf, state, reason in sides:
+            word = _STATES.get(state, state)
             out.say(
-                f"    {tf}: ", (state, STYLES.get(state, "dim")), f": {reason}" if reason else ""
+                f"    {tf}: ", (word, STYLES.get(state, "dim")), f": {reason}" if reason else ""
             )
