@@ -59,7 +59,7 @@ def test_only_last_patches_from_the_oldest_column_on_count_as_missing():
 def test_a_job_that_skipped_everything_or_left_no_report_is_in_trouble(tmp_path):
     job = Job("2.8.1", "gpu")
     hand_in(tmp_path, job.name, ("skip", "no GPU"))
-    assert handover.trouble(job, tmp_path) == "skipped every cell: no GPU"
+    assert handover.trouble(job, tmp_path) == "skipped every script: no GPU"
     (tmp_path / job.name / "run.json").write_text("")
     assert handover.trouble(job, tmp_path) == "did not finish"
 

@@ -58,7 +58,7 @@ def test_a_night_from_plan_to_site(tfrepro, github, tmp_path):
     assert tfrepro("table", "--check").status == 0
     assert "1 of 6 jobs were complete" in summary.read_text()
     assert "| cpu-models | missing | 1 |" in summary.read_text()
-    assert "| cpu-2.9.4 | its record cannot be read | 1 |" in summary.read_text()
+    assert "| cpu-2.9.4 | its results cannot be read | 1 |" in summary.read_text()
     assert "| cpu-nightly | missing | 1 |" in summary.read_text()
     [issue] = github.issues
     news = f"- {planned['date']}: boom on 2.8.1: fail → pass, with the same script and lock."

@@ -78,7 +78,7 @@ def test_it_carries_the_suite_and_writes_nothing_into_itself(installation, real,
 def test_it_runs_a_bundled_repro_against_the_bundled_record(installation, real, tmp_path):
     real.command = [installation / "bin/tfrepro"]
     result = real("run", "untracked-slots", "--tf", "2.15", "--no-workarounds", cwd=tmp_path)
-    assert (result.status, "Nothing differs from the record." in result.stdout) == (0, True)
+    assert (result.status, "Nothing differs from the saved results." in result.stdout) == (0, True)
     assert "resolving" not in result.stderr
 
 

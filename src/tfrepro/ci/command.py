@@ -33,7 +33,7 @@ def merge(
         Positional("Other jobs' results: folders, or single files.", "PART"),
     ],
 ) -> None:
-    """Join the results of parallel jobs into this suite's record.
+    """Join the results of parallel jobs into this suite's results/ folder.
 
     A part that is missing or corrupt is named and left out; the rest are merged, and it exits 2.
     """
@@ -53,7 +53,7 @@ def merge(
 def plan(
     gpu: Gpu = False,
     since: Annotated[
-        str | None, Flag("Only the CPU cells touched since this commit.", metavar="REF")
+        str | None, Flag("Only the CPU runs that changes since this commit affect.", metavar="REF")
     ] = None,
 ) -> None:
     """Print the jobs, the date and the surveys, as lines for $GITHUB_OUTPUT."""

@@ -92,7 +92,7 @@ def trouble(job: Job | ModelsJob, parts: Path) -> str | None:
         return "its survey did not finish"
     if errors := [f"{probe.probe}: {probe.error}" for probe in surveyed if probe.error]:
         return f"{len(errors)} of {len(surveyed)} probes in error: {errors[0]}"
-    return "its record cannot be read" if read_parts([folder]).problems else None
+    return "its results cannot be read" if read_parts([folder]).problems else None
 
 
 def _trouble_with_cells(folder: Path) -> str | None:
@@ -102,9 +102,9 @@ def _trouble_with_cells(folder: Path) -> str | None:
     except (InputError, ValueError, LookupError, TypeError):
         return "did not finish"
     if errors := [detail for verdict, detail in outcomes if verdict is Verdict.ERROR]:
-        return f"{len(errors)} of {len(outcomes)} cells in error: {errors[0]}"
+        return f"{len(errors)} of {len(outcomes)} script runs in error: {errors[0]}"
     if outcomes and all(verdict is Verdict.SKIP for verdict, _ in outcomes):
-        return f"skipped every cell: {outcomes[0][1]}"
+        return f"skipped every script: {outcomes[0][1]}"
     return None
 
 

@@ -84,7 +84,7 @@ def _read_release(path: Path) -> ReleaseRecord:
         raise InputError(f"{path}: {record.release!r} is not a release")
     for cell in record.cells:
         if versions.column(cell.tf) != record.release:
-            raise InputError(f"{path}: the record of {record.release} has a cell of {cell.tf}")
+            raise InputError(f"{path}: the file for {record.release} has a result for {cell.tf}")
     return record
 
 

@@ -36,7 +36,7 @@ class Store:
             return ReleaseRecord(format=1, release=place[0], platform=place[1], device=place[2])
         record = read_file(path, ReleaseRecord)
         if (found := (record.release, record.platform, record.device)) != place:
-            raise InputError(f"{path}: holds the record of {' '.join(found)}; move it back")
+            raise InputError(f"{path}: holds the results of {' '.join(found)}; move it back")
         return record
 
     def update(self, tf: str, change: Callable[[ReleaseRecord], ReleaseRecord]) -> bool:

@@ -18,7 +18,7 @@ def site(
     out: Annotated[Path, Positional("The folder to write.", "OUT")],
     url: Annotated[str, Flag("Where it will be served.", metavar="ADDRESS")] = "",
 ) -> None:
-    """Build the static site from the record."""
+    """Build the static site from the results saved in results/."""
 
     from tfrepro.site import pages  # Slow to import, and `--help` loads every command.
 

@@ -16,7 +16,10 @@ def project(cold, index):
 
 def test_it_records_what_each_version_did_and_leaves_no_environment_behind(project):
     result = project("survey", "packages", "--tf", "2.9")
-    assert (result.status, result.stdout) == (0, "2 of 2 probes ran: 3 fail, 3 pass.\n")
+    assert (result.status, result.stdout) == (
+        0,
+        "2 of 2 probes ran. Verdicts of their checks: 3 fail, 3 pass.\n",
+    )
     found = verdicts(project, "2.9.4", "gadget")
     assert found == {"0.7.0": "fail", "0.8.0": "fail", "0.9.0": "pass", "0.14.0": "fail"}
     sheet = sheets(project, "2.9.4")["gadget"]
@@ -31,7 +34,7 @@ def test_it_records_what_each_version_did_and_leaves_no_environment_behind(proje
     assert len(list(project.cache.glob("envs/2*"))) == 2
     assert not list(project.cache.glob("envs/2*/lib/*/site-packages/gadget"))
     again = project("survey", "packages", "--tf", "2.9", "--check", "--resume")
-    assert again.stdout == f"{result.stdout}Nothing differs from the record.\n"
+    assert again.stdout == f"{result.stdout}Nothing differs from the saved results.\n"
 
 
 def test_a_plain_install_is_tried_apart_from_that_of_the_day(project):

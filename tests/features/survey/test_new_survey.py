@@ -37,7 +37,7 @@ def project(tfrepro):
 def test_it_is_measured_stored_merged_compared_diagnosed_and_on_the_site(project, tmp_path):
     job = shutil.copytree(project.root, tmp_path / "job")
     measured = project("survey", "toy", "--tf", "2.8,2.9", cwd=job)
-    assert measured.stdout == "6 of 6 probes ran: 4 pass, 2 fail.\n"
+    assert measured.stdout == "6 of 6 probes ran. Verdicts of their checks: 4 pass, 2 fail.\n"
 
     assert project("merge", job / "results").status == 0
     assert (project.root / "results/schema/toy.schema.json").exists()

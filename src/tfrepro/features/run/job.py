@@ -59,7 +59,7 @@ def run(suite: Suite, asked: Request) -> RunReport:
             # --drop-envs and --shard cannot recheck a new row's edges, so new cells run fresh.
             loop = Run(session, cells, recorder, new_fresh=asked.drop_envs or bool(asked.shard))
             if asked.resume:
-                log.info("resuming after %d finished cells", loop.resume())
+                log.info("resuming after %d finished results", loop.resume())
             if watcher:
                 watcher.starting(len(loop.to_run), estimate(loop.to_run, session, asked.drop_envs))
             outcomes = with_notices(without_idle_excuses(loop.execute(watcher), asked))

@@ -186,7 +186,7 @@ def _show_failed_workarounds(out: Terminal, result: RunResult) -> None:
 def _show_changes(out: Terminal, result: RunResult) -> None:
     changed = [each for each in result.results if each.changes]
     if changed:
-        out.heading("Differs from the record")
+        out.heading("Differs from the saved results")
     for each in changed:
         for change in each.changes:
             what = f"{_name(each)} {change.workaround}" if change.workaround else _name(each)
@@ -206,7 +206,7 @@ def _show_totals(out: Terminal, result: RunResult) -> None:
         out.say(f"{limited} depended on --timeout or --memory: neither compared nor recorded.")
     if any(each.changes for each in result.results):
         return
+    if compared["recorded"]:
+        out.say("Nothing differs from the saved results.")
     if compared["new"]:
-        out.say(f"Nothing differs from the record; {compared['new']} new or refreshed.")
-    elif compared["recorded"]:
-        out.say("Nothing differs from the record.")
+        out.say(f"{compared['new']} had no up-to-date saved result to compare with.")

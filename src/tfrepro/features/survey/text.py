@@ -20,11 +20,14 @@ def summary(result: SurveyResult) -> str:
         if probe.error:
             lines.append(f"{place}: not run: {probe.error}")
     ran = sum(not probe.error for probe in probes)
-    lines.append(f"{ran} of {count(len(probes), 'probe')} ran: {tally(probes)}.")
+    lines.append(
+        f"{ran} of {count(len(probes), 'probe')} ran. Verdicts of their checks: {tally(probes)}."
+    )
     compared = sum(probe.is_compared for probe in probes)
     if compared and not any(probe.changes for probe in probes):
-        new = f"; {ran - compared} new" if ran > compared else ""
-        lines.append(f"Nothing differs from the record{new}.")
+        lines.append("Nothing differs from the saved results.")
+        if ran > compared:
+            lines.append(f"{count(ran - compared, 'probe')} had no saved result to compare with.")
     return "\n".join(lines)
 
 

@@ -66,7 +66,7 @@ def show_ranges(out: Terminal, table: Table, statuses: Mapping[str, Status]) -> 
     ]
     if rows:
         out.say()
-        out.table(["", "Appeared", "Fixed", "Status in the record" if statuses else ""], rows)
+        out.table(["", "Appeared", "Fixed", "Recorded status" if statuses else ""], rows)
 
 
 def show_details(out: Terminal, rows: Sequence[TableRow], verdicts: set[Verdict]) -> None:
