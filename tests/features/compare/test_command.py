@@ -88,3 +88,8 @@ def test_the_text_leads_with_all_three_surveys(real):
     ]
     assert sorted(parts, key=lead.index) == parts
     assert "TFLite:" not in lead and "h5py" not in lead
+
+
+def test_a_survey_that_lacks_a_release_is_said_to_be_left_out(tfrepro):
+    note = "the packages survey is left out: it was not run on 2.8.1 or 2.11.0"
+    assert note in tfrepro("compare", "2.8", "2.11").stderr

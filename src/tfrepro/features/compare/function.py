@@ -35,19 +35,26 @@ def compare(
     )
     surveyed = {}
     survey_risks: list[UpgradeRisk] = []
+    unrecorded = [tf for tf, side in sides.items() if not side.is_recorded]
+    notes = list(_notes(record, list(sides), unrecorded, device))
     for survey in SURVEYS:
         changes = survey.changes(record, old, new)
         surveyed[survey.name] = changes.details
         survey_risks += changes.risks
+        # No changes must not be taken for good news if the survey had nothing to compare.
+        if not changes.details and not unrecorded:
+            missing = [tf for tf in sides if tf not in record.sheets(survey).releases]
+            if missing:
+                lacking = " or ".join(missing)
+                notes.append(f"the {survey.name} survey is left out: it was not run on {lacking}")
 
-    unrecorded = [tf for tf, side in sides.items() if not side.is_recorded]
     about = {
         "old": old,
         "new": new,
         "old_label": versions.label(old, record.matrix.columns),
         "new_label": versions.label(new, record.matrix.columns),
         "is_recorded": not unrecorded,
-        "notes": list(_notes(record, list(sides), unrecorded, device)),
+        "notes": notes,
         "hurts": worst_first([*survey_risks, *repro_risks]),
     }
     return CompareResult.model_validate(about | failures | surveyed)
@@ -70,11 +77,6 @@ def _notes(
         if same_minor and tf not in same_minor:
             note += f", or compare {same_minor[0]}"
         yield note
-    for survey in SURVEYS:
-        surveyed = record.sheets(survey).releases
-        missing = [tf for tf in releases if tf not in surveyed and tf not in unrecorded]
-        if surveyed and missing:
-            yield f"the {survey.name} survey is left out: it was not run on {' or '.join(missing)}"
     if device == "gpu":
         yield "packages, names and models were measured on a CPU"
     pythons = {tf: matrix.release(tf).python for tf in releases if tf in matrix.columns}
