@@ -66,7 +66,7 @@ def mask_log(text: str, secrets: Iterable[str] = ()) -> str:
 
 def mask_part(text: str, start: int, end: int) -> str:
     """Give `text[start:end]`, masked. A secret is recognised even if the part cuts it in two."""
-    pieces = []
+    pieces: list[str] = []
     done = start
     for first, last in sorted(_secrets_in(text)):
         if last <= done or first >= end:
