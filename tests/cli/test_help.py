@@ -55,3 +55,10 @@ def test_a_shell_can_complete(tfrepro, typed, offered):
         "COMP_CWORD": str(len(typed.split())),
     }
     assert tfrepro().stdout.split() == offered
+
+
+@pytest.mark.parametrize("path", COMMANDS, ids=" ".join)
+def test_help_names_no_python_type_and_no_inner_term(path):
+    assert not re.findall(
+        r"<(?:bool|str|int|float|list\[).*|the record\b|CPU cells", help_of(*path)
+    )

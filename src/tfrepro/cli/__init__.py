@@ -13,6 +13,7 @@ import typer
 from tfrepro import masking
 from tfrepro.cli import streams
 from tfrepro.command_line import output
+from tfrepro.command_line.commands import PlainGroup
 from tfrepro.console import LogLines, without_commands
 from tfrepro.errors import Exit, TfreproError, explain
 
@@ -47,6 +48,7 @@ _MODULES = {
 def build_app(first_word: str = "") -> typer.Typer:
     """Put the command line together, with only as many features as its first word needs."""
     app = typer.Typer(
+        cls=PlainGroup,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode="markdown",

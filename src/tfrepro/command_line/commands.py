@@ -10,7 +10,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
-from typer.core import TyperCommand
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from tfrepro.command_line.declaring import AfterDashes, Flag, FunctionT, Positional
 from tfrepro.errors import InputError
@@ -19,11 +19,39 @@ from tfrepro.errors import InputError
 RUN, ASK, KEEP, MACHINE = "Run things", "Look things up", "Keep a suite", "This machine"
 
 
+class PlainCommand(TyperCommand):
+    """A command whose help names no Python types."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Print the help."""
+        _hide_types(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+class PlainGroup(TyperGroup):
+    """A command with subcommands, whose help names no Python types."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Print the help."""
+        _hide_types(self.get_params(ctx))
+        super().format_help(ctx, formatter)
+
+
+def _hide_types(parameters: Sequence[Any]) -> None:
+    """Keep typer from showing `<bool>` beside a switch, and `<list[str]>` beside an argument."""
+    for parameter in parameters:
+        if isinstance(parameter, TyperArgument):
+            # Typer has no setting for this. Its older versions never call the method.
+            vars(parameter)["display_type_rich"] = lambda ctx: None
+        elif parameter.is_flag:
+            parameter.metavar = ""
+
+
 class Commands:
     """The commands of one feature, or the subcommands of one command."""
 
     def __init__(self, **settings: Any) -> None:
-        self.app = typer.Typer(**settings)
+        self.app = typer.Typer(cls=PlainGroup, **settings)
 
     def add(
         self, group: str | None = None, name: str | None = None, *, calls: Any = None
@@ -79,7 +107,7 @@ class _Derived:
     @property
     def parser_class(self) -> type[TyperCommand]:
         if self._after_dashes is None:
-            return TyperCommand
+            return PlainCommand
         return _DashesAfterATarget if self._after_dashes.needs_a_target else _DashesAlways
 
     def for_typer(self, *, only_alone: bool = False) -> Callable[..., None]:
@@ -187,7 +215,7 @@ def _as_mapping(texts: Sequence[str], flag: str) -> dict[str, str]:
     return found
 
 
-class _DashesAlways(TyperCommand):
+class _DashesAlways(PlainCommand):
     """A command that sets aside all that follows `--`, in `context.args`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ from tfrepro.project.suite import Suite
 from tfrepro.running.request import Request, with_set_up
 
 # `tfrepro new` has these two options as well.
-Library = Annotated[str, Flag("The draft's folder under repros/.", OUTPUT)]
+Library = Annotated[str, Flag("The draft's folder under repros/.", OUTPUT, metavar="NAME")]
 Runs = Annotated[
     int | None,
     Field(ge=1),
