@@ -20,7 +20,7 @@ class Table(BaseModel):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"), defer_build=True)
 
 
-TableT = TypeVar("TableT", bound=Table)
+TableT = TypeVar("TableT", bound=BaseModel)
 
 
 def read_toml(path: Path, table: type[TableT]) -> TableT:

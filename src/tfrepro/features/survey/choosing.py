@@ -73,7 +73,9 @@ def tasks(
         return []
     usual = ",".join(dict.fromkeys(tf for each in probes for tf in measurer.runs_on(each, suite)))
     releases = find_releases(suite, selection.tf or usual, session.platform)
-    chosen = [Task(probe, release) for release in releases for probe in probes]
+    chosen = []
+    for release in releases:
+        chosen += [Task(probe, release) for probe in measurer.probes_on(probes, release, suite)]
     if selection.shard:
         chosen = shard(chosen, selection.shard)
     if selection.only_stale:

@@ -61,6 +61,8 @@ class Release(Model):
     cuda: str | None = None
     pins: tuple[RequirementText, ...] = ()
     stacks: dict[str, Stack] = {}
+    # The versions of Keras, beside its own, whose behaviour is surveyed on this release.
+    other_keras: tuple[ExactRelease, ...] = ()
 
     @property
     def is_nightly(self) -> bool:
@@ -130,7 +132,9 @@ class Matrix(Model):
         same_minor = [r for r in self.releases if versions.minor(r.tf) == versions.minor(tf)]
         if same_minor and not Version(tf).is_devrelease:
             entry = same_minor[0]
-            return entry if entry.tf == tf else entry.model_copy(update={"tf": tf, "cutoff": None})
+            if entry.tf == tf:
+                return entry
+            return entry.model_copy(update={"tf": tf, "cutoff": None, "other_keras": ()})
         nearest = self.nearest(tf)
         for bound, python in _NEWEST_PYTHON:
             if Version(tf) < Version(bound):

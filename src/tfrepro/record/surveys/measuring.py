@@ -43,6 +43,12 @@ class Measurer(ABC, Generic[ProbeT]):
         """List the releases to survey when none is named."""
         return suite.matrix.columns
 
+    def probes_on(
+        self, probes: Sequence[ProbeT], release: Release, suite: Suite
+    ) -> Sequence[ProbeT]:
+        """List what the chosen probes come to on one release. Each gets a sheet."""
+        return probes
+
     def bases(self, probe: ProbeT, release: Release) -> Sequence[EnvironmentSpec]:
         """List the environments that must be healthy before the probe's results count."""
         return [EnvironmentSpec.plain(release)]

@@ -1,12 +1,13 @@
 """The one list of surveys. Every command that covers all of them loops over it."""
 
 from tfrepro.record.surveys.api.survey import ApiSurvey
+from tfrepro.record.surveys.behaviour.survey import BehaviourSurvey
 from tfrepro.record.surveys.models.survey import ModelSurvey
 from tfrepro.record.surveys.packages.survey import PackageSurvey
 from tfrepro.record.surveys.survey import Survey
 
-# In the order in which a program meets them: it is installed, it imports, and it loads a model.
-SURVEYS: list[Survey] = [PackageSurvey(), ApiSurvey(), ModelSurvey()]
+# In the order in which a program meets them: it installs, imports, loads a model, and computes.
+SURVEYS: list[Survey] = [PackageSurvey(), ApiSurvey(), ModelSurvey(), BehaviourSurvey()]
 
 
 def by_name() -> dict[str, Survey]:

@@ -14,7 +14,8 @@ from operator import or_
 from tfrepro import versions
 from tfrepro.project.suite import Suite
 from tfrepro.record.surveys.api import indexed
-from tfrepro.record.surveys.api.sheet import ApiHeader, ProbeRecord, read_spans
+from tfrepro.record.surveys.api.sheet import ApiHeader, ProbeRecord
+from tfrepro.record.surveys.spans import read_spans
 
 ROOTS = ("tensorflow", "keras", "tf_keras")
 Releases = int

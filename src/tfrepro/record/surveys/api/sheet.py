@@ -5,16 +5,16 @@ Releases share most of their names, so one file holds them all, and says each th
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from tfrepro import files, versions
-from tfrepro.errors import InputError
 from tfrepro.formats import Model
 from tfrepro.record.json_files import read_file
 from tfrepro.record.surveys.sheets import Sheet, Sheets, newer
+from tfrepro.record.surveys.spans import read_spans, write_spans
 
 # Its rows hold whole messages, and those of other tables hold words.
 MESSAGES = "errors"
@@ -124,21 +124,6 @@ class ApiSheets(Sheets[ApiSheet]):
             files.write_text(self.path(), _render(probes))
 
 
-def read_spans(text: str, columns: Sequence[str]) -> list[str]:
-    """List the releases of a row's key."""
-    try:
-        ends = [[columns.index(end) for end in span.split("-")] for span in text.split()]
-    except ValueError:
-        problem = f"the API survey has a row for {text}, and no sheet for it"
-        raise InputError(problem, "restore it from version control") from None
-    return [tf for span in ends for tf in columns[span[0] : span[-1] + 1]]
-
-
-def _write_spans(chosen: versions.ReleaseSet, columns: Sequence[str]) -> str:
-    runs = chosen.runs(among=columns)
-    return " ".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
-
-
 def _split(table: str, text: str) -> list[str]:
     return [text] if table == MESSAGES else text.split()
 
@@ -181,7 +166,7 @@ def overlaid(below: ProbeRecord, above: ProbeRecord) -> ProbeRecord:
     @cache
     def joined_key(key_below: str, key_above: str) -> str:
         kept = versions.ReleaseSet(read_spans(key_below, below.columns)) - set(above.columns)
-        return _write_spans(kept | set(read_spans(key_above, above.columns)), columns)
+        return write_spans(kept | set(read_spans(key_above, above.columns)), columns)
 
     tables: dict[str, Table] = {}
     for name in sorted({*below.tables, *above.tables}):

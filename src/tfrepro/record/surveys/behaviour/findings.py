@@ -1,0 +1,65 @@
+"""All that the survey's sheets show: each case's outcomes, and the groups of changed cases."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from tfrepro.project.suite import Suite
+from tfrepro.record import layers
+from tfrepro.record.surveys.behaviour import grouping, outcomes
+from tfrepro.record.surveys.behaviour.cases import Case
+from tfrepro.record.surveys.behaviour.grouping import Step
+from tfrepro.record.surveys.behaviour.loading import load_cases
+from tfrepro.record.surveys.behaviour.outcomes import Outcome
+from tfrepro.record.surveys.behaviour.setups import Setup
+from tfrepro.record.surveys.behaviour.sheet import (
+    AFTER,
+    BEFORE,
+    CONFIRMING,
+    BehaviourSheet,
+    BehaviourSheets,
+)
+
+
+class Findings:
+    """The outcomes of some cases. Questions read the index instead, since this is slow to build."""
+
+    def __init__(self, cases: Iterable[Case], sheets: Iterable[BehaviourSheet]) -> None:
+        self.cases = {case.id: case for case in cases}
+        self.seen: dict[str, dict[Setup, Outcome]] = defaultdict(dict)
+        self._fresh: dict[tuple[Setup, str], Outcome] = {}
+        for sheet in sheets:
+            setup = sheet.setup
+            for key, outcome in sheet.outcomes.items():
+                if sheet.family.startswith(CONFIRMING):
+                    self._fresh[setup, key] = outcome
+                elif key in self.cases:
+                    self.seen[key][setup] = outcome
+
+    @classmethod
+    def of(cls, suite: Suite) -> "Findings":
+        """Read a suite's cases and sheets, laid over the bundled ones."""
+        cases, sheets = [], []
+        for layer in layers.of(suite):
+            cases.append(load_cases(layer).by_id)
+            stored = BehaviourSheets(layer.results, BehaviourSheet).everything()
+            sheets.append({(sheet.family, sheet.setup.key): sheet for sheet in stored})
+        return cls(layers.overlay(cases).values(), layers.overlay(sheets).values())
+
+    @cached_property
+    def groups(self) -> list[list[Step]]:
+        """The steps of each change, whether or not it has been confirmed."""
+        steps: list[Step] = []
+        for case, seen in self.seen.items():
+            steps += grouping.steps_of(self.cases[case], seen)
+        return grouping.group(steps)
+
+    def is_confirmed(self, step: Step) -> bool:
+        """Say whether the case's own script did what the survey saw, on both set-ups."""
+        before = self._fresh.get((step.after, BEFORE + step.case.id))
+        after = self._fresh.get((step.after, AFTER + step.case.id))
+        if before is None or after is None or not outcomes.difference(before, after):
+            return False
+        seen = self.seen[step.case.id]
+        pairs = ((seen[step.before], before), (seen[step.after], after))
+        return not any(outcomes.difference(surveyed, fresh) for surveyed, fresh in pairs)

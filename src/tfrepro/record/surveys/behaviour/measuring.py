@@ -1,0 +1,207 @@
+"""Running the cases: all of a probe's in one process, and then each change's in a fresh one."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tfrepro import files, versions
+from tfrepro.errors import HarnessError
+from tfrepro.execution.session import Session
+from tfrepro.execution.swapping import Swapper
+from tfrepro.hashing import digest
+from tfrepro.planning.spec import EnvironmentSpec
+from tfrepro.project.matrix.model import Release
+from tfrepro.project.suite import Suite
+from tfrepro.record.surveys.behaviour import outcomes
+from tfrepro.record.surveys.behaviour.cases import Case
+from tfrepro.record.surveys.behaviour.findings import Findings
+from tfrepro.record.surveys.behaviour.grouping import Step
+from tfrepro.record.surveys.behaviour.loading import load_cases, shared_file
+from tfrepro.record.surveys.behaviour.setups import Setup
+from tfrepro.record.surveys.behaviour.sheet import AFTER, BEFORE, CONFIRMING, BehaviourSheet
+from tfrepro.record.surveys.measuring import Measurer, sheet_header
+from tfrepro.verdicts import evidence
+from tfrepro.worker.protocol import Ending, Observation, Raised, Script, Trial
+
+TIMEOUT_SECONDS = 900
+_WARNING_LENGTH = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """The cases of one probe, to run with one Keras."""
+
+    family: str
+    cases: Sequence[Case]
+    # None for the release's own.
+    keras: str | None = None
+    # For confirming: the set-up to compare with, for each of the cases.
+    earlier: Sequence[Setup] = ()
+
+    @property
+    def name(self) -> str:
+        """The name of its sheet."""
+        keras = f" with Keras {versions.column(self.keras)}" if self.keras else ""
+        return self.family + keras
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of its scripts."""
+        earlier = (setup.label for setup in self.earlier)
+        return digest(*(case.script for case in self.cases), *earlier)
+
+
+class SweepMeasurer(Measurer[Batch]):
+    """Runs every case."""
+
+    def probes(self, suite: Suite) -> list[Batch]:
+        """Generate the calls, and read the scenarios."""
+        by_probe = defaultdict(list)
+        for case in load_cases(suite).by_id.values():
+            by_probe[case.probe].append(case)
+        # The longest first, so that the cores finish together.
+        families = sorted(by_probe, key=lambda probe: -len(by_probe[probe]))
+        return [Batch(family, by_probe[family]) for family in families]
+
+    def probes_on(self, probes: Sequence[Batch], release: Release, suite: Suite) -> list[Batch]:
+        """Repeat the probes for each other version of Keras that the release is surveyed with."""
+        return [replace(each, keras=keras) for keras in _kerases(release) for each in probes]
+
+    def bases(self, probe: Batch, release: Release) -> Sequence[EnvironmentSpec]:
+        """Give the release's environment with the probe's Keras."""
+        return [_spec(release, probe.keras)]
+
+    def measure(
+        self, probe: Batch, release: Release, session: Session, swapper: Swapper
+    ) -> BehaviourSheet:
+        """Run the cases in one process. After a case that crashes it, go on in another."""
+        spec = _spec(release, probe.keras)
+        runner = Script("runner.py", files.read_python(shared_file("runner.py")))
+        found: list[dict[str, str]] = []
+        while rest := probe.cases[len(found) :]:
+            scripts = "".join(f"{json.dumps(case.script)}\n" for case in rest).encode()
+            given, wanted = {"cases.jsonl": scripts}, ["found.jsonl"]
+            trial = Trial(runner, given, wanted, timeout=TIMEOUT_SECONDS, fork=True)
+            seen = swapper.run(spec, session.lock(spec), trial, probe.family)
+            if "found.jsonl" not in seen.files or seen.ending not in _ENDINGS_OF_A_CASE:
+                cause = evidence.of_observation(seen).detail
+                raise HarnessError(f"the probe did not finish on {spec.label} ({cause})")
+            found += map(_outcome_in_sweep, seen.files["found.jsonl"].splitlines())
+            if seen.ending is Ending.SIGNALLED and len(found) < len(probe.cases):
+                found.append(_outcome_alone(replace(seen, stdout="")))
+        by_case = {case.id: outcome for case, outcome in zip(probe.cases, found, strict=True)}
+        return _sheet(probe, release, session, by_case)
+
+
+class ConfirmingMeasurer(SweepMeasurer):
+    """Runs the plainest case of each change as a script by itself, before and after the change."""
+
+    def __init__(self) -> None:
+        self._steps: list[Step] = []
+        self._suite: Suite | None = None
+
+    def probes(self, suite: Suite) -> list[Batch]:
+        """Name the probes as the sweep does, so that `--probe` chooses their changes too."""
+        self._suite = suite
+        return super().probes(suite)
+
+    def probes_on(self, probes: Sequence[Batch], release: Release, suite: Suite) -> list[Batch]:
+        """List the changes that the record shows on this release."""
+        batches = []
+        for sweep in super().probes_on(probes, release, suite):
+            steps = self._changes.get((sweep.family, release.tf, sweep.keras), [])
+            if steps:
+                cases, earlier = [each.case for each in steps], [each.before for each in steps]
+                batches.append(Batch(CONFIRMING + sweep.family, cases, sweep.keras, earlier))
+        return batches
+
+    @cached_property
+    def _changes(self) -> dict[tuple[str, str, str | None], list[Step]]:
+        assert self._suite
+        changes = defaultdict(list)
+        for first, *_ in Findings.of(self._suite).groups:
+            changes[first.case.probe, first.after.tf, _other_keras(first.after)].append(first)
+        return changes
+
+    def bases(self, probe: Batch, release: Release) -> Sequence[EnvironmentSpec]:
+        """Add the environments from before the changes."""
+        earlier = [self._spec_of(setup) for setup in dict.fromkeys(probe.earlier)]
+        return [_spec(release, probe.keras), *earlier]
+
+    def measure(
+        self, probe: Batch, release: Release, session: Session, swapper: Swapper
+    ) -> BehaviourSheet:
+        """Run each script twice, with no seed, in a process that has imported nothing."""
+        found = {}
+        for case, earlier in zip(probe.cases, probe.earlier, strict=True):
+            trial = Trial(Script("case.py", case.script), keep_stdout=True)
+            sides = {BEFORE: self._spec_of(earlier), AFTER: _spec(release, probe.keras)}
+            for side, spec in sides.items():
+                seen = swapper.run(spec, session.lock(spec), trial, "change")
+                if seen.ending not in (*_ENDINGS_OF_A_CASE, Ending.RAISED):
+                    cause = evidence.of_observation(seen).detail
+                    raise HarnessError(f"{case.id} did not finish on {spec.label} ({cause})")
+                found[side + case.id] = _outcome_alone(seen)
+        return _sheet(probe, release, session, found)
+
+    def _spec_of(self, setup: Setup) -> EnvironmentSpec:
+        assert self._suite
+        return _spec(self._suite.matrix.release(setup.tf), _other_keras(setup))
+
+
+# Running out of time or memory may be the machine's fault, so it is not recorded.
+_ENDINGS_OF_A_CASE = (Ending.FINISHED, Ending.SIGNALLED)
+
+
+def _kerases(release: Release) -> list[str | None]:
+    return [None, *release.other_keras]
+
+
+def _other_keras(setup: Setup) -> str | None:
+    return None if setup.is_own else setup.keras
+
+
+def _spec(release: Release, keras: str | None) -> EnvironmentSpec:
+    plain = EnvironmentSpec.plain(release.model_copy(update={"other_keras": ()}))
+    if keras is None:
+        return plain
+    if versions.column(keras) == versions.NIGHTLY:
+        return replace(plain, excluded=("keras",)).forcing((f"keras-nightly=={keras}",))
+    return plain.forcing((f"keras=={keras}",))
+
+
+def _sheet(
+    probe: Batch, release: Release, session: Session, found: dict[str, dict[str, str]]
+) -> BehaviourSheet:
+    installed = session.lock(_spec(release, probe.keras)).versions
+    return BehaviourSheet(
+        **sheet_header(probe, release, session),
+        family=probe.family,
+        # Before 2.6, Keras was a part of TensorFlow.
+        keras=installed.get("keras") or installed.get("keras-nightly") or release.tf,
+        is_own_keras=probe.keras is None,
+        outcomes=found,
+    )
+
+
+def _outcome_in_sweep(line: bytes) -> dict[str, str]:
+    reported = json.loads(line)
+    outcome = outcomes.read_printed(evidence.scrub(reported["printed"]))
+    if reported["error"]:
+        name, message = reported["error"]
+        return {outcomes.ERROR: evidence.of_exception(Raised([name], message)).detail}
+    if reported["warnings"]:
+        outcome[outcomes.WARNING] = _first_of(reported["warnings"])
+    return outcome
+
+
+def _outcome_alone(seen: Observation) -> dict[str, str]:
+    if seen.ending is Ending.FINISHED:
+        return outcomes.read_printed(evidence.scrub(seen.stdout))
+    return {outcomes.ERROR: evidence.of_observation(seen).detail}
+
+
+def _first_of(warnings: Iterable[str]) -> str:
+    return " ".join(evidence.scrub(next(iter(warnings))).split())[:_WARNING_LENGTH]
