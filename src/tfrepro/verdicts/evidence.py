@@ -36,7 +36,7 @@ def of_observation(seen: Observation) -> Evidence:
 
 def messages(seen: Observation) -> list[str]:
     """List what ended a trial, then its causes, then errors that it only printed."""
-    found = [_summary(_error_of(raised)) for raised in seen.exceptions]
+    found = [summary_of(raised) for raised in seen.exceptions]
     if seen.ending not in (Ending.FINISHED, Ending.RAISED):
         found.append(of_ending(seen).excerpt)
     for line in _lines(scrub(seen.output[-200_000:])):
@@ -59,8 +59,9 @@ def _error_of(raised: Raised) -> Error:
     return Error(name, scrub(raised.message), tuple(map(scrub, raised.frames)))
 
 
-def _summary(error: Error) -> str:
+def summary_of(raised: Raised) -> str:
     """Give the type, and the two lines of the message that say most."""
+    error = _error_of(raised)
     name, lines = error.type, _lines(error.message)
     informative = [line for line in lines if not _BOILERPLATE.match(line)] or lines
     # AutoGraph puts a stack first, and the error itself at the end.

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from packaging.version import Version
+
+from tfrepro import versions
+from tfrepro.environments import index
 from tfrepro.environments.releases import find_releases
 from tfrepro.errors import InputError, suggest
 from tfrepro.execution.session import Session
@@ -25,6 +29,8 @@ class Selection:
     probes: Sequence[str]
     shard: str | None
     only_stale: bool
+    # In place of each release's `other_keras`.
+    keras: Sequence[str] = ()
 
 
 class Task(NamedTuple):
@@ -73,6 +79,8 @@ def tasks(
         return []
     usual = ",".join(dict.fromkeys(tf for each in probes for tf in measurer.runs_on(each, suite)))
     releases = find_releases(suite, selection.tf or usual, session.platform)
+    if selection.keras:
+        releases = [_with_keras(release, selection.keras) for release in releases]
     chosen = []
     for release in releases:
         chosen += [Task(probe, release) for probe in measurer.probes_on(probes, release, suite)]
@@ -81,6 +89,22 @@ def tasks(
     if selection.only_stale:
         return [task for each in releases for task in _due(chosen, each, stored, session)]
     return chosen
+
+
+def _with_keras(release: Release, wanted: Sequence[str]) -> Release:
+    """Ask for other versions of Keras on a release. Raises `InputError` if one cannot be had."""
+    if release.is_nightly or not versions.within(release.tf, ">=2.16"):
+        problem = f"--keras: TensorFlow {release.tf} works only with its own Keras"
+        raise InputError(problem, "add --tf with a release from 2.16 on")
+    found = []
+    for version in wanted:
+        if version == versions.NIGHTLY:
+            found.append(max(index.uploads("keras-nightly"), key=Version))
+        elif version in (known := index.uploads("keras")):
+            found.append(version)
+        else:
+            raise InputError(f"--keras: the index has no Keras {version}", suggest(version, known))
+    return release.model_copy(update={"other_keras": tuple(found)})
 
 
 def _due(chosen: list[Task], release: Release, stored: Sheets[Any], session: Session) -> list[Task]:

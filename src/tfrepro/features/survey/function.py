@@ -28,6 +28,10 @@ def survey(
     stale: Annotated[
         bool, Flag("Only what is not recorded, or was for an older probe or lock.", WHAT)
     ] = False,
+    keras: Annotated[
+        Sequence[str],
+        Flag("Survey behaviour with this Keras too, such as 3.12.0 or nightly.", WHAT, metavar="V"),
+    ] = (),
     shard: options.Shard = None,
     resume: options.Resume = False,
     tf: options.Releases = None,
@@ -36,12 +40,12 @@ def survey(
     jobs: options.Jobs = None,
     check: options.Check = False,
 ) -> SurveyResult:
-    """Measure the names, package versions and saved models of each release, and record them."""
+    """Measure each release's names, packages, saved models and behaviour, and record them."""
     suite = Suite.find()
     if not (check or suite.writable):
         raise InputError("there is no suite here to record in; run it in one, or add --check")
     chosen = choosing.surveys(suite, surveys, probe)
-    selection = choosing.Selection(tf, probe, shard, only_stale=stale)
+    selection = choosing.Selection(tf, probe, shard, only_stale=stale, keras=keras)
     results: list[ProbeResult] = []
     with (
         nullcontext() if check else generated.recording(suite),

@@ -30,6 +30,7 @@ def load_cases(suite: Suite) -> Cases:
     shared: dict[str, Helpers] = {}
     for module in ("showing", "observing"):
         shared[module] = _read_helpers(shared_file(f"{module}.py"), shared)
+    for_calls = Helpers("from showing import *\nfrom observing import *", shared)
 
     cases, public_names = [], []
     for path in sorted(folder.glob("calls/[!.]*.toml")):
@@ -38,7 +39,7 @@ def load_cases(suite: Suite) -> Cases:
         bundled = Suite(bundled_root())
         names = Names.of(bundled)
         callables = callables_in(recipes.modules, names, names.bits(bundled.matrix.columns))
-        cases += generate(callables, recipes.recipe, shared["observing"])
+        cases += generate(callables, recipes.recipe, for_calls)
         for each in callables:
             public_names += [each.dotted, *each.aliases]
     for path in sorted(folder.glob("scenarios/[!.]*.py")):

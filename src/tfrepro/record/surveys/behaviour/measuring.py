@@ -1,6 +1,7 @@
 """Running the cases: all of a probe's in one process, and then each change's in a fresh one."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +28,11 @@ from tfrepro.worker.protocol import Ending, Observation, Raised, Script, Trial
 
 TIMEOUT_SECONDS = 900
 _WARNING_LENGTH = 200
+_ERROR_LENGTH = 240
+_ERROR_IN_A_GRAPH = re.compile(r"^(.+)\n\s*\[\[", re.MULTILINE)
+_OPERATION = re.compile(r"\{\{function_node \S+\}\} ?")
+# Running out of time or memory may be the machine's fault, so it is not recorded.
+_ENDINGS_OF_A_CASE = (Ending.FINISHED, Ending.SIGNALLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,10 +157,6 @@ class ConfirmingMeasurer(SweepMeasurer):
         return _spec(self._suite.matrix.release(setup.tf), _other_keras(setup))
 
 
-# Running out of time or memory may be the machine's fault, so it is not recorded.
-_ENDINGS_OF_A_CASE = (Ending.FINISHED, Ending.SIGNALLED)
-
-
 def _kerases(release: Release) -> list[str | None]:
     return [None, *release.other_keras]
 
@@ -191,7 +193,7 @@ def _outcome_in_sweep(line: bytes) -> dict[str, str]:
     outcome = outcomes.read_printed(evidence.scrub(reported["printed"]))
     if reported["error"]:
         name, message = reported["error"]
-        return {outcomes.ERROR: evidence.of_exception(Raised([name], message)).detail}
+        return {outcomes.ERROR: _error_text(Raised([name], message))}
     if reported["warnings"]:
         outcome[outcomes.WARNING] = _first_of(reported["warnings"])
     return outcome
@@ -200,7 +202,18 @@ def _outcome_in_sweep(line: bytes) -> dict[str, str]:
 def _outcome_alone(seen: Observation) -> dict[str, str]:
     if seen.ending is Ending.FINISHED:
         return outcomes.read_printed(evidence.scrub(seen.stdout))
+    if seen.ending is Ending.RAISED:
+        return {outcomes.ERROR: _error_text(seen.exceptions[0])}
     return {outcomes.ERROR: evidence.of_observation(seen).detail}
+
+
+def _error_text(raised: Raised) -> str:
+    """Give an error in one line, without the stack and the device that TensorFlow adds to it."""
+    message = raised.message
+    if in_graph := _ERROR_IN_A_GRAPH.search(message):
+        message = in_graph[1]
+    message = _OPERATION.sub("", message)
+    return evidence.summary_of(replace(raised, message=message)).partition("\n")[0][:_ERROR_LENGTH]
 
 
 def _first_of(warnings: Iterable[str]) -> str:

@@ -19,7 +19,7 @@ _SHOWN = re.compile(r"^(.+?) => (.*)$", re.MULTILINE)
 _ABSENT = re.compile(
     r"module '[\w.]+' has no attribute|No module named|unexpected keyword argument"
     r"|Unrecognized keyword arguments|Keyword argument not understood|\(s\) not recognized"
-    r"|Unknown keyword argument|Unexpected keyword argument|is not a valid argument"
+    r"|Unknown keywords? argument|Unexpected keyword argument|is not a valid argument"
 )
 _ARRAY = re.compile(r"\b([a-z]+\d*)(\[[\d, ]*\])")
 _QUOTED = re.compile(r"""b?'[^']*'|b?"[^"]*\"""")

@@ -28,8 +28,10 @@ class Helpers:
         lines = source.splitlines()
         for statement in self.tree.body:
             if isinstance(statement, ast.ImportFrom) and statement.module in _SHARED_MODULES:
-                for alias in statement.names:
-                    self._borrowed[alias.name] = shared[statement.module]
+                module = shared[statement.module]
+                names = [alias.name for alias in statement.names]
+                for name in module._definitions if names == ["*"] else names:
+                    self._borrowed[name] = module
             else:
                 self._definitions.update(_definitions_in(statement, lines))
 
