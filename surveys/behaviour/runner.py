@@ -29,7 +29,7 @@ class Listener(logging.Handler):
 def start_afresh():
     """Undo what an earlier script may have left behind."""
     os.chdir(tempfile.mkdtemp())
-    keras.backend.reset_uids()
+    keras.backend.clear_session()
     keras.backend.set_floatx("float32")
     keras.backend.set_image_data_format("channels_last")
     keras.mixed_precision.set_global_policy("float32")

@@ -24,8 +24,11 @@ from tfrepro.record.surveys.behaviour.sheet import (
 class Findings:
     """The outcomes of some cases. Questions read the index instead, since this is slow to build."""
 
-    def __init__(self, cases: Iterable[Case], sheets: Iterable[BehaviourSheet]) -> None:
+    def __init__(
+        self, cases: Iterable[Case], sheets: Iterable[BehaviourSheet], names: Iterable[str] = ()
+    ) -> None:
         self.cases = {case.id: case for case in cases}
+        self.public_names = set(names)
         self.seen: dict[str, dict[Setup, Outcome]] = defaultdict(dict)
         self._fresh: dict[tuple[Setup, str], Outcome] = {}
         for sheet in sheets:
@@ -39,12 +42,14 @@ class Findings:
     @classmethod
     def of(cls, suite: Suite) -> "Findings":
         """Read a suite's cases and sheets, laid over the bundled ones."""
-        cases, sheets = [], []
+        cases, sheets, names = [], [], []
         for layer in layers.of(suite):
-            cases.append(load_cases(layer).by_id)
+            loaded = load_cases(layer)
+            cases.append(loaded.by_id)
+            names += loaded.public_names
             stored = BehaviourSheets(layer.results, BehaviourSheet).everything()
             sheets.append({(sheet.family, sheet.setup.key): sheet for sheet in stored})
-        return cls(layers.overlay(cases).values(), layers.overlay(sheets).values())
+        return cls(layers.overlay(cases).values(), layers.overlay(sheets).values(), names)
 
     @cached_property
     def groups(self) -> list[list[Step]]:
@@ -54,7 +59,12 @@ class Findings:
             steps += grouping.steps_of(self.cases[case], seen)
         return grouping.group(steps)
 
-    def is_confirmed(self, step: Step) -> bool:
+    @cached_property
+    def confirmed(self) -> list[list[Step]]:
+        """The groups whose plainest case has been confirmed."""
+        return [steps for steps in self.groups if self._is_confirmed(steps[0])]
+
+    def _is_confirmed(self, step: Step) -> bool:
         """Say whether the case's own script did what the survey saw, on both set-ups."""
         before = self._fresh.get((step.after, BEFORE + step.case.id))
         after = self._fresh.get((step.after, AFTER + step.case.id))

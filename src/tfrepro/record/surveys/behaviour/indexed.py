@@ -1,0 +1,35 @@
+"""The behaviour survey in the index, so that a question generates no case and compares nothing."""
+
+from tfrepro.project.suite import Suite
+from tfrepro.record.index import Tables
+from tfrepro.record.record import Record
+from tfrepro.record.surveys.behaviour.change import ChangeDetails, Overview
+
+SURVEY = "behaviour"
+
+
+def overview(record: Record) -> Overview:
+    """Get every confirmed change, and what was surveyed."""
+    return Overview.model_validate(_tables(record)["overview"]["all"])
+
+
+def details(record: Record, change_id: str) -> ChangeDetails:
+    """Get one change's script and cases."""
+    return ChangeDetails.model_validate(_tables(record)["details"][change_id])
+
+
+def _tables(record: Record) -> Tables:
+    return record.index_of(SURVEY).tables("behaviour survey", _build)
+
+
+def _build(suite: Suite) -> Tables:
+    # Only building the index needs these, and they are slow to import.
+    from tfrepro.record.surveys.behaviour import describing
+    from tfrepro.record.surveys.behaviour.findings import Findings
+
+    findings = Findings.of(suite)
+    described = describing.details(findings)
+    return {
+        "overview": {"all": describing.overview(findings).model_dump(mode="json")},
+        "details": {key: each.model_dump(mode="json") for key, each in described.items()},
+    }
