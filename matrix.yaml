@@ -124,19 +124,19 @@ releases:
     cutoff: 2024-07-05T00:00:00Z
     cuda: and-cuda
     pins: [tf-keras==2.16.0]
-    other_keras: [3.0.5, 3.1.1, 3.2.1, 3.3.3, 3.5.0, 3.6.0]
+    other_keras: [3.0.5, 3.1.1, 3.2.1, 3.3.3, 3.5.0]
   - tf: 2.17.1
     python: 3.11
     cutoff: 2024-10-31T00:00:00Z
     cuda: and-cuda
     pins: [tf-keras==2.17.0]
-    other_keras: [3.7.0, 3.8.0, 3.9.0]
+    other_keras: [3.7.0, 3.8.0]
   - tf: 2.18.1
     python: 3.11
     cutoff: 2025-03-19T00:00:00Z
     cuda: and-cuda
     pins: [tf-keras==2.18.0]
-    other_keras: [3.10.0, 3.11.2]
+    other_keras: [3.10.0]
   - tf: 2.19.1
     python: 3.11
     cutoff: 2025-08-20T00:00:00Z
@@ -147,13 +147,13 @@ releases:
     cutoff: 2025-08-20T00:00:00Z
     cuda: and-cuda
     pins: [tf-keras==2.20.1]
-    other_keras: [3.12.4, 3.13.2]
+    other_keras: [3.12.4]
   - tf: 2.21.0
     python: 3.11
     cutoff: 2026-03-13T00:00:00Z
     cuda: and-cuda
     pins: [tf-keras==2.21.0]
-    other_keras: [3.14.1, 3.15.1, 3.16.0]
+    other_keras: [3.14.1, 3.15.1]
   - tf: 2.22.1
     python: 3.11
     cutoff: 2026-12-29T00:00:00Z

@@ -44,8 +44,6 @@ def one_number(outputs):
 def observe_layer(layer, *inputs, **keywords):
     inputs = tf.nest.map_structure(tf.convert_to_tensor, inputs)
     layer(*inputs, **keywords)
-    constants = [w for w in layer.get_weights() if w.size > 1 and len(np.unique(w)) < 3]
-    show("initial weights that are not random", sorted(float(w.mean()) for w in constants))
     fix_weights(layer)
     output = layer(*inputs, **keywords)
     show("output", output)
@@ -61,11 +59,21 @@ def observe_layer(layer, *inputs, **keywords):
     show("gradient of the input", by_input)
     sizes = [float(tf.reduce_sum(tf.abs(each))) for each in by_weight if each is not None]
     show("sizes of the weights' gradients", sorted(sizes))
-    show("output after training", layer(*inputs, **keywords))
+    if layer.non_trainable_weights:
+        show("output after training", layer(*inputs, **keywords))
 
 
-def observe_constraints(layer, *inputs):
+def observe_penalty(layer, *inputs):
+    inputs = tf.nest.map_structure(tf.convert_to_tensor, inputs)
+    layer(*inputs)
+    fix_weights(layer)(*inputs)
+    show("penalty", sum(float(loss) for loss in layer.losses))
+
+
+def observe_weights(layer, *inputs):
     layer(*tf.nest.map_structure(tf.convert_to_tensor, inputs))
+    whole = [each for each in layer.get_weights() if each.size > 1 and (each % 1 == 0).all()]
+    show("means of the weights that are not random", sorted(float(each.mean()) for each in whole))
     constrained = [list(weight.shape) for weight in layer.weights if weight.constraint]
     show("shapes of the constrained weights", sorted(constrained))
 

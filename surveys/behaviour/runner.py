@@ -26,10 +26,12 @@ class Listener(logging.Handler):
         logged.append(record.getMessage())
 
 
-def start_afresh():
+def start_afresh(is_scenario):
     """Undo what an earlier script may have left behind."""
     os.chdir(tempfile.mkdtemp())
-    keras.backend.clear_session()
+    # This makes Keras count its generated names from the start, and makes the next script slow.
+    if is_scenario:
+        keras.backend.clear_session()
     keras.backend.set_floatx("float32")
     keras.backend.set_image_data_format("channels_last")
     keras.mixed_precision.set_global_policy("float32")
@@ -41,8 +43,8 @@ def start_afresh():
     np.random.seed(0)
 
 
-def run(script):
-    start_afresh()
+def run(script, is_scenario):
+    start_afresh(is_scenario)
     # AutoGraph reads a function's source, so the script must be a real file.
     with open("case.py", "w") as file:
         file.write(script)
@@ -65,4 +67,4 @@ keras.layers.Dense(1)
 gc.freeze()
 with open("cases.jsonl") as cases, open("found.jsonl", "w") as found:
     for line in cases:
-        print(json.dumps(run(json.loads(line))), file=found, flush=True)
+        print(json.dumps(run(**json.loads(line))), file=found, flush=True)

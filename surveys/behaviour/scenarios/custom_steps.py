@@ -1,7 +1,6 @@
 """Custom training steps and loops, clipping, and mixed precision."""
 
 # Python 3.9 has no zip(strict=).
-# ruff: noqa: B905
 
 import numpy as np
 import tensorflow as tf

@@ -1,7 +1,6 @@
 """Datasets, generators and the utilities that make them."""
 
 # Python 3.9 has no zip(strict=).
-# ruff: noqa: B905
 
 import pathlib
 import tempfile

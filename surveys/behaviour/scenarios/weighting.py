@@ -1,7 +1,6 @@
 """Class weights, sample weights and masks in losses."""
 
 # Python 3.9 has no zip(strict=).
-# ruff: noqa: B905
 
 import json
 

@@ -59,7 +59,9 @@ def _most_harmful_first(change: Change) -> tuple[object, ...]:
 
 def _id_of(step: Step) -> str:
     words = re.findall(r"[a-z0-9]+", step.case.id.removeprefix("keras.").lower())
-    return f"{'-'.join(words)[:_LONGEST_SLUG].strip('-')}-{digest(step.case.id, step.after.key)[:6]}"
+    return (
+        f"{'-'.join(words)[:_LONGEST_SLUG].strip('-')}-{digest(step.case.id, step.after.key)[:6]}"
+    )
 
 
 def _change(steps: Sequence[Step], seen: Mapping[Setup, Outcome]) -> Change:
@@ -97,7 +99,9 @@ def _history(seen: Mapping[Setup, Outcome], difference: Difference) -> tuple[Per
             distinct.append(alike := outcome)
         number = distinct.index(alike)
         if periods and periods[-1].number == number:
-            periods[-1] = periods[-1].model_copy(update={"setups": (*periods[-1].setups, setup.key)})
+            periods[-1] = periods[-1].model_copy(
+                update={"setups": (*periods[-1].setups, setup.key)}
+            )
         else:
             shown, status = outcomes.text_of(outcome, difference.aspect), outcomes.status(outcome)
             periods.append(Period(setups=(setup.key,), status=status, shown=shown, number=number))

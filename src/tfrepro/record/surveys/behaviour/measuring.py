@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -29,8 +29,9 @@ from tfrepro.worker.protocol import Ending, Observation, Raised, Script, Trial
 TIMEOUT_SECONDS = 900
 _WARNING_LENGTH = 200
 _ERROR_LENGTH = 240
-_ERROR_IN_A_GRAPH = re.compile(r"^(.+)\n\s*\[\[", re.MULTILINE)
-_OPERATION = re.compile(r"\{\{function_node \S+\}\} ?")
+_ERROR_IN_A_GRAPH = re.compile(r"^(.+)\n\s*\[\[(?:\{\{)?node ", re.MULTILINE)
+# The device of an operation, and the number in a generated name such as `dense_12`.
+_INCIDENTAL = re.compile(r"\{\{function_node \S+\}\} ?|(?<=\w)_\d{1,6}\b(?!=)")
 # Running out of time or memory may be the machine's fault, so it is not recorded.
 _ENDINGS_OF_A_CASE = (Ending.FINISHED, Ending.SIGNALLED)
 
@@ -87,8 +88,8 @@ class SweepMeasurer(Measurer[Batch]):
         runner = Script("runner.py", files.read_python(shared_file("runner.py")))
         found: list[dict[str, str]] = []
         while rest := probe.cases[len(found) :]:
-            scripts = "".join(f"{json.dumps(case.script)}\n" for case in rest).encode()
-            given, wanted = {"cases.jsonl": scripts}, ["found.jsonl"]
+            lines = (json.dumps({"script": c.script, "is_scenario": c.is_scenario}) for c in rest)
+            given, wanted = {"cases.jsonl": "\n".join(lines).encode()}, ["found.jsonl"]
             trial = Trial(runner, given, wanted, timeout=TIMEOUT_SECONDS, fork=True)
             seen = swapper.run(spec, session.lock(spec), trial, probe.family)
             if "found.jsonl" not in seen.files or seen.ending not in _ENDINGS_OF_A_CASE:
@@ -195,7 +196,7 @@ def _outcome_in_sweep(line: bytes) -> dict[str, str]:
         name, message = reported["error"]
         return {outcomes.ERROR: _error_text(Raised([name], message))}
     if reported["warnings"]:
-        outcome[outcomes.WARNING] = _first_of(reported["warnings"])
+        outcome[outcomes.WARNING] = _warning_text(reported["warnings"][0])
     return outcome
 
 
@@ -212,9 +213,9 @@ def _error_text(raised: Raised) -> str:
     message = raised.message
     if in_graph := _ERROR_IN_A_GRAPH.search(message):
         message = in_graph[1]
-    message = _OPERATION.sub("", message)
+    message = _INCIDENTAL.sub("", message)
     return evidence.summary_of(replace(raised, message=message)).partition("\n")[0][:_ERROR_LENGTH]
 
 
-def _first_of(warnings: Iterable[str]) -> str:
-    return " ".join(evidence.scrub(next(iter(warnings))).split())[:_WARNING_LENGTH]
+def _warning_text(warning: str) -> str:
+    return " ".join(_INCIDENTAL.sub("", evidence.scrub(warning)).split())[:_WARNING_LENGTH]

@@ -115,7 +115,9 @@ class BehaviourSheets(Sheets[BehaviourSheet]):
     def read(self, tf: str) -> dict[str, BehaviourSheet]:
         """Read a release's sheets, by probe."""
         column = versions.column(tf)
-        return {each.probe: each for each in self.everything() if versions.column(each.tf) == column}
+        return {
+            each.probe: each for each in self.everything() if versions.column(each.tf) == column
+        }
 
     def read_part(self, path: Path) -> list[BehaviourSheet]:
         """Read every sheet in a file."""
