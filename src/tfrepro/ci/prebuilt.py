@@ -11,6 +11,7 @@ from tfrepro.features.diagnose import table as diagnose_table
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.changes import name_groups
+from tfrepro.record.surveys.behaviour import indexed as behaviour
 from tfrepro.record.surveys.models import changes as model_changes
 
 # Each asks the index for the entries that a feature needs, which builds them.
@@ -20,6 +21,7 @@ PREBUILT: list[Callable[[Record], object]] = [
     lambda record: record.names,
     name_groups,
     model_changes.all_pairs,
+    behaviour.overview,
     compare_entries.fill,
     listing,
     diagnose_table.prebuild,

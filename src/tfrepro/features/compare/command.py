@@ -18,6 +18,7 @@ commands = Commands()
 def compare(
     call: Callable[[], CompareResult],
     names: Annotated[bool, Flag("List every name removed or added.")] = False,
+    behaviour: Annotated[bool, Flag("List every change of behaviour.")] = False,
     json: options.Json = False,
 ) -> None:
     """It needs no TensorFlow and no network. Exits 2 when a release has no saved results."""
@@ -27,6 +28,6 @@ def compare(
     if json:
         output.print_json(result)
     else:
-        text.show(output.OUT, result, all_names=names)
+        text.show(output.OUT, result, all_names=names, all_behaviour=behaviour)
     if not result.is_recorded:
         sys.exit(Exit.BAD_INPUT)

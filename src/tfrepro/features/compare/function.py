@@ -43,7 +43,7 @@ def compare(
         survey_risks += changes.risks
         # No changes must not be taken for good news if the survey had nothing to compare.
         if not changes.details and not unrecorded:
-            missing = [tf for tf in sides if tf not in record.sheets(survey).releases]
+            missing = [tf for tf in sides if tf not in survey.releases(record)]
             if missing:
                 lacking = " or ".join(missing)
                 notes.append(f"the {survey.name} survey is left out: it was not run on {lacking}")

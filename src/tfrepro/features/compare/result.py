@@ -5,6 +5,7 @@ from pydantic import BaseModel, ConfigDict
 from tfrepro.formats import Model
 from tfrepro.record.risks import UpgradeRisk
 from tfrepro.record.surveys.api.changes import ComparedNames
+from tfrepro.record.surveys.behaviour.upgrades import ComparedBehaviour
 from tfrepro.record.surveys.models.changes import ComparedFormat
 from tfrepro.record.surveys.packages.changes import ComparedPackage
 from tfrepro.record.surveys.survey import ChangedSubject
@@ -60,5 +61,6 @@ class CompareResult(BaseModel):
     # None unless both releases were surveyed.
     api: ComparedNames | None
     models: tuple[ComparedFormat, ...]
+    behaviour: tuple[ComparedBehaviour, ...]
     # What gets worse in any of the above, the worst first.
     hurts: tuple[UpgradeRisk, ...]

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from tfrepro import versions
 from tfrepro.console import Terminal
+from tfrepro.features.compare import behaviour_text
 from tfrepro.features.compare.effects import Effect
 from tfrepro.features.compare.result import ComparedRow, CompareResult
 from tfrepro.record import installing
@@ -49,7 +50,9 @@ _MOST_MODULES = {"removed": 15, "added": 5}
 _MOST_NAMES = 6
 
 
-def show(out: Terminal, result: CompareResult, *, all_names: bool = False) -> None:
+def show(
+    out: Terminal, result: CompareResult, *, all_names: bool = False, all_behaviour: bool = False
+) -> None:
     """Print what will hurt most, then each survey, and then the known failures."""
     failures: dict[Effect, Sequence[ComparedRow]] = {}
     tally = "the known failures were not run on both, so they were not compared"
@@ -59,6 +62,7 @@ def show(out: Terminal, result: CompareResult, *, all_names: bool = False) -> No
         tally = "of the known failures, " + ", ".join(counts)
     out.say((f"From {result.old} to {result.new}: ", "bold"), tally, ".")
     _show_risks(out, result)
+    behaviour_text.show(out, result, everything=all_behaviour)
     _show_models(out, result)
     _show_packages(out, result)
     _show_names(out, result, all_names)
@@ -86,7 +90,7 @@ def _show_risks(out: Terminal, result: CompareResult) -> None:
             for risk in risks[:MOST_OF_A_KIND]:
                 out.say("    ", (risk.subject, "bold"), f": {risk.summary}")
             if rest := risks[MOST_OF_A_KIND:]:
-                out.say(f"    Also: {'; '.join(risk.subject for risk in rest)}")
+                out.say(f"    Also: {'; '.join(dict.fromkeys(risk.subject for risk in rest))}")
     obstacles = [obstacle for each in result.models for obstacle in each.obstacles]
     if any(installing.mentions_tf_keras(name) for each in obstacles for name in each.ways_out):
         out.paragraph(installing.tf_keras(result.new))

@@ -84,6 +84,10 @@ class Survey(ABC):
         """Open the survey's files under one `results` folder, to read or to write."""
         return Sheets(results, self.sheet, platform)
 
+    def releases(self, record: Record) -> list[str]:
+        """List the releases that have been surveyed, oldest first."""
+        return record.sheets(self).releases
+
     def changes(self, record: Record, old: str, new: str) -> Changes:
         """Compare two releases. Only what was measured on both can have changed."""
         sheets = record.sheets(self)

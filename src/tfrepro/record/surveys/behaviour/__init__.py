@@ -1,1 +1,1 @@
-"""The behaviour survey: run the same small scripts on every release, and compare what they print."""
+"""The behaviour survey: run the same small scripts on every release, and compare the results."""

@@ -1,7 +1,9 @@
 """The behaviour survey in the index, so that a question generates no case and compares nothing."""
 
+from functools import lru_cache
+
 from tfrepro.project.suite import Suite
-from tfrepro.record.index import Tables
+from tfrepro.record.index import Index, Tables
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.behaviour.change import ChangeDetails, Overview
 
@@ -10,16 +12,21 @@ SURVEY = "behaviour"
 
 def overview(record: Record) -> Overview:
     """Get every confirmed change, and what was surveyed."""
-    return Overview.model_validate(_tables(record)["overview"]["all"])
+    return _overview_in(record.index_of(SURVEY))
 
 
 def details(record: Record, change_id: str) -> ChangeDetails:
     """Get one change's script and cases."""
-    return ChangeDetails.model_validate(_tables(record)["details"][change_id])
+    return ChangeDetails.model_validate(_tables(record.index_of(SURVEY))["details"][change_id])
 
 
-def _tables(record: Record) -> Tables:
-    return record.index_of(SURVEY).tables("behaviour survey", _build)
+@lru_cache(maxsize=1)
+def _overview_in(index: Index) -> Overview:
+    return Overview.model_validate(_tables(index)["overview"]["all"])
+
+
+def _tables(index: Index) -> Tables:
+    return index.tables("behaviour survey", _build)
 
 
 def _build(suite: Suite) -> Tables:

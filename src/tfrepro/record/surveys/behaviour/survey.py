@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tfrepro.environments import platforms
+from tfrepro.record.record import Record
+from tfrepro.record.surveys.behaviour import indexed, upgrades
 from tfrepro.record.surveys.behaviour.sheet import BehaviourSheet, BehaviourSheets
-from tfrepro.record.surveys.survey import Survey
+from tfrepro.record.surveys.survey import Changes, Survey
 
 if TYPE_CHECKING:
     from tfrepro.record.surveys.measuring import Measurer
@@ -27,3 +29,12 @@ class BehaviourSurvey(Survey):
     def files(self, results: Path, platform: str = platforms.LOCKED) -> BehaviourSheets:
         """Open the one file that holds all releases."""
         return BehaviourSheets(results, BehaviourSheet, platform)
+
+    def releases(self, record: Record) -> list[str]:
+        """List the releases that have been surveyed with their own Keras."""
+        return [setup.key for setup in indexed.overview(record).setups if setup.is_own]
+
+    def changes(self, record: Record, old: str, new: str) -> Changes:
+        """Say which scripts compute something else, or now raise."""
+        found = upgrades.between(indexed.overview(record), old, new)
+        return Changes(tuple(found), list(upgrades.risks(found)))

@@ -8,6 +8,16 @@ from tfrepro.record.risks import UpgradeRisk
 from tfrepro.record.surveys.behaviour.change import Change, Overview, Period
 from tfrepro.record.surveys.behaviour.outcomes import Kind
 
+# The heading of each kind of change.
+KINDS: dict[Kind, str] = {
+    "values": "Other values, with no error",
+    "mask": "Other masks",
+    "shape": "Other shapes",
+    "names": "Other names or keys",
+    "default": "Other defaults",
+    "dtype": "Other dtypes",
+    "error": "Code that now raises",
+}
 _LONGEST_VALUE = 70
 
 
