@@ -72,13 +72,17 @@ jobs:
           tfrepro run --tf "$TF" --device "$DEVICE" --backend "$BACKEND" --isolation "$ISOLATION"
           ${MEMORY:+"$MEMORY"} --drop-envs --json > run.json || test $? -eq 1
       - name: Survey
-        if: ${{ !cancelled() && matrix.device == 'cpu' && matrix.tf != 'nightly' }}
+        if: ${{ !cancelled() && matrix.device == 'cpu' }}
         timeout-minutes: 60
         env:
           SURVEYS: ${{ needs.plan.outputs.surveys }}
         run: |
           read -ra surveys <<< "$SURVEYS"
-          tfrepro survey "${surveys[@]}" --tf "$TF" --json > survey.json || test $? -eq 1
+          if [ "$TF" = nightly ]; then
+            tfrepro ci upcoming > survey.json
+          else
+            tfrepro survey "${surveys[@]}" --tf "$TF" --json > survey.json || test $? -eq 1
+          fi
       - name: Pack
         if: always()
         run: tfrepro ci pack "$JOB" run.json parts --survey survey.json

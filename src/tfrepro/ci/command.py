@@ -72,6 +72,20 @@ def plan(
 
 
 @steps.add()
+def upcoming() -> None:
+    """Survey the behaviour of tf-nightly, keras-nightly, and candidates and releases not listed.
+
+    It prints what `tfrepro survey --json` prints, and exits as that does.
+    """
+
+    from tfrepro.ci.upcoming import survey_upcoming  # Slow to import.
+
+    result = survey_upcoming(Suite.own())
+    output.print_json(result)
+    sys.exit(result.exit_status)
+
+
+@steps.add()
 def pack(
     job: Annotated[str, Positional("Its name, such as cpu-2.15.1, or cpu-models.", "JOB")],
     report: Annotated[Path, Positional("What its command printed with --json.", "REPORT")],

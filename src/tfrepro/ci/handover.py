@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tfrepro import files
+from tfrepro import files, versions
 from tfrepro.ci.jobs import Job, ModelsJob
 from tfrepro.ci.parts import read_parts
 from tfrepro.errors import InputError
@@ -12,6 +12,7 @@ from tfrepro.features.survey.result import ProbeResult, SurveyResult
 from tfrepro.project.suite import Suite
 from tfrepro.record.format import ReleaseRecord
 from tfrepro.record.json_files import SIZE_LIMIT, read_file
+from tfrepro.record.surveys.behaviour.survey import BehaviourSurvey
 from tfrepro.record.surveys.packages import wheels
 from tfrepro.record.surveys.registry import SURVEYS
 from tfrepro.record.surveys.survey import Survey
@@ -36,6 +37,12 @@ def pack(
         records = list(results.glob(f"*/{job.device}/{job.tf}.json"))
         if survey and survey.is_file():
             surveys = SURVEYS
+            if job.tf == versions.NIGHTLY:
+                # This job has also surveyed candidates, and other Kerases on the last release.
+                surveyed = BehaviourSurvey().files(results).releases()
+                last = versions.order(suite.matrix.columns[-1])
+                surveys = [BehaviourSurvey()]
+                columns = [tf for tf in surveyed if versions.order(tf) >= last]
             copies[folder / SURVEY_REPORT] = survey
             records.append(results / wheels.FILE)
         for record in records:

@@ -8,7 +8,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from tfrepro import files, versions
-from tfrepro.ci import handover, health
+from tfrepro.ci import handover, health, upcoming
 from tfrepro.ci.health import Streaks
 from tfrepro.ci.jobs import Job, ModelsJob
 from tfrepro.environments import index
@@ -17,13 +17,17 @@ from tfrepro.features.survey.result import ProbeResult
 from tfrepro.project.suite import Suite
 from tfrepro.record import changes, json_files
 from tfrepro.record.changes import Event
+from tfrepro.record.record import Record
 from tfrepro.record.store import Store
+from tfrepro.record.surveys.behaviour.change import Change
+from tfrepro.record.surveys.behaviour.survey import BehaviourSurvey
 from tfrepro.record.tables import table_platform
 from tfrepro.record.text import markdown
 from tfrepro.record.text.markdown import escape
 
 # GitHub drops a summary of more than 1 MiB, without a word.
 MAX_LISTED = 500
+MAX_REPORTS = 100
 # The matrix does not list Keras, so a release is reported for long enough to outlast a bad night.
 KERAS_IS_NEW = datetime.timedelta(days=3)
 
@@ -42,6 +46,9 @@ class Night:
     new_keras: Sequence[str] = ()
     # Why the index could not be asked for releases, if it could not.
     index_problem: str | None = None
+    # Changes of behaviour in nightlies, candidates and unlisted releases, with their reports.
+    to_come: Sequence[Change] = ()
+    bug_reports: Sequence[str] = ()
 
     @property
     def alerts(self) -> list[str]:
@@ -56,6 +63,7 @@ class Night:
             for probe in self.surveyed
             for c in probe.changes
         ]
+        lines += map(upcoming.alert, self.to_come)
         lines += [
             f"The job {job} has been missing or in error every night since {streak.since}."
             for job, streak in self.health.troubled.items()
@@ -85,6 +93,8 @@ class Night:
                 for job, trouble in self.troubles.items()
             )
             parts.append(markdown.grid(["Job", "Trouble", "Nights running"], rows))
+        if self.bug_reports:
+            parts += ["## Scripts to report upstream", *self.bug_reports]
         return "\n\n".join(parts)
 
 
@@ -104,6 +114,11 @@ def review(
     changed = [event for event in changes.events(records) if event.change.date >= date]
     surveyed = [probe for job in jobs for probe in handover.survey_changes(job, parts)]
     night = Night(date, jobs, troubles, after, changed, surveyed)
+    if BehaviourSurvey().files(suite.results).exist():
+        record = Record(suite)
+        to_come = upcoming.changes_to_come(record)
+        reports = upcoming.bug_reports(record, to_come[:MAX_REPORTS])
+        night = replace(night, to_come=to_come, bug_reports=reports)
     try:
         unlisted = unlisted_releases(suite.matrix.columns, index.final_releases("tensorflow"))
         night = replace(night, unlisted=unlisted)

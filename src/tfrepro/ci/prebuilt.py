@@ -8,6 +8,7 @@ from pathlib import Path
 from tfrepro.features.catalogue.function import listing
 from tfrepro.features.compare import indexed as compare_entries
 from tfrepro.features.diagnose import table as diagnose_table
+from tfrepro.features.stack.faults import known_faults
 from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.changes import name_groups
@@ -23,6 +24,7 @@ PREBUILT: list[Callable[[Record], object]] = [
     model_changes.all_pairs,
     behaviour.overview,
     compare_entries.fill,
+    known_faults,
     listing,
     diagnose_table.prebuild,
 ]

@@ -10,6 +10,7 @@ from packaging.version import Version
 
 from tfrepro import versions
 from tfrepro.errors import InputError
+from tfrepro.features.stack.faults import KerasFault, badness, known_faults
 from tfrepro.formats import TENSORFLOW_NAMES, check_requirement, package_name
 from tfrepro.project.matrix.selection import only_one
 from tfrepro.project.probes import NICKNAMES, TENSORFLOW
@@ -53,6 +54,9 @@ class PackageSet:
     is_combined: bool = False
     # The members whose measurements are of an older probe or lock.
     stale: Sequence[str] = ()
+    # The known faults of its Keras, and a Keras with fewer that was not tried with the rest.
+    faults: Sequence[KerasFault] = ()
+    better_keras: str | None = None
 
     # Where there is no set: the requirements that no working version meets, or else that clash.
     lacking: Mapping[str, Measured] = field(default_factory=dict)
@@ -83,7 +87,9 @@ def stack_for(suite: Suite, tf: str, wanted: Sequence[str], python: str | None) 
         )
     python = versions.minor(python) if python else None
     requirements = _read_requirements(wanted, record.packages(asked_tf), suite.matrix.stack_names)
-    found = replace(assemble(record.packages(asked_tf), requirements, python), asked_tf=asked_tf)
+    packages = record.packages(asked_tf)
+    faults = known_faults(Record(suite)) if _keras_3_versions(packages) else []
+    found = replace(assemble(packages, requirements, python, faults), asked_tf=asked_tf)
     if found.exists:
         stale = record.stale(asked_tf)
         return replace(found, stale=[m.package for m in found.members if m.package in stale])
@@ -105,7 +111,10 @@ def _nearest_with_a_set(
 
 
 def assemble(
-    packages: Mapping[str, Measured], wanted: Sequence[Requirement] = (), python: str | None = None
+    packages: Mapping[str, Measured],
+    wanted: Sequence[Requirement] = (),
+    python: str | None = None,
+    faults: Sequence[KerasFault] = (),
 ) -> PackageSet:
     """Put a set together from one release's measurements."""
     sheet = packages[TENSORFLOW].sheet
@@ -122,6 +131,13 @@ def assemble(
     options = {name: _fitting(packages[name], asked[name], python) for name in asked}
     if lacking := {str(asked[name]): packages[name] for name in asked if not options[name]}:
         return replace(empty, lacking=lacking)
+    kerases = [each for each in _keras_3_versions(packages) if python in each.deciding.pythons]
+    kerases.sort(key=lambda pairing: badness(pairing.version, faults))
+    if "keras" in options:
+        options["keras"].sort(key=lambda pairing: badness(pairing.version, faults))
+    elif kerases and not options:
+        # Every other package was tried beside the release's own Keras, and keeps that.
+        options["keras"] = kerases
     chosen = next(_agreeing(options, {*alone.beside, *packages}, {}), None)
     if chosen is None:
         return replace(empty, clashing=[str(r) for r in wanted if r.name in packages])
@@ -139,8 +155,13 @@ def assemble(
     # An upper bound gives the measured version where that fits, and lets pip go back where not.
     operator = "<=" if is_combined else "=="
     given = {*packages, *map(package_name, unsurveyed)}
+    keras, better_keras = pins.get("keras", "2"), None
+    if kerases and badness(kerases[0].version, faults) < badness(keras, faults):
+        better_keras = kerases[0].version
     return replace(
         empty,
+        faults=[fault for fault in faults if fault.is_in(keras)],
+        better_keras=better_keras,
         members=[
             _member(name, v, packages[name], python) for name, v in pins.items() if name in packages
         ],
@@ -148,6 +169,11 @@ def assemble(
         rest=[f"{name}{operator}{version}" for name, version in pins.items() if name not in given],
         is_combined=is_combined,
     )
+
+
+def _keras_3_versions(packages: Mapping[str, Measured]) -> list[Pairing]:
+    usable = packages["keras"].usable if "keras" in packages else []
+    return [pairing for pairing in usable if Version(pairing.version).major >= 3]
 
 
 def _fitting(measured: Measured, wanted: Requirement, python: str) -> list[Pairing]:

@@ -6,7 +6,7 @@ from packaging.version import Version
 from tfrepro import versions
 from tfrepro.errors import Exit
 from tfrepro.features.stack.choosing import Member, PackageSet
-from tfrepro.features.stack.result import StackPackage, StackResult
+from tfrepro.features.stack.result import StackFault, StackPackage, StackResult
 from tfrepro.formats import package_name
 from tfrepro.project.probes import TENSORFLOW
 from tfrepro.record.surveys.packages import words
@@ -27,6 +27,11 @@ def describe(stack: PackageSet) -> StackResult:
         notices=tuple(_notices(stack) if stack.exists else _why_no_set(stack)),
         nearest=stack.nearest,
         about=words.about_tensorflow(stack.tensorflow),
+        silent_faults=tuple(
+            StackFault(id=fault.id, title=fault.title, is_repro=fault.gravity == "silent")
+            for fault in stack.faults
+            if fault.gravity != "stops"
+        ),
         exit_status=Exit.OK if stack.exists else Exit.CHANGED,
     )
 
@@ -75,6 +80,11 @@ def _notices(stack: PackageSet) -> list[str]:
         notices.append("each package was tried with TensorFlow, and not with the others")
     if stack.unsurveyed:
         notices.append(f"not surveyed, so pip may find a conflict: {', '.join(stack.unsurveyed)}")
+    if stack.better_keras:
+        notices.append(
+            f"Keras {stack.better_keras} has fewer known faults, but was not tried with what you"
+            f" asked for; `--with keras=={stack.better_keras}` takes it"
+        )
     if stack.stale:
         notices.append(f"stale, as a probe or the lock has changed since: {', '.join(stack.stale)}")
     for member in stack.members:

@@ -14,6 +14,14 @@ class StackPackage(Model):
     detail: str
 
 
+class StackFault(Model):
+    """A known silent fault of the set's Keras. `id` is a repro's, or a change of behaviour's."""
+
+    id: str
+    title: str
+    is_repro: bool
+
+
 class StackResult(Model):
     """The result of `stack`. Where there is no set, `requirements` is empty."""
 
@@ -28,4 +36,5 @@ class StackResult(Model):
     nearest: str | None
     # What was measured of the release itself, by heading: its Pythons, its CUDA, a plain install.
     about: dict[str, str]
+    silent_faults: tuple[StackFault, ...]
     exit_status: Exit

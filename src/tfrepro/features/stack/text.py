@@ -28,4 +28,17 @@ def _as_requirements_file(result: StackResult) -> str:
         lines.append(f"{requirement:{width}}  # {comment}" if comment else requirement)
     lines += ["", "# What these bring in, as it was measured."]
     lines += result.requirements[len(named) :]
+    lines += _silent_faults(result)
     return "\n".join(lines)
+
+
+def _silent_faults(result: StackResult) -> list[str]:
+    lines = []
+    repros = [fault for fault in result.silent_faults if fault.is_repro]
+    if repros:
+        lines += ["", "# Known silent faults of this Keras. `tfrepro show ID` gives a workaround."]
+        lines += [f"#   {fault.id}: {fault.title}" for fault in repros]
+    if others := [fault for fault in result.silent_faults if not fault.is_repro]:
+        lines += ["", "# With this Keras, these give other values than before it and after it."]
+        lines += [f"#   {fault.title}" for fault in others]
+    return lines

@@ -48,7 +48,7 @@ class Findings:
             cases.append(loaded.by_id)
             names += loaded.public_names
             stored = BehaviourSheets(layer.results, BehaviourSheet).everything()
-            sheets.append({(sheet.family, sheet.setup.key): sheet for sheet in stored})
+            sheets.append({f"{sheet.family} {sheet.setup.key}": sheet for sheet in stored})
         return cls(layers.overlay(cases).values(), layers.overlay(sheets).values(), names)
 
     @cached_property
@@ -62,9 +62,9 @@ class Findings:
     @cached_property
     def confirmed(self) -> list[list[Step]]:
         """The groups whose plainest case has been confirmed."""
-        return [steps for steps in self.groups if self._is_confirmed(steps[0])]
+        return [steps for steps in self.groups if self.is_confirmed(steps[0])]
 
-    def _is_confirmed(self, step: Step) -> bool:
+    def is_confirmed(self, step: Step) -> bool:
         """Say whether the case's own script did what the survey saw, on both set-ups."""
         before = self._fresh.get((step.after, BEFORE + step.case.id))
         after = self._fresh.get((step.after, AFTER + step.case.id))

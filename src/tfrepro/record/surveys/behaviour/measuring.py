@@ -55,9 +55,11 @@ class Batch:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of its scripts."""
+        """A hash of its scripts, and of what they are compared with."""
         earlier = (setup.label for setup in self.earlier)
-        return digest(*(case.script for case in self.cases), *earlier)
+        # The sheet of `keras-nightly` keeps its name from one build to the next.
+        build = [self.keras] if self.keras and versions.column(self.keras) != self.keras else []
+        return digest(*(case.script for case in self.cases), *earlier, *build)
 
 
 class SweepMeasurer(Measurer[Batch]):
@@ -115,7 +117,7 @@ class ConfirmingMeasurer(SweepMeasurer):
         return super().probes(suite)
 
     def probes_on(self, probes: Sequence[Batch], release: Release, suite: Suite) -> list[Batch]:
-        """List the changes that the record shows on this release."""
+        """List the recorded changes on this release, of the probes that have any to confirm."""
         batches = []
         for sweep in super().probes_on(probes, release, suite):
             steps = self._changes.get((sweep.family, release.tf, sweep.keras), [])
@@ -127,10 +129,14 @@ class ConfirmingMeasurer(SweepMeasurer):
     @cached_property
     def _changes(self) -> dict[tuple[str, str, str | None], list[Step]]:
         assert self._suite
-        changes = defaultdict(list)
-        for first, *_ in Findings.of(self._suite).groups:
+        findings, changes = Findings.of(self._suite), defaultdict(list)
+        for first, *_ in findings.groups:
             changes[first.case.probe, first.after.tf, _other_keras(first.after)].append(first)
-        return changes
+        return {
+            batch: steps
+            for batch, steps in changes.items()
+            if not all(map(findings.is_confirmed, steps))
+        }
 
     def bases(self, probe: Batch, release: Release) -> Sequence[EnvironmentSpec]:
         """Add the environments from before the changes."""
