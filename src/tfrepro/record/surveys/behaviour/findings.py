@@ -44,9 +44,10 @@ class Findings:
         """Read a suite's cases and sheets, laid over the bundled ones."""
         cases, sheets, names = [], [], []
         for layer in layers.of(suite):
-            loaded = load_cases(layer)
-            cases.append(loaded.by_id)
-            names += loaded.public_names
+            if (layer.root / "surveys" / BehaviourSheet.survey).is_dir():
+                loaded = load_cases(layer)
+                cases.append(loaded.by_id)
+                names += loaded.public_names
             stored = BehaviourSheets(layer.results, BehaviourSheet).everything()
             sheets.append({f"{sheet.family} {sheet.setup.key}": sheet for sheet in stored})
         return cls(layers.overlay(cases).values(), layers.overlay(sheets).values(), names)

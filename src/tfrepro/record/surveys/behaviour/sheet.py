@@ -53,7 +53,7 @@ class BehaviourSheet(BehaviourHeader):
             if key.startswith(BEFORE):
                 case = key.removeprefix(BEFORE)
                 differs = outcomes.difference(before, self.outcomes[AFTER + case])
-                verdicts[case] = "confirmed" if differs else "not confirmed"
+                verdicts[case] = "changed" if differs else "unchanged"
         return verdicts
 
     def changes_from(self, old: Sheet) -> dict[str, tuple[str, str]]:
