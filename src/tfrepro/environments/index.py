@@ -4,14 +4,16 @@ import re
 from contextlib import suppress
 from datetime import datetime, time, timedelta, timezone
 from functools import cache
+from typing import TYPE_CHECKING
 
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
-from pypi_simple import DistributionPackage
 
-from tfrepro.environments import index_client
 from tfrepro.environments.wheels import PLATFORMS, Wheel
 from tfrepro.errors import HarnessError, Unresolvable
+
+if TYPE_CHECKING:
+    from pypi_simple import DistributionPackage
 
 
 @cache
@@ -84,5 +86,8 @@ def needs_a_compiler(package: str, version: str, python: str, platform: str) -> 
 
 
 @cache
-def _files(package: str) -> list[DistributionPackage]:
+def _files(package: str) -> list["DistributionPackage"]:
+    # The HTTP client is slow to import, and most commands that import this module never ask.
+    from tfrepro.environments import index_client
+
     return index_client.files_of(package)

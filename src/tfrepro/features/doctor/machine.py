@@ -11,7 +11,6 @@ from tfrepro.environments import (
     cuda,
     folders,
     index,
-    index_client,
     interpreters,
     network,
     platforms,
@@ -64,6 +63,8 @@ def _uv() -> Iterator[Finding]:
 
 
 def _index() -> Iterator[Finding]:
+    from tfrepro.environments import index_client  # Slow to import.
+
     if not (addresses := index_client.addresses()):
         yield Finding("index", "note", "none is in use: only locked releases will run")
         return
