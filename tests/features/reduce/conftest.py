@@ -33,8 +33,8 @@ def reduce(tfrepro):
 def reduce_here(tfrepro, suite):
     """Reduce a script in the test's own process, so that the test can stand in for a part."""
 
-    def run(source):
+    def run(source, **options):
         tfrepro.write("train.py", source)
-        return function.reduce("train.py", bad="2.9", good="2.8")
+        return function.reduce("train.py", bad="2.9", good="2.8", **options)
 
     return run

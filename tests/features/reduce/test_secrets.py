@@ -1,9 +1,11 @@
 """What a script was given stays out of its reduction, its draft and the report."""
 
+from textwrap import dedent
+
 import pytest
 
 from tests.features.reduce.conftest import ALONE, PRELUDE
-from tfrepro.features.reduce import output
+from tfrepro.features.reduce import output, reduction
 
 SOURCE = """\
 # Run it with --env COLOUR=quietheron
@@ -40,11 +42,36 @@ def test_values_get_stand_ins_whatever_their_names(tfrepro, reduce):
 
 
 def test_a_run_that_stops_early_has_written_no_secret(tfrepro, reduce):
+    # The first run alone uses up the budget, however fast the machine is.
     slow = f"import time\ntime.sleep(1)\n{SOURCE}"
     result = reduce(slow, *ALONE, *GIVEN, "--budget", "1", "--", "48213")
     assert (result.status, result.json["stop"]) == (0, "budget")
     assert "pinkotter" not in shown(result) + result.code
     assert [text for text in PRIVATE if text in shown(result) + result.code] == []
+
+
+def test_the_report_quotes_only_the_strings_that_the_result_still_has(reduce):
+    # No variable holds the whole message, so the trace does not show it.
+    source = """\
+        nickname = "pinkotter"
+        mode = "sideways"
+        int(nickname + " " + mode if mode == "SIDEWAYS".lower() else "1")
+    """
+    result = reduce(f"import time\ntime.sleep(1)\n{dedent(source)}", *ALONE, "--budget", "1")
+    assert result.json["stop"] == "budget"
+    assert "pinkotter" not in shown(result) + result.code
+    assert result.json["detail"].endswith("'*** sideways'")
+
+
+def test_a_slow_trial_does_not_leave_a_string_in_the_result(reduce_here, monkeypatch):
+    # With the usual timeout, no candidate would have time to fail.
+    monkeypatch.setattr(reduction, "TIMEOUT_FACTOR", 0)
+    monkeypatch.setattr(reduction, "SPARE_SECONDS", 1)
+    source = f'{PRELUDE}import time\ntime.sleep(1.1)\nname = "pinkotter"\njson.loads(text)'
+
+    result = reduce_here(source, budget=1)
+
+    assert result.stop == "budget" and "pinkotter" not in result.source
 
 
 def test_a_value_that_the_failure_needs_is_still_not_written(reduce):

@@ -67,8 +67,8 @@ def reduce(
                 sides = [bad_side, good_side]
 
         reduction = Reduction(bad_side, good_side)
-        detail = bad_side.detail(reduction.first.seen)
-        log.info("keeping: %s", detail)
+        # It is not known yet which of the script's strings will stay, so none is shown.
+        log.info("keeping: %s", reduction.detail(published=""))
         log.info("the best so far is always in %s", out)
         best = _BestScript(out, sides, started)
         written_draft = None
@@ -95,7 +95,7 @@ def reduce(
         good=good_side.cell.tf if good_side else None,
         also_failing=also_failing,
         unusable=unusable,
-        detail=detail,
+        detail=reduction.detail(best.source),
         stop=stop,
         confirmed=confirmed,
         fresh=reduction.confirmation,

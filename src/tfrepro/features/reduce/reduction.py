@@ -88,7 +88,7 @@ class Reduction:
             stop = self._search(search.PASSES[0], deadline - seconds_to_confirm, on_better)
             if stop == "budget":
                 # A whole search ends by replacing the strings. No budget may skip that.
-                self._search(search.TEXTS_PASS, math.inf, on_better)
+                self._replace_strings(search.TEXTS_PASS, on_better)
             log.info("confirming it in fresh processes")
             found = self._confirm(self.history[-1])
             if self._holds(found):
@@ -106,13 +106,33 @@ class Reduction:
                 self.confirmation = self._confirm(self.history[-1])
                 return "unsteady"
 
+    def detail(self, published: str) -> str:
+        """Describe the original failure, quoting only the strings that `published` shows too."""
+        bad, seen = self.questions.bad, self.first.seen
+        privacy = bad.privacy.with_strings_of(self.history[0].tree, published)
+        detail = bad.judge(seen).describe(can_run_in_place=False)
+        return privacy.with_trace(seen.trace).mask_detail(detail)
+
+    def _replace_strings(self, which: search.Pass, on_better: Callable[[str], None]) -> None:
+        """Replace private strings, however long that takes.
+
+        A trial that times out counts as a miss, so the usual short timeout would leave a string in
+        the script whenever the machine is busy. Only a hang keeps it: every trial of a hang waits
+        until its timeout.
+        """
+        usual_timeout = self.questions.timeout
+        if self.first.failure.kind != "hang":
+            self._allow_more_time()
+        self._search(which, math.inf, on_better)
+        self.questions = replace(self.questions, timeout=usual_timeout)
+
     def _replace_passwords(self) -> None:
         """Replace the strings that look like passwords, before any version is saved or shown.
 
         The other strings wait until the script is short. Each string that the failure needs, such
         as "relu", costs several trials, and a trial of the whole script is slow.
         """
-        self._search(search.PASSWORDS_PASS, math.inf, on_better=lambda source: None)
+        self._replace_strings(search.PASSWORDS_PASS, on_better=lambda source: None)
         original, best = self.history[0].tree, self.history[-1].tree
         gone = neutral.constants(original) - neutral.constants(best)
         # The trace holds the old values, which a later edit would write back into the script.

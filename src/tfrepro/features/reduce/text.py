@@ -15,7 +15,10 @@ _STOPS = {
         "Interrupted; the same command carries on from here. Most of the script's own strings"
         " are still in it, so read it before you publish it."
     ),
-    "unsteady": "Smaller scripts were not confirmed in fresh processes, so this is an earlier one.",
+    "unsteady": (
+        "Smaller scripts were not confirmed in fresh processes, so this is an earlier one. The"
+        " script's own strings may still be in it, so read it before you publish it."
+    ),
     "broken": (
         "No cut could be tried: even with nothing cut, the script behaves differently once"
         " tfrepro has rewritten it. Please report this as a fault of tfrepro."

@@ -6,6 +6,7 @@ import pytest
 
 from tfrepro.features.reduce.edits.neutral import StandIns
 from tfrepro.features.reduce.edits.privacy import Privacy
+from tfrepro.worker.protocol import Traced
 
 
 def redacted(source):
@@ -82,3 +83,9 @@ def test_an_error_keeps_its_own_words():
     assert privacy.mask("Invalid shape 2 in model.h5 of alice: slowbadger/zq") == (
         "Invalid shape 2 in model.h5 of ***: ***/***"
     )
+
+
+def test_a_traced_text_is_masked_even_if_a_secret_inside_it_was_masked_first():
+    privacy = Privacy.of(['api_key = "walnut-orchard"'], {}, [], {})
+    privacy = privacy.with_trace([Traced(1, 0, "target", "'runs/alice-walnut-orchard'")])
+    assert privacy.mask("no folder runs/alice-***") == "no folder ***"

@@ -12,8 +12,9 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from tfrepro import masking
+from tfrepro import log_masking, masking
 from tfrepro.features.reduce.edits import neutral, redacting
 from tfrepro.worker.protocol import Traced
 
@@ -68,10 +69,17 @@ class Privacy:
             texts += [v for v in neutral.constants(ast.parse(code)) if isinstance(v, str)]
         return self._with_private(texts)
 
+    def with_strings_of(self, original: ast.Module, published: str) -> "Privacy":
+        """Add the script's own strings, except those that its published version still shows.
+
+        The original error may quote a string that has since been cut or replaced by a stand-in.
+        """
+        strings = [each.strip() for each in neutral.constants(original) if isinstance(each, str)]
+        return replace(self, code=_names_and_strings(published))._with_private(strings)
+
     def mask(self, text: str) -> str:
         """Mask a whole message or a comment."""
-        # The longest first, since one may hold another.
-        for hidden in sorted(self.secrets | self.private, key=len, reverse=True):
+        for hidden in self._texts_to_mask:
             if len(hidden) >= _SHORTEST_INSIDE_A_WORD:
                 text = text.replace(hidden, masking.MASK)
             elif hidden in text:
@@ -85,6 +93,20 @@ class Privacy:
     def redacted(self, source: str) -> str:
         """Write a version of the script as it may be published."""
         return redacting.redacted(source, self.secrets, self.mask)
+
+    @cached_property
+    def _texts_to_mask(self) -> list[str]:
+        """List each hidden text in the forms in which a message may quote it.
+
+        An observation's messages have their secrets masked already, but its trace does not. So the
+        traced value `runs/alice-hunter2` may be quoted as `runs/alice-***`.
+        """
+        texts = set(self.secrets | self.private)
+        for text in self.private:
+            texts.add(log_masking.mask_log(text, self.secrets))
+        texts.discard(masking.MASK)
+        # The longest first, since one may hold another.
+        return sorted(texts, key=len, reverse=True)
 
     def _with_private(self, texts: Iterable[str]) -> "Privacy":
         private = set(self.private)
