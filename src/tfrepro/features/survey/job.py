@@ -21,6 +21,7 @@ from tfrepro.hashing import digest
 from tfrepro.planning.spec import EnvironmentSpec
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
+from tfrepro.record.surveys.completing import CompletingMeasurer
 from tfrepro.record.surveys.measuring import Measurer
 from tfrepro.record.surveys.sheets import Sheet, Sheets
 from tfrepro.record.surveys.survey import Survey
@@ -36,6 +37,7 @@ class _Stage:
     measurer: Measurer[Any]
     stored: Sheets[Any]
     tasks: Sequence[Task]
+    only_stale: bool
     numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
 
     def result(self, task: Task, **found: Any) -> ProbeResult:
@@ -57,7 +59,8 @@ class SurveyJob:
         results: list[ProbeResult] = []
         for measurer in survey.measurers():
             if tasks := choosing.tasks(measurer, selection, stored, session):
-                results += self._run_stage(_Stage(survey.name, measurer, stored, tasks))
+                stage = _Stage(survey.name, measurer, stored, tasks, selection.only_stale)
+                results += self._run_stage(stage)
         return results
 
     def _run_stage(self, stage: _Stage) -> list[ProbeResult]:
@@ -84,7 +87,7 @@ class SurveyJob:
         def run_task(task: Task) -> ProbeResult:
             try:
                 with closing(Swapper(self._session, self._since, bases)) as swapper:
-                    sheet = stage.measurer.measure(task.probe, release, self._session, swapper)
+                    sheet = self._measure(stage, task, recorded.get(task.probe.name), swapper)
             except HarnessError as error:
                 if self._session.cancellation.is_cancelled:
                     raise
@@ -108,6 +111,14 @@ class SurveyJob:
                 # After Ctrl-C too, so that what finished is kept.
                 if measured and not self._check:
                     stage.stored.write(release.tf, list(measured))
+
+    def _measure(
+        self, stage: _Stage, task: Task, recorded: Sheet | None, swapper: Swapper
+    ) -> Sheet:
+        measurer = stage.measurer
+        if stage.only_stale and recorded and isinstance(measurer, CompletingMeasurer):
+            return measurer.complete(recorded, task.probe, task.release, self._session, swapper)
+        return measurer.measure(task.probe, task.release, self._session, swapper)
 
     def _open_bases(
         self, specs: Sequence[EnvironmentSpec], held: ExitStack, opened: list[Environment]

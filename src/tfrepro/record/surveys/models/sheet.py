@@ -9,6 +9,7 @@ from tfrepro.project.models.formats import Format
 from tfrepro.record.surveys.models import migration
 from tfrepro.record.surveys.sheets import Sheet
 from tfrepro.verdicts.loads import LoadProblem, LoadVerdict
+from tfrepro.versions import ReleaseSet
 
 
 class Loads(Model):
@@ -43,6 +44,14 @@ class ModelSheet(Sheet):
     title: str
     not_saved: dict[str, str] = {}
     loads: tuple[Loads, ...] = ()
+
+    @property
+    def savers(self) -> ReleaseSet:
+        """The releases whose files were loaded."""
+        found: set[str] = set()
+        for each in self.loads:
+            found.update(each.saved.split())
+        return ReleaseSet(found)
 
     def verdicts(self) -> dict[str, str]:
         """Give the verdict on each file with each loader."""
