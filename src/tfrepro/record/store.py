@@ -67,6 +67,15 @@ class Store:
             self.edges_path(repro).unlink(missing_ok=True)
         return gone
 
+    def forget(self, tf: str) -> bool:
+        """Remove a release's record, and say whether there was one."""
+        if not self.path(tf).exists():
+            return False
+        # Reading it first refuses a file that is no record of a release.
+        self.read(tf)
+        self.path(tf).unlink()
+        return True
+
     def read_edges(self, repro: str) -> EdgesRecord:
         """Read a repro's edges, which are empty if none have been recorded."""
         path = self.edges_path(repro)

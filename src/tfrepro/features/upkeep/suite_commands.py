@@ -9,7 +9,7 @@ from tfrepro.command_line import options
 from tfrepro.command_line.commands import KEEP, Commands
 from tfrepro.command_line.declaring import Flag
 from tfrepro.errors import Exit
-from tfrepro.features.upkeep import linting, locking
+from tfrepro.features.upkeep import forgetting, linting, locking
 from tfrepro.planning.cells import row_name
 from tfrepro.project.suite import Suite
 from tfrepro.record.tables import forget_deleted
@@ -39,6 +39,10 @@ def table(
     prune: Annotated[
         bool, Flag("First forget deleted repros' results.", names=("--prune",))
     ] = False,
+    forget: Annotated[
+        str | None,
+        Flag("First remove the results of a release that has left the matrix.", metavar="RELEASE"),
+    ] = None,
 ) -> None:
     """Write the Markdown table and the schemas again from results/."""
 
@@ -49,6 +53,9 @@ def table(
         return
     if prune:
         print(f"Forgot {', '.join(sorted(map(row_name, forget_deleted(suite)))) or 'nothing'}.")
+    if forget:
+        forgetting.forget_release(suite, forget)
+        print(f"Forgot the results of {forget}.")
     generated.refresh(suite)
     print(f"Wrote {', '.join(outdated)}." if outdated else "The table is up to date.")
 

@@ -135,6 +135,14 @@ class Sheets(Generic[SheetT]):
             record = self.record_type(format=1, release=path.stem, sheets=ordered)
             files.write_text(path, render(record))
 
+    def forget(self, tf: str) -> bool:
+        """Remove a release's sheets, and say whether there were any."""
+        # Reading it first refuses a file that is no record of a survey.
+        if not self.read(tf):
+            return False
+        self.path(tf).unlink()
+        return True
+
 
 class LayeredSheets(Generic[SheetT]):
     """Reads one survey from several `results` folders, by the rule in `layers.py`."""

@@ -123,6 +123,18 @@ class ApiSheets(Sheets[ApiSheet]):
                     probes[new.probe] = overlaid(probe, _as_probe_record(new))
             files.write_text(self.path(), _render(probes))
 
+    def forget(self, tf: str) -> bool:
+        """Remove a release's sheets from the file, and say whether there were any."""
+        column = versions.column(tf)
+        if column not in self.releases():
+            return False
+        with files.write_lock(self.path()):
+            probes = {}
+            for name, probe in self.record().probes.items():
+                probes[name] = _without(probe, column)
+            files.write_text(self.path(), _render(probes))
+        return True
+
 
 def read_spans(text: str, columns: Sequence[str]) -> list[str]:
     """List the releases of a row's key."""
@@ -199,6 +211,15 @@ def overlaid(below: ProbeRecord, above: ProbeRecord) -> ProbeRecord:
         if table:
             tables[name] = table
     return ProbeRecord(sheets=tuple(headers[tf] for tf in columns), tables=tables)
+
+
+def _without(probe: ProbeRecord, column: str) -> ProbeRecord:
+    """Take one release out of a probe's record, by joining the sheets of all the others."""
+    kept = ProbeRecord()
+    for other in probe.columns:
+        if other != column:
+            kept = overlaid(kept, _as_probe_record(_sheet(probe, other)))
+    return kept
 
 
 def _keys_by_word(table: str, row: Mapping[str, str]) -> dict[str, str]:
