@@ -52,4 +52,6 @@ def _surveyed_releases(suite: Suite, survey: ModelRecord, spec: str | None) -> l
             raise InputError(
                 f"the survey has no models of {tf}", "name a model of your own to try it there"
             )
-    return list(dict.fromkeys(by_minor[versions.minor(tf)] for tf in wanted))
+    # A suite may have surveyed another patch than the bundled one.
+    found = [tf if tf in survey.releases else by_minor[versions.minor(tf)] for tf in wanted]
+    return list(dict.fromkeys(found))

@@ -131,7 +131,7 @@ class ApiSheets(Sheets[ApiSheet]):
         with files.write_lock(self.path()):
             probes = {}
             for name, probe in self.record().probes.items():
-                probes[name] = _without(probe, column)
+                probes[name] = without(probe, column)
             files.write_text(self.path(), _render(probes))
         return True
 
@@ -213,13 +213,28 @@ def overlaid(below: ProbeRecord, above: ProbeRecord) -> ProbeRecord:
     return ProbeRecord(sheets=tuple(headers[tf] for tf in columns), tables=tables)
 
 
-def _without(probe: ProbeRecord, column: str) -> ProbeRecord:
-    """Take one release out of a probe's record, by joining the sheets of all the others."""
-    kept = ProbeRecord()
-    for other in probe.columns:
-        if other != column:
-            kept = overlaid(kept, _as_probe_record(_sheet(probe, other)))
-    return kept
+def without(probe: ProbeRecord, column: str) -> ProbeRecord:
+    """Take one release out of a probe's record."""
+    columns = [tf for tf in probe.columns if tf != column]
+    new_keys = {}
+    for key, releases in _spans_in(probe).items():
+        new_keys[key] = _write_spans(versions.ReleaseSet(releases - {column}), columns)
+
+    tables: dict[str, Table] = {}
+    for name, old_table in probe.tables.items():
+        table = {}
+        for subject, old_row in old_table.items():
+            # Two keys that differed only in that release now share their words.
+            row: dict[str, list[str]] = defaultdict(list)
+            for key, text in old_row.items():
+                if new_keys[key]:
+                    row[new_keys[key]] += _split(name, text)
+            if row:
+                table[subject] = {key: " ".join(sorted(row[key])) for key in sorted(row)}
+        if table:
+            tables[name] = table
+    sheets = tuple(sheet for sheet in probe.sheets if versions.column(sheet.tf) != column)
+    return ProbeRecord(sheets=sheets, tables=tables)
 
 
 def _keys_by_word(table: str, row: Mapping[str, str]) -> dict[str, str]:
