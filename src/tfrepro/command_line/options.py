@@ -49,6 +49,9 @@ Release = Annotated[str, Positional("Such as 2.8 or 2.8.0.", "RELEASE")]
 _PYTHON = "A Python for each release, or an interpreter whose environment to use as it is."
 Python = Annotated[AnyPath | None, Flag(_PYTHON, WHERE, metavar="X.Y | EXE")]
 PythonVersion = Annotated[str | None, Flag("A Python for each release.", WHERE, metavar="X.Y")]
+Today = Annotated[
+    bool, Flag("Resolve packages as pip would today, not as of each release's day.", WHERE)
+]
 With = Annotated[
     Sequence[str], Flag("Add or force a package, such as numpy==1.24.4.", WHERE, ("--with",), "REQ")
 ]

@@ -1,7 +1,7 @@
 """Turning an environment's spec into the resolver's input."""
 
 from dataclasses import astuple, dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 
 from tfrepro import versions
 from tfrepro.environments import platforms
@@ -25,14 +25,19 @@ class ResolveRequest:
     build: tuple[str, ...] = ()
     base_lock: str | None = None
     preferred: tuple[tuple[str, str], ...] = ()
+    # The date of a resolution that stands for that day alone.
+    day: date | None = None
 
     @property
     def digest(self) -> str:
         """A hash of every field, which the resulting lock stores."""
         cutoff = self.cutoff.isoformat() if self.cutoff else None
-        *fields, preferred = astuple(replace(self, cutoff=None))
-        # Committed locks have no preferences, and their hash is of the other fields alone.
-        return digest(*map(str, fields), str(cutoff), *map(str, preferred))
+        *fields, preferred, day = astuple(replace(self, cutoff=None))
+        # Committed locks have no preferences and no day, and their hash is of the rest alone.
+        parts = [*map(str, fields), str(cutoff), *map(str, preferred)]
+        if day:
+            parts.append(day.isoformat())
+        return digest(*parts)
 
 
 def distribution(spec: EnvironmentSpec, platform: str) -> str:
@@ -78,4 +83,5 @@ def request_for(
         build=matrix.build,
         base_lock=base_lock,
         preferred=spec.preferred,
+        day=spec.day,
     )

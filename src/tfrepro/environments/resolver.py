@@ -46,6 +46,9 @@ def arguments_for(request: ResolveRequest, folder: Path) -> list[str | Path]:
     if request.cutoff:
         arguments.append(f"--exclude-newer={request.cutoff.isoformat()}")
         arguments += [f"--exclude-newer-package={name}=false" for name in request.exempt]
+    if request.day:
+        # uv's own copies of the index's pages may be from another day.
+        arguments.append("--refresh")
     return arguments
 
 

@@ -14,6 +14,7 @@ from tfrepro.environments import platforms
 from tfrepro.environments.cuda import Gpu
 from tfrepro.environments.locks.format import Lock
 from tfrepro.environments.locks.store import Locks
+from tfrepro.environments.plain_install import PlainInstalls
 from tfrepro.errors import Unavailable, Unresolvable
 from tfrepro.execution import health, trial_cache
 from tfrepro.execution.backends.base import Backend
@@ -68,6 +69,7 @@ class Session:
         self.jobs = jobs or (1 if device == "gpu" else processes.how_many_fit())
         self.logs = Logs()
         self.cancellation = processes.Cancellation()
+        self.plain_installs = PlainInstalls(self.platform, self.cancellation)
         self._drop_envs = drop_envs
         self._health: dict[str, Health | Unhealthy] = {}
         self._temporary: set[Lock] = set()

@@ -34,6 +34,7 @@ def environment(
         stack=stack if stack in release.stacks else None,
         extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
         sources=_sources(repro, options, matrix),
+        day=options.day,
     )
     # The matrix pins these, so only forcing them gives a script the version that it asks for.
     pinned = [r for r in declared if package_name(r) in matrix.pinned_names]

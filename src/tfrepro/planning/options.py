@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -42,6 +43,8 @@ class Options:
     own_python: str | None = None
     # A version of Python for each release's environment.
     python: str | None = None
+    # With `--today`, the date of the run.
+    day: date | None = None
     arguments: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
     # What the files of `-r` ask for, and the files themselves.
@@ -79,7 +82,8 @@ class Options:
     def alters_the_script(self) -> bool:
         """Whether these options make a repro's result incomparable with the recorded one."""
         where = (self.own_python, self.python, self.forced, self.requirements, self.in_place)
-        return any((*where, self.sources, self.match, self.arguments, self.env, self.compare))
+        how = (self.match, self.arguments, self.env, self.compare)
+        return any((*where, self.sources, self.day, *how))
 
 
 def _as_pasted(text: str) -> str:

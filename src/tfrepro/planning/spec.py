@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from tfrepro.formats import Build, Device, package_name
 from tfrepro.hashing import digest
@@ -31,6 +32,8 @@ class EnvironmentSpec:
     undated: tuple[str, ...] = ()
     # Packages that are not installed, whatever asks for them: the project under test is one.
     excluded: tuple[str, ...] = ()
+    # With `--today`, the date of the run. Nothing is then held to the cutoff, in the base either.
+    day: date | None = None
 
     @classmethod
     def plain(cls, release: Release, device: Device = "cpu") -> "EnvironmentSpec":
@@ -40,7 +43,7 @@ class EnvironmentSpec:
     @property
     def base(self) -> "EnvironmentSpec":
         """The same spec without its extra and forced packages."""
-        return EnvironmentSpec(self.release, self.python, self.build, self.stack)
+        return EnvironmentSpec(self.release, self.python, self.build, self.stack, day=self.day)
 
     def forcing(self, requirements: tuple[str, ...]) -> "EnvironmentSpec":
         """Copy the spec with these requirements forced, replacing any for the same packages."""
@@ -61,7 +64,8 @@ class EnvironmentSpec:
         parts = [self.release.tf, *build, *self._additions[:_MAX_NAMED]]
         if len(self._additions) > _MAX_NAMED:
             parts.append(f"{len(self._additions) - _MAX_NAMED} more")
-        return " + ".join(parts)
+        label = " + ".join(parts)
+        return f"{label} as of today" if self.day else label
 
     @property
     def file_stem(self) -> str:

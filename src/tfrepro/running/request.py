@@ -21,6 +21,7 @@ from tfrepro.project.matrix.model import Release
 from tfrepro.project.matrix.selection import expand
 from tfrepro.project.requirements import Wanted
 from tfrepro.project.suite import Suite
+from tfrepro.record import format as record_format
 from tfrepro.running.trials import notices_before
 
 log = logging.getLogger(__name__)
@@ -31,8 +32,10 @@ def with_set_up(
     python: str | os.PathLike[str] | None,
     env: Mapping[str, str] | None,
     requirements: Iterable[str | os.PathLike[str]],
+    *,
+    today: bool = False,
 ) -> Options:
-    """Add what `--python`, `--env` and `-r` ask for. Raises `InputError`."""
+    """Add what `--python`, `--env`, `-r` and `--today` ask for. Raises `InputError`."""
     python = os.fspath(python) if python else None
     is_version = bool(python and re.fullmatch(r"\d+\.\d+(\.\d+)?", python))
     if python and is_version and not versions.within(python, ">=3.7,<4"):
@@ -44,6 +47,7 @@ def with_set_up(
         options,
         python=python if is_version else None,
         own_python=None if is_version else python,
+        day=record_format.today() if today else None,
         env=tuple((env or {}).items()),
         requirements=tuple(wanted.requirements),
         requirements_files=options.requirements_files + paths,
@@ -107,6 +111,8 @@ class Request:
             raise InputError(
                 "--python uses that environment as it is; drop --tf, --with, -r and --backend"
             )
+        if options.own_python and options.day:
+            raise InputError("--python uses that environment as it is; drop --today")
         if options.in_place and self.backend != "local":
             raise InputError("a container cannot see your folder; drop --in-place or --backend")
         return Session(

@@ -78,8 +78,9 @@ class Locks:
 
     def _cached_path(self, request: ResolveRequest) -> Path:
         name = request.digest
-        if request.base_lock and (indexes := uv_settings.index_addresses()):
-            # On another index, the name of an added package may stand for another package.
+        if (request.base_lock or request.day) and (indexes := uv_settings.index_addresses()):
+            # On another index, the name of an added package may stand for another package,
+            # and today's versions may be others.
             name = digest(name, *indexes)
         return cache.root() / "locks" / f"{name}.txt"
 
@@ -109,7 +110,7 @@ class Locks:
         """Fill in the cutoff, where the matrix leaves it to the release's upload date."""
         from tfrepro.environments import index  # Slow to import.
 
-        if EVERY_PACKAGE in spec.undated:
+        if spec.day or EVERY_PACKAGE in spec.undated:
             return replace(request, cutoff=None)
         if request.cutoff:
             return request

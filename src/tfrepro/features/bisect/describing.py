@@ -71,4 +71,5 @@ def _swept(probe: Probe, variant: str | None) -> SweptRelease:
         detail=probe.judgement.detail,
         keras=probe.keras,
         output=None if probe.group is None else probe.group + 1,
+        ran_with=probe.ran_with,
     )

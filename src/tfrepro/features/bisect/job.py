@@ -1,6 +1,7 @@
 """`tfrepro bisect` as a whole: search a script's rows, and record their edges."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from tfrepro.errors import InputError
 from tfrepro.execution import trial_cache
@@ -19,7 +20,7 @@ from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.store import Store
 from tfrepro.record.text import generated
-from tfrepro.running import same_pytest
+from tfrepro.running import keras_used, same_pytest
 from tfrepro.running.projects.project import Project
 from tfrepro.running.request import Request
 from tfrepro.running.trials import workspace_of
@@ -54,6 +55,7 @@ def bisect(suite: Suite, asked: Request) -> list[RowReport]:
         # A default row that never fails may still have an edge: between it and a variant.
         if not (reports[0].failing or reports[0].findings):
             reports += map(search.row, variants)
+        reports = [_with_keras(report, session) for report in reports]
 
     attempted = [probe for row in reports for probe in row.sweep if not probe.cell.skip]
     if attempted and all(probe.is_unresolvable for probe in attempted):
@@ -65,6 +67,16 @@ def bisect(suite: Suite, asked: Request) -> list[RowReport]:
             for row in reports:
                 record_edges(store, repro, row)
     return reports
+
+
+def _with_keras(report: RowReport, session: Session) -> RowReport:
+    sweep = []
+    for probe in report.sweep:
+        if probe.lock:
+            used = keras_used.of_cell(session, probe.cell, probe.lock.versions)
+            probe = replace(probe, ran_with=used)
+        sweep.append(probe)
+    return replace(report, sweep=sweep)
 
 
 def _planner(

@@ -16,6 +16,8 @@ from tfrepro.execution.session import Session
 from tfrepro.features.bisect.hybrids import HybridEnvironment, describe
 from tfrepro.planning.cells import Cell
 from tfrepro.record.store import Store
+from tfrepro.running import keras_used
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.running.trials import (
     judge_trial,
     limits_decided,
@@ -51,6 +53,8 @@ class Probe:
     # When output is compared: that of each trial, and a number that equal outputs share.
     outputs: tuple[str, ...] = ()
     group: int | None = None
+    # Filled in for the releases of the report, once the search is over.
+    ran_with: KerasUsed | None = None
 
     @property
     def state(self) -> str | None:
@@ -124,6 +128,8 @@ class Prober:
         """Run the trials still needed. An unresolvable or broken environment counts as unknown."""
         try:
             probe = self._known.get(key) or self._remembered(replace(untried, lock=get_lock()))
+            if probe.lock and not (probe.is_hybrid or probe.cell.repro.library):
+                keras_used.ask_early(self.session, probe.cell.spec, probe.lock)
             if probe.lock and self._needs_more(probe, trials):
                 probe = self._run_more(probe, probe.lock, trials)
                 seen = probe.judgement

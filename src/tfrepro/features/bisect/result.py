@@ -3,6 +3,7 @@
 from tfrepro.errors import Exit
 from tfrepro.formats import Model
 from tfrepro.record.format import Edge
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.verdicts.judge import Verdict
 
 
@@ -38,6 +39,8 @@ class SweptRelease(Model):
     keras: str | None
     # With `--compare output`, a number from 1 that equal outputs share.
     output: int | None
+    # None where `keras` is set, or where nothing ran.
+    ran_with: KerasUsed | None
 
 
 class BisectResult(Model):

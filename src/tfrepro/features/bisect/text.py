@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tfrepro.features.bisect.result import BisectedChange, BisectResult, SweptRelease
 from tfrepro.record.text.markdown import escape, fenced, grid
+from tfrepro.running import keras_words
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.verdicts.printed import shortened
 
@@ -18,6 +19,9 @@ def as_markdown(result: BisectResult, command: str) -> str:
         )
         sweep = [each for each in result.sweep if each.variant == variant]
         parts.append(_sweep("TensorFlow", [each for each in sweep if not each.keras]))
+        used = [(each.tf, each.ran_with) for each in sweep]
+        parts.append(keras_words.ran_with(used))
+        parts.append(keras_words.pip_today(used, "`tfrepro run --today`"))
         parts.append(_sweep("Keras", [each for each in sweep if each.keras]))
         for change in result.changes:
             if change.variant == variant:

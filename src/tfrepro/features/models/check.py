@@ -30,6 +30,9 @@ from tfrepro.record.surveys.models.loaders import DEFAULT, LOADERS
 from tfrepro.record.surveys.models.loading import Subject, load_all, make_reference, with_keras
 from tfrepro.record.surveys.models.words import describe
 from tfrepro.record.surveys.packages.pairs import PackageRecord
+from tfrepro.record.surveys.packages.sheet import LEGACY_KERAS
+from tfrepro.running import keras_used
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.running.request import Request
 from tfrepro.verdicts.loads import Load, LoadProblem
 from tfrepro.worker.protocol import Trial
@@ -50,6 +53,7 @@ class _Checked:
     reference: bytes | None = None
     problem: LoadProblem | None = None
     is_by_keyword: bool = False
+    reference_ran_with: KerasUsed | None = None
     loads: dict[str, dict[str, Load]] = field(default_factory=dict)
 
 
@@ -68,7 +72,7 @@ def check_models(
         savers = dict.fromkeys(each.saver for each in models)
         session.map(lambda saver: job.take_references(saver, models), savers)
         session.map(lambda release: job.load(release, models), releases)
-    loads = [load for each in models for load in _describe_loads(each, code)]
+        loads = [load for each in models for load in _describe_loads(each, job)]
     problems = {str(each.model.path): describe(each.problem) for each in models if each.problem}
     if job.faults:
         status = Exit.ERROR
@@ -83,6 +87,7 @@ def check_models(
         not_run=job.faults,
         has_own_inputs=bool(inputs),
         has_build_model=code.can_build,
+        today=asked.options.day is not None,
         exit_status=status,
     )
 
@@ -90,13 +95,20 @@ def check_models(
 def _describe_model(checked: _Checked) -> CheckedModel:
     path, origin = str(checked.model.path), checked.model.origin
     return CheckedModel(
-        path, origin.format, origin.tensorflow, origin.keras, checked.saver, checked.problem
+        path,
+        origin.format,
+        origin.tensorflow,
+        origin.keras,
+        checked.saver,
+        checked.problem,
+        checked.reference_ran_with,
     )
 
 
-def _describe_loads(checked: _Checked, code: OwnCode) -> Iterator[OwnLoad]:
+def _describe_loads(checked: _Checked, job: "_Job") -> Iterator[OwnLoad]:
     """Yield a model's loads by release, and within a release with the default loader first."""
     path, format = str(checked.model.path), checked.model.origin.format
+    code = job.code
     for tf in sorted(checked.loads, key=versions.order):
         for loader in LOADERS[format]:
             load = checked.loads[tf].get(loader.name)
@@ -117,6 +129,7 @@ def _describe_loads(checked: _Checked, code: OwnCode) -> Iterator[OwnLoad]:
                 difference=load.difference,
                 code=loader.to_paste(path, modules, load.objects, code.folders),
                 needs_tf_keras=loader.on_keras_2,
+                ran_with=job.keras_used(tf, loader.on_keras_2),
             )
 
 
@@ -128,6 +141,8 @@ class _Job:
     inputs: bytes | None
     packages: PackageRecord
     faults: dict[str, str] = field(default_factory=dict)
+    # The environment of each release that has loaded the models.
+    _loaded_in: dict[str, Environment] = field(default_factory=dict)
 
     def prepare(self, found: Sequence[SavedFile], named: Saver | None) -> list[_Checked]:
         """Find what saved each model, and refuse those that cannot be checked."""
@@ -159,7 +174,10 @@ class _Job:
         return found
 
     def take_references(self, saver: Saver, models: Sequence[_Checked]) -> None:
-        """Note the outputs of the models that one release saved."""
+        """Note the outputs of the models that one release saved.
+
+        `--today` does not apply here: the reference must come from the Keras that saved the model.
+        """
         saved_there = [each for each in models if each.saver == saver]
         try:
             release = find_release(self.session.suite, saver.tf, self.session.platform)
@@ -176,8 +194,11 @@ class _Job:
 
     def load(self, release: Release, models: Sequence[_Checked]) -> None:
         """Load every model in one release. If it cannot be run, the other releases go on."""
+        spec = replace(self._spec(release), day=self.asked.options.day)
         try:
-            with self.session.environment(self._spec(release)) as environment:
+            with self.session.environment(spec) as environment:
+                self._loaded_in[release.tf] = environment
+                keras_used.ask_early(self.session, spec, environment.lock)
                 for each in models:
                     log.info("loading %s in %s", each.model.path, release.tf)
                     subject = self._subject(each, _REFERENCE if each.reference else None)
@@ -186,7 +207,23 @@ class _Job:
         except HarnessError as error:
             self._note_fault(release.tf, error)
 
+    def keras_used(self, tf: str, on_keras_2: bool) -> KerasUsed | None:
+        """Describe the Keras with which one release ran a loader."""
+        environment = self._loaded_in[tf]
+        spec, packages = environment.spec, environment.lock.versions
+        used = self._installed_keras(environment, on_keras_2)
+        return keras_used.with_today(used, self.session, spec, packages, spec.forced)
+
+    def _installed_keras(self, environment: Environment, on_keras_2: bool) -> KerasUsed | None:
+        variables = dict(self.asked.options.env)
+        if on_keras_2:
+            variables |= LEGACY_KERAS
+        tf, packages = environment.spec.release.tf, environment.lock.versions
+        may_switch = keras_used.mentions_tf_keras(self.code.files)
+        return keras_used.installed(tf, packages, variables, may_switch=may_switch)
+
     def _take_reference(self, each: _Checked, environment: Environment) -> None:
+        each.reference_ran_with = self._installed_keras(environment, each.saver.on_keras_2)
         trial = with_keras(self._trial(each), each.saver.on_keras_2)
         subject = self._subject(each, _REFERENCE)
         each.reference, tried = make_reference(environment, trial, subject, "reference")

@@ -33,6 +33,7 @@ def models(
         AnyPath | None, Flag("Arrays to call the model with.", WHAT, metavar="FILE.npz")
     ] = None,
     tf: options.Releases = None,
+    today: options.Today = False,
     with_packages: options.With = (),
     env: options.Env = None,
     backend: options.Backend = "local",
@@ -52,11 +53,11 @@ def models(
     """
     suite = Suite.find()
     if not paths:
-        if imports or inputs or with_packages or env:
+        if imports or inputs or with_packages or env or today:
             raise InputError("no model is named", "give its path, as in `tfrepro models model.h5`")
         return surveyed.look_up(suite, from_tf, tf)
     how = Options(forced=tuple(with_packages), timeout=timeout, memory_mb=memory)
-    how = with_set_up(how, None, env, ())
+    how = with_set_up(how, None, env, (), today=today)
     targets = [os.fspath(path) for path in paths]
     asked = Request(targets, tf, how, backend, jobs, drop_envs=drop_envs)
     return check_models(suite, asked, from_tf, imports, Path(inputs) if inputs else None)

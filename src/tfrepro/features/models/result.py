@@ -7,6 +7,7 @@ from tfrepro.features.models.origins import Saver
 from tfrepro.formats import Model
 from tfrepro.project.models.formats import Format
 from tfrepro.record.surveys.models.crossings import LoadCompatibility
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.verdicts.loads import LoadProblem, LoadVerdict
 
 
@@ -34,6 +35,7 @@ class OwnLoad(_Load):
     difference: float | None
     code: str
     needs_tf_keras: bool
+    ran_with: KerasUsed | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,7 @@ class CheckedModel:
     # Where it was run to find the outputs that it should give, and why that failed if it did.
     reference: Saver
     problem: LoadProblem | None
+    reference_ran_with: KerasUsed | None = None
 
 
 @dataclass(frozen=True)
@@ -78,5 +81,7 @@ class ModelsResult(Model):
     has_own_inputs: bool = False
     # Whether an imported module has a `build_model`.
     has_build_model: bool = False
+    # Whether the loading releases' packages were resolved as of today.
+    today: bool = False
     survey: SurveyPart | None = None
     exit_status: Exit

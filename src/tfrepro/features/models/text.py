@@ -11,6 +11,7 @@ from tfrepro.project.models.formats import Format
 from tfrepro.record import installing
 from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.crossings import ROUTES, LoadCompatibility
+from tfrepro.running import keras_words
 from tfrepro.verdicts.loads import LoadProblem
 
 _FORMATS: dict[Format, str] = {
@@ -37,8 +38,19 @@ def show(out: Terminal, result: ModelsResult) -> None:
         _show_model(out, result, model)
     for tf, reason in result.not_run.items():
         out.say((f"{tf} could not be run", "bold red"), f": {reason}")
+    _show_keras(out, result)
     if not result.has_own_inputs and any(model.problem is None for model in result.models):
         out.say("Outputs were compared on made-up inputs; --inputs takes real ones.")
+
+
+def _show_keras(out: Terminal, result: ModelsResult) -> None:
+    used = []
+    for load in result.results:
+        if isinstance(load, OwnLoad):
+            used.append((versions.minor(load.tf), load.ran_with))
+    for line in (keras_words.ran_with(used, today=result.today), keras_words.pip_today(used)):
+        if line:
+            out.paragraph(line, indent="")
 
 
 def _show_model(out: Terminal, result: ModelsResult, model: CheckedModel) -> None:
@@ -60,7 +72,8 @@ def _show_model(out: Terminal, result: ModelsResult, model: CheckedModel) -> Non
         _show_loads(out, result, alike)
         _show_workaround(out, model, alike)
 
-    if not model.problem and [Saver(tf) for tf in by_release] == [model.reference]:
+    is_same_release = [Saver(tf) for tf in by_release] == [model.reference]
+    if is_same_release and not (model.problem or result.today):
         out.paragraph("It was compared with itself, which shows only that it loads.")
     out.say()
 
@@ -120,7 +133,9 @@ def _origin(model: CheckedModel) -> str:
         text += f", saved by Keras {model.keras}"
     reference = model.reference
     text += f"; compared with {reference.tf}"
-    if reference.keras:
+    if model.reference_ran_with:
+        text += f" with {keras_words.name(model.reference_ran_with)}"
+    elif reference.keras:
         text += f" with Keras {reference.keras}"
     elif reference.on_keras_2:
         text += " with tf-keras"

@@ -18,6 +18,7 @@ from tfrepro.features.reduce.result import ReduceResult, Stop
 from tfrepro.features.reduce.sides import Side
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
+from tfrepro.running import keras_used
 from tfrepro.running.request import Request
 
 log = logging.getLogger(__name__)
@@ -66,6 +67,8 @@ def reduce(
             if good_side:
                 sides = [bad_side, good_side]
 
+        for side in sides:
+            keras_used.ask_early(session, side.cell.spec, side.environment.lock)
         reduction = Reduction(bad_side, good_side)
         # It is not known yet which of the script's strings will stay, so none is shown.
         log.info("keeping: %s", reduction.detail(published=""))
@@ -81,6 +84,10 @@ def reduce(
             if not best.source:
                 raise
             stop = "interrupted"
+        ran_with = {}
+        for side in sides:
+            packages = side.environment.lock.versions
+            ran_with[side.cell.tf] = keras_used.of_cell(session, side.cell, packages)
 
     confirmed = reduction.confirmation is not None and reduction.confirmation.ever_holds
     return ReduceResult(
@@ -93,6 +100,7 @@ def reduce(
         seconds=round(time.monotonic() - started, 1),
         bad=bad_side.cell.tf,
         good=good_side.cell.tf if good_side else None,
+        ran_with=ran_with,
         also_failing=also_failing,
         unusable=unusable,
         detail=reduction.detail(best.source),

@@ -5,6 +5,7 @@ from typing import Literal
 
 from tfrepro.errors import Exit
 from tfrepro.formats import Model
+from tfrepro.running.keras_used import KerasUsed
 
 # What a script may need besides its code. "secrets" are the passwords and tokens in the original
 # source, which are redacted in the result.
@@ -50,6 +51,8 @@ class ReduceResult(Model):
     seconds: float
     bad: str
     good: str | None
+    # The Keras of each of those two releases.
+    ran_with: dict[str, KerasUsed | None]
     # From the search for a good release: where the script did not pass, and where it could not run.
     also_failing: tuple[str, ...]
     unusable: tuple[str, ...]

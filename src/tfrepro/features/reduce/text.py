@@ -8,6 +8,7 @@ from tfrepro.console import Terminal, count
 from tfrepro.features.reduce.edits.redacting import REDACTED
 from tfrepro.features.reduce.result import ReduceResult
 from tfrepro.project.catalogue.repro import id_of
+from tfrepro.running import keras_words
 
 _STOPS = {
     "budget": "The budget ran out; the same command with a larger one carries on from here.",
@@ -52,6 +53,10 @@ def _sentences(result: ReduceResult) -> Iterator[str]:
     else:
         yield f"Still {left} after {effort}: {_shortened(result.out)}"
     yield from _confirmed(result)
+    if keras := keras_words.ran_with(result.ran_with.items()):
+        yield keras
+    if today := keras_words.pip_today(result.ran_with.items(), "`tfrepro run --today`"):
+        yield today
     if not result.good:
         yield from _without_a_good_release(result)
     if result.kept_computation:

@@ -33,6 +33,7 @@ def describe(report: RunReport, *, expect_pass: bool) -> RunResult:
         gaps=tuple(gaps),
         expect="pass" if expect_pass else None,
         matrix=tuple(report.table.rows[0].matrix_columns if report.table.rows else ()),
+        today=any(outcome.cell.options.day for outcome in report.outcomes),
         logs=report.logs,
         exit_status=_exit_status(report, gaps, expect_pass),
     )
@@ -87,6 +88,7 @@ def _result(outcome: Outcome, expect_pass: bool) -> CellResult:
         script=outcome.kind_of_script,
         compared=_compared(outcome),
         counts_as=_counts_as(outcome, expect_pass),
+        ran_with=outcome.ran_with,
     )
 
 

@@ -30,6 +30,7 @@ def run(
     args: options.ScriptArguments = (),
     tf: options.Releases = None,
     python: options.Python = None,
+    today: options.Today = False,
     with_packages: options.With = (),
     requirements: options.Requirements = (),
     env: options.Env = None,
@@ -64,7 +65,7 @@ def run(
         compare=compare,
         workarounds=workarounds,
     )
-    how = with_set_up(how, python, env, requirements)
+    how = with_set_up(how, python, env, requirements, today=today)
     names = [os.fspath(target) for target in targets]
     asked = Request(names, tf, how, backend, jobs, check, shard, resume, drop_envs)
     return describe(job.run(Suite.find(), asked), expect_pass=expect == "pass")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tfrepro.errors import InputError
 from tfrepro.execution.backends.own import OwnPython
@@ -25,7 +25,7 @@ from tfrepro.record.store import Store
 from tfrepro.record.table import Table
 from tfrepro.record.tables import run_table
 from tfrepro.record.text import generated
-from tfrepro.running import same_pytest
+from tfrepro.running import keras_used, same_pytest
 from tfrepro.running.request import Request
 
 log = logging.getLogger(__name__)
@@ -63,6 +63,7 @@ def run(suite: Suite, asked: Request) -> RunReport:
             if watcher:
                 watcher.starting(len(loop.to_run), estimate(loop.to_run, session, asked.drop_envs))
             outcomes = with_notices(without_idle_excuses(loop.execute(watcher), asked))
+            outcomes = [_with_keras(outcome, session) for outcome in outcomes]
             if not suite.catalogue.broken:
                 # A run of everything leaves out those that need the CUDA build.
                 usual = [repro for repro in suite.repros if repro.settings.build != "cuda"]
@@ -72,6 +73,13 @@ def run(suite: Suite, asked: Request) -> RunReport:
     with_ranges = len(table.columns) > 1 and all(cell.is_recordable for cell in cells)
     statuses = Record(suite).statuses(repros) if with_ranges else {}
     return RunReport(outcomes, table, str(session.logs.folder), group_outputs(outcomes), statuses)
+
+
+def _with_keras(outcome: Outcome, session: Session) -> Outcome:
+    if outcome.environment is None:
+        return outcome
+    used = keras_used.of_cell(session, outcome.cell, outcome.environment.packages)
+    return replace(outcome, ran_with=used)
 
 
 def _plan(suite: Suite, repros: Sequence[Repro], asked: Request, session: Session) -> list[Cell]:

@@ -9,6 +9,7 @@ from tfrepro.features.run.outcome import Outcome, record_of
 from tfrepro.planning.cells import Cell
 from tfrepro.project.catalogue.repro import PIN_WORKAROUND
 from tfrepro.record.format import CellRecord, EnvironmentRecord
+from tfrepro.running import keras_used
 from tfrepro.running.trials import Trials, limits_decided, output_of
 from tfrepro.verdicts.judge import Judgement, Verdict
 from tfrepro.worker.protocol import Observation
@@ -20,6 +21,8 @@ def measure(
     """Run the cell's trials. A result that contradicts `previous` is checked before it counts."""
     lock = environment.lock
     described = EnvironmentRecord(python=lock.python, packages=lock.versions)
+    if not cell.repro.library:
+        keras_used.ask_early(session, cell.spec, lock)
     if cell.needs_health:
         health = environment.check_health(environment, cell.may_fork)
         described = described.model_copy(update=vars(health))

@@ -7,6 +7,7 @@ from tfrepro.environments.locks.format import Lock
 from tfrepro.errors import NoWheels, Unavailable, explain
 from tfrepro.planning.cells import Cell
 from tfrepro.record.format import CellRecord, Change, EnvironmentRecord, WorkaroundRecord, today
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.verdicts.judge import Judgement, Verdict
 
 
@@ -32,6 +33,7 @@ class Outcome:
     outputs: tuple[str, ...] = ()
     # Whether it was skipped because the script itself asked for that.
     is_excused: bool = False
+    ran_with: KerasUsed | None = None
 
     @property
     def verdict(self) -> Verdict:

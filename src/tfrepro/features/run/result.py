@@ -7,6 +7,7 @@ from tfrepro.formats import Device, Model
 from tfrepro.record.advice import Advice
 from tfrepro.record.format import Change
 from tfrepro.record.status import Status
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.verdicts.judge import Verdict
 
 # What a result means to a CI server. A known failure is `skipped`, as in pytest.
@@ -40,6 +41,8 @@ class CellResult(Model):
     # `limited` is a result that depended on `--timeout` or `--memory`, and so was not compared.
     compared: Literal["no", "limited", "new", "recorded"]
     counts_as: CountsAs
+    # None if nothing ran, or if Keras is no package of its own there.
+    ran_with: KerasUsed | None
 
 
 class SameOutput(Model):
@@ -86,5 +89,7 @@ class RunResult(Model):
     expect: Literal["pass"] | None
     # Every release of the matrix, by which a gap between two results is known for one.
     matrix: tuple[str, ...]
+    # Whether packages were resolved as of today.
+    today: bool
     logs: str
     exit_status: Exit

@@ -9,6 +9,7 @@ from tfrepro.features.run.result import CellResult, Gap, RunResult
 from tfrepro.planning.cells import row_name
 from tfrepro.record.text.ranges import STATUSES
 from tfrepro.record.text.terminal import STYLES
+from tfrepro.running import keras_words
 from tfrepro.verdicts.judge import Verdict
 from tfrepro.verdicts.printed import VARYING_OUTPUT, shortened
 from tfrepro.versions import ReleaseSet
@@ -43,6 +44,7 @@ def show(out: Terminal, result: RunResult) -> None:
         _show_known_bugs(out, result)
     _show_changes(out, result)
     _show_totals(out, result)
+    _show_keras(out, result)
     for gap in result.gaps:
         out.say(_GAPS[gap])
     not_passed = (each for each in result.results if each.log and each.verdict is not Verdict.PASS)
@@ -194,6 +196,17 @@ def _show_changes(out: Terminal, result: RunResult) -> None:
             if change.following:
                 why = f"after a change of {' and '.join(change.following)}"
             out.say(f"  {what} on {each.tf}: {change.before} -> {change.after}, {why}")
+
+
+def _show_keras(out: Terminal, result: RunResult) -> None:
+    """Name the Keras of the user's own scripts. A repro's is in its lock, unless with `--today`."""
+    used = []
+    for each in result.results:
+        if each.script != "repro" or result.today:
+            used.append((versions.label(each.tf, result.matrix), each.ran_with))
+    for line in (keras_words.ran_with(used, today=result.today), keras_words.pip_today(used)):
+        if line:
+            out.paragraph(line, indent="")
 
 
 def _show_totals(out: Terminal, result: RunResult) -> None:

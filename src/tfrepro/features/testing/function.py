@@ -32,6 +32,7 @@ def test(
     args: Annotated[Sequence[str], AfterDashes()] = (),
     tf: options.Releases = None,
     python: options.PythonVersion = None,
+    today: options.Today = False,
     with_packages: options.With = (),
     requirements: Annotated[
         Sequence[AnyPath], Flag(_REQUIREMENTS, WHERE, ("--requirement", "-r"), "FILE")
@@ -60,7 +61,7 @@ def test(
         # They are read with the project, since their paths start from its root.
         requirements_files=tuple(map(Path, requirements)),
     )
-    how = with_set_up(how, python, env, ())
+    how = with_set_up(how, python, env, (), today=today)
     asked = Request([os.fspath(path)], tf, how, backend, jobs, shard=shard, drop_envs=drop_envs)
     suite = Suite.find()
     report = job.test(suite, asked, baseline)

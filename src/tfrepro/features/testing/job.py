@@ -18,8 +18,11 @@ from tfrepro.planning.cells import read_shard
 from tfrepro.project.matrix.model import Release
 from tfrepro.project.suite import Suite
 from tfrepro.record.surveys.packages.sheet import LEGACY_KERAS
+from tfrepro.running import keras_used
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.running.notices import add_on_notices
 from tfrepro.running.projects.fitter import Fitter
+from tfrepro.running.projects.fitting import Fitted
 from tfrepro.running.projects.project import Project
 from tfrepro.running.request import Request
 from tfrepro.verdicts.tests import TestResult
@@ -49,7 +52,13 @@ def test(suite: Suite, asked: Request, baseline: str | None) -> TestReport:
     notices = [*project.notices, *_notices_on_pytest(columns)]
     for notice in notices[len(project.notices) :]:
         log.warning("note: %s", notice)
-    return TestReport(columns, reference.tf if reference else None, notices, bool(asked.shard))
+    return TestReport(
+        columns,
+        reference.tf if reference else None,
+        notices,
+        is_a_shard=bool(asked.shard),
+        today=asked.options.day is not None,
+    )
 
 
 def _notices_on_pytest(columns: Sequence[Column]) -> list[str]:
@@ -92,6 +101,7 @@ class _Job:
             column = replace(column, fitted=fitted)
             trial = self.project.trial(fitted.lock)
             with self.session.environment(fitted.spec, own_health=True) as environment:
+                keras_used.ask_early(self.session, fitted.spec, fitted.lock)
                 tested = self._run(environment, trial, release.tf)
                 failing = [
                     name
@@ -117,7 +127,14 @@ class _Job:
             notices=notices,
             logs=tested.logs,
             in_other_shards=tested.in_other_shards,
+            ran_with=self._keras_used(fitted, trial),
         )
+
+    def _keras_used(self, fitted: Fitted, trial: Trial) -> KerasUsed | None:
+        spec, packages = fitted.spec, fitted.lock.versions
+        may_switch = self.project.mentions_tf_keras
+        used = keras_used.installed(spec.release.tf, packages, trial.env, may_switch=may_switch)
+        return keras_used.with_today(used, self.session, spec, packages, fitted.asked)
 
     def _on_keras_2(
         self, environment: Environment, trial: Trial, failing: list[str]

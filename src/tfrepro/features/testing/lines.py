@@ -12,6 +12,7 @@ from tfrepro.features.testing.result import (
     TestsResult,
 )
 from tfrepro.record import installing
+from tfrepro.running import keras_words
 from tfrepro.running.projects.decisions import MoveReason
 from tfrepro.verdicts.tests import TestVerdict
 
@@ -52,6 +53,13 @@ def of_release(result: TestsResult, release: TestedRelease) -> str:
     if release.rescued:
         text += f". {installing.tf_keras(release.tf)}"
     return text
+
+
+def on_keras(result: TestsResult) -> list[str]:
+    """Say which Keras each release ran with, and where pip would install another today."""
+    used = [(release.tf, release.ran_with) for release in result.releases]
+    sentences = [keras_words.ran_with(used, today=result.today), keras_words.pip_today(used)]
+    return [sentence for sentence in sentences if sentence]
 
 
 def notes_on(release: TestedRelease) -> list[str]:

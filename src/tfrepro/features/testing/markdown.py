@@ -13,7 +13,8 @@ MAX_LENGTH = 60_000
 def as_markdown(result: TestsResult) -> str:
     """Write what changed, each release's counts, the failures by error, and what moved."""
     counts = [f"- **{r.tf}**: {escape(lines.of_release(result, r))}" for r in result.releases]
-    parts = [f"## {escape(result.summary)}", "\n".join(counts), *_grid(result)]
+    keras = escape(" ".join(lines.on_keras(result)))
+    parts = [f"## {escape(result.summary)}", "\n".join(counts), keras, *_grid(result)]
     for error in result.errors[:MAX_ERRORS]:
         parts += _error(result, error)
     if len(result.errors) > MAX_ERRORS:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from tfrepro.errors import Exit
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.running.projects.fitting import Fitted
 from tfrepro.verdicts.tests import TestResult
 from tfrepro.worker.protocol import is_under
@@ -33,6 +34,7 @@ class Column:
     logs: Sequence[str] = ()
     # The files that have tests in another shard.
     in_other_shards: Sequence[str] = ()
+    ran_with: KerasUsed | None = None
 
     @property
     def skips_everything(self) -> bool:
@@ -50,6 +52,7 @@ class TestReport:
     baseline: str | None
     notices: Sequence[str] = ()
     is_a_shard: bool = False
+    today: bool = False
 
     @cached_property
     def ran(self) -> list[Column]:

@@ -5,6 +5,7 @@ from typing import Literal
 from tfrepro.errors import Exit
 from tfrepro.features.diagnose.result import KnownFact, KnownMatch
 from tfrepro.formats import Model
+from tfrepro.running.keras_used import KerasUsed
 from tfrepro.running.projects.decisions import MoveReason
 from tfrepro.verdicts.tests import TestVerdict
 
@@ -49,6 +50,7 @@ class TestedRelease(Model):
     problem: str | None
     python: str | None
     packages: dict[str, str]
+    ran_with: KerasUsed | None
     moved: tuple[MovedPackage, ...]
     # The failing tests that pass on Keras 2, and how many were tried there. None if none was.
     rescued: tuple[str, ...] | None
@@ -82,6 +84,8 @@ class TestsResult(Model):
     unchecked: tuple[OneTest, ...]
     releases: tuple[TestedRelease, ...]
     errors: tuple[SharedError, ...]
+    # Whether packages were resolved as of today.
+    today: bool
     summary: str
     notices: tuple[str, ...]
     exit_status: Exit

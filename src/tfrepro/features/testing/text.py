@@ -24,6 +24,8 @@ def show(out: Terminal, result: TestsResult) -> None:
         out.say((f"{release.tf}: ", "bold"), lines.of_release(result, release))
         for note in lines.notes_on(release):
             out.paragraph(note)
+    for line in lines.on_keras(result):
+        out.paragraph(line, indent="")
     logs = [log for release in result.releases for log in release.logs]
     if result.errors and logs:
         out.say(f"pytest's own output is in {Path(logs[0]).parents[1]}.")

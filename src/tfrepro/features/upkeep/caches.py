@@ -18,6 +18,7 @@ from tfrepro.project.suite import Suite
 # The other folders of the cache that `prune --all` removes.
 _SUPPORTING_FOLDERS = (
     "fits",
+    "plain-installs",
     "index",
     "projects",
     "pythons",

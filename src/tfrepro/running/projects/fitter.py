@@ -11,7 +11,7 @@ from tfrepro import versions
 from tfrepro.environments import platforms
 from tfrepro.errors import NoWheels, Unavailable, Unresolvable
 from tfrepro.execution.session import Session
-from tfrepro.formats import package_name
+from tfrepro.formats import Build, package_name
 from tfrepro.planning.needs import python_for, suits
 from tfrepro.planning.options import Options
 from tfrepro.planning.spec import EnvironmentSpec
@@ -66,7 +66,8 @@ class Fitter:
         if stack and stack not in release.stacks:
             minor = versions.minor(release.tf)
             raise Unresolvable(f"no {stack} was released for TensorFlow {minor}")
-        base = EnvironmentSpec(release, python, "cuda" if options.device == "gpu" else "cpu", stack)
+        build: Build = "cuda" if options.device == "gpu" else "cpu"
+        base = EnvironmentSpec(release, python, build, stack, day=options.day)
         constraints = self._needs.constraints(markers)
         return Fitting(
             base, self._needs, wanted, constraints, options.forced, self._survey, self._session

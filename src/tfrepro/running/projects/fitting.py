@@ -45,6 +45,8 @@ class Fitted:
     lock: Lock
     moves: Sequence[Move]
     add_ons: Sequence[Choice]
+    # What the project, its lock and `--with` ask for, without tfrepro's own bounds.
+    asked: Sequence[str] = ()
 
 
 @dataclass
@@ -72,7 +74,9 @@ class Fitting:
         decided = self._decisions()
         spec, choices = self._spec(decided)
         lock = self.session.locks.get(spec)
-        return Fitted(spec, lock, self._moves(decided, lock), choices)
+        locked = [f"{name}=={version}" for name, version in decided.preferred.items()]
+        asked = [*self._requirements(decided), *locked]
+        return Fitted(spec, lock, self._moves(decided, lock), choices, asked)
 
     def _take_in_constraints(self) -> None:
         """Make each constraint a preference, or a bound if its package will be installed."""
@@ -259,6 +263,9 @@ class Fitting:
         of_release = self.session.lock(self.base).versions.keys()
         unbounded = of_release - (set(self._bounded) - decided.given_up.keys())
         ceilings = pins.ceilings({name: measured[name] for name in unbounded & measured.keys()})
+        if self.base.day:
+            # pip knows nothing of what the survey saw fail.
+            ceilings = []
         # A locked version may be younger than the release, and so may those that it needs.
         undated = self._locked.keys() - decided.unlocked.keys() if decided.preferred else ()
         spec = replace(

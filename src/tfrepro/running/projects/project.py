@@ -14,6 +14,7 @@ from tfrepro.project.catalogue import helpers
 from tfrepro.project.matrix.model import Matrix, Release
 from tfrepro.project.repository import listings, needs, pyproject, tree
 from tfrepro.project.requirements import Wanted
+from tfrepro.running import keras_used
 from tfrepro.running.projects import conda
 from tfrepro.running.projects.layout import lay_out
 from tfrepro.worker.protocol import Tests, Trial
@@ -112,6 +113,11 @@ class Project:
             modes=modes | {f"{top}/{name}": mode for name, mode in tree.copy.modes.items()},
             cwd=str(place),
         )
+
+    @property
+    def mentions_tf_keras(self) -> bool:
+        """Whether the project's own code or settings may switch to tf-keras."""
+        return keras_used.mentions_tf_keras(self._tree.own.files)
 
     def find_own(self, module: str) -> str | None:
         """Find the folder of the project that holds a module, relative to its root."""
