@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, TypeVar
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -30,12 +31,17 @@ class Model(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
         if isinstance(data, dict):
-            known = [field.alias or name for name, field in cls.model_fields.items()]
+            known = _keys_of(cls)
             for key in data:
                 if key not in known:
                     context = {"key": key, "advice": suggest(str(key), known)}
                     raise PydanticCustomError("unknown_key", "unknown key; {advice}", context)
         return data
+
+
+@cache
+def _keys_of(model: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def validate(model: type[ModelT], data: object, place: Callable[[Location], str]) -> ModelT:
@@ -75,6 +81,8 @@ def check_format_version(data: object, current: int, place: str) -> None:
         raise InputError(f"{place}: format {found} is newer than this tfrepro reads; upgrade it")
 
 
+# Parsing is slow, and a table asks about the same few requirements for each of its cells.
+@lru_cache(maxsize=4096)
 def package_name(requirement: str) -> str:
     """Get the normalised name of the package in a requirement."""
     return canonicalize_name(Requirement(requirement).name)

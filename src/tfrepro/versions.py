@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import Any
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
 NIGHTLY = "nightly"
+# Parsing a version is slow, and a table asks about the same few for each of its cells.
+_REMEMBERED = 4096
 
 
+@lru_cache(_REMEMBERED)
 def minor(version: str) -> str:
     """Shorten a version to its first two parts, so that `2.10.1` becomes `2.10`."""
     return ".".join(version.split(".")[:2])
 
 
+@lru_cache(_REMEMBERED)
 def column(version: str) -> str:
     """Name a version's column in the table: `nightly` for any nightly, or else the version."""
     return NIGHTLY if version == NIGHTLY or Version(version).is_devrelease else version
@@ -25,6 +30,7 @@ def is_among(version: str, chosen: list[str]) -> bool:
     return version in chosen or column(version) in chosen
 
 
+@lru_cache(_REMEMBERED)
 def order(version: str) -> tuple[bool, Version]:
     """Make a key that sorts versions oldest first, with `nightly` last."""
     return (version == NIGHTLY, Version("0" if version == NIGHTLY else version))
@@ -42,6 +48,7 @@ def specifier(text: str) -> SpecifierSet:
         raise ValueError(f"{text!r} is not a version range; write it like '>=2.10,<2.16'") from None
 
 
+@lru_cache(_REMEMBERED)
 def within(version: str, text: str | None) -> bool:
     """Whether `version` is in the range. A nightly counts as the release that it leads to."""
     return text is None or specifier(text).contains(Version(version).base_version)

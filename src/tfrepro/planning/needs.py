@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from packaging.requirements import Requirement
 
@@ -99,7 +100,13 @@ def why_declined(
 
 def _versioned(requirements: Iterable[str]) -> tuple[str, ...]:
     """A name without a version is not forced: it is resolved as of the release's cutoff."""
-    return tuple(r for r in requirements if Requirement(r).specifier)
+    return tuple(r for r in requirements if _has_version(r))
+
+
+# Parsing is slow, and every cell of a row has the same requirements.
+@lru_cache(maxsize=4096)
+def _has_version(requirement: str) -> bool:
+    return bool(Requirement(requirement).specifier)
 
 
 def python_for(requires_python: str | None, release: Release, matrix: Matrix) -> str:

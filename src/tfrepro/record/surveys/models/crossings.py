@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from tfrepro import versions
@@ -180,8 +180,14 @@ def _without_particulars(problem: LoadProblem | None) -> tuple[object, ...]:
     """Make a key that is equal for two models which meet the same obstacle."""
     if problem is None:
         return ()
-    error, cause = _PER_MODEL.sub("", problem.error), _PER_MODEL.sub("", problem.cause)
+    error, cause = _general_part(problem.error), _general_part(problem.cause)
     return problem.code, error, cause, problem.difference is None
+
+
+# Most pairs of releases share their errors with other pairs.
+@lru_cache(maxsize=4096)
+def _general_part(message: str) -> str:
+    return _PER_MODEL.sub("", message)
 
 
 def misleading_loaders(cells: Iterable[Cell]) -> dict[str, tuple[str, ...]]:
