@@ -1,13 +1,15 @@
 import compileall
+import gc
 import os
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import bundled
 from tests.support.index import Index
 from tests.support.sandbox import Sandbox
-from tfrepro import cache, worker
+from tfrepro import worker
 from tfrepro.environments import platforms
 from tfrepro.project.suite import Suite
 
@@ -40,6 +42,13 @@ def pytest_configure(config):
     compileall.compile_dir(worker.__path__[0], quiet=1)
 
 
+def pytest_collection_finish():
+    # Only the workers of a parallel run collect, and no test has changed `TFREPRO_CACHE` yet.
+    bundled.usual_index()
+    # The collected tests and their imports stay to the end, so the garbage collector can skip them.
+    gc.freeze()
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("tensorflow") and platforms.current() != platforms.LOCKED:
         pytest.skip("the old releases that this test runs have wheels only for x86-64 Linux")
@@ -54,7 +63,7 @@ def shared_index(processes):
 
 @pytest.fixture(scope="session")
 def shared_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("a cache") / cache.NAME
+    return bundled.new_cache(tmp_path_factory.mktemp("a cache"))
 
 
 @pytest.fixture
@@ -73,8 +82,8 @@ def index(processes):
 
 @pytest.fixture
 def cold(tmp_path, index):
-    """Like `tfrepro`, with an empty cache and an index of its own."""
-    return Sandbox.with_stand_in(tmp_path / "project", index, tmp_path / cache.NAME)
+    """Like `tfrepro`, with a package index of its own, and nothing installed or resolved."""
+    return Sandbox.with_stand_in(tmp_path / "project", index, bundled.new_cache(tmp_path))
 
 
 @pytest.fixture

@@ -49,6 +49,8 @@ def test_nothing_else_in_the_folder_is_deleted(cold, tmp_path):
 
 def test_a_cache_in_the_old_layout_is_used_without_installing_again(cold, index, tmp_path):
     shared = tmp_path / "scratch"
+    # The old layout had no index.
+    shutil.rmtree(cold.cache / "index")
     cold.add("a_bug", "pass")
     assert cold.run("--tf", "2.8", "--check").verdicts == ["pass"]
     # Everything now lies directly in the folder, as it used to. The link keeps its paths valid.

@@ -1,5 +1,6 @@
 """The files that `--junitxml` and `--markdown` name."""
 
+import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -25,6 +26,7 @@ def test_a_rerun_replaces_the_report(tfrepro):
 @pytest.mark.parametrize("report", ["train.py", "train.py/out.xml"])
 def test_another_file_is_refused_before_anything_runs(cold, command, flag, report):
     script = cold.write("train.py", "print(1)")
+    shutil.rmtree(cold.cache)
     result = cold(command, "train.py", "--tf", "2.8", flag, report)
     assert (result.status, result.stderr.count("\n")) == (2, 1)
     assert script.read_text() == "print(1)"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.compatibility.questions import open_suite
 from tests.compatibility.stand_in import frozen_index
-from tfrepro import cache
+from tests.support import bundled
 
 collect_ignore = ["format_1", "commit_2aa5e89"]
 
@@ -17,13 +17,13 @@ def stored_index(processes):
 
 @pytest.fixture(scope="session")
 def stored_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("stored") / cache.NAME
+    return bundled.new_cache(tmp_path_factory.mktemp("stored"))
 
 
 @pytest.fixture
 def stored(tmp_path, stored_index):
     """Today's command in the stored suite, with no cached lock to stand in for a stored one."""
-    return open_suite(tmp_path / "project", stored_index, tmp_path / cache.NAME)
+    return open_suite(tmp_path / "project", stored_index, bundled.new_cache(tmp_path))
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from tests.compatibility.later_questions import (
     SITE,
 )
 from tests.compatibility.questions import read_json
-from tfrepro import cache
+from tests.support import bundled
 
 PUBLIC = read_json(LATER / "functions.json")
 # A value for each keyword that `run` and `bisect` share.
@@ -58,12 +58,19 @@ def packages(processes):
 
 @pytest.fixture(scope="module")
 def module_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("later") / cache.NAME
+    return bundled.new_cache(tmp_path_factory.mktemp("later"))
 
 
 @pytest.fixture
 def stored(tmp_path, packages):
-    return later_questions.open_suite(tmp_path / "suite", packages, tmp_path / cache.NAME)
+    return later_questions.open_suite(tmp_path / "suite", packages, bundled.new_cache(tmp_path))
+
+
+@pytest.fixture(scope="module")
+def unchanged(tmp_path_factory, packages):
+    """Like `stored`, for the tests that only read the suite: they share its index."""
+    folder = tmp_path_factory.mktemp("unchanged")
+    return later_questions.open_suite(folder / "suite", packages, bundled.new_cache(folder))
 
 
 @pytest.fixture
@@ -88,8 +95,8 @@ def lost_from_the_site(tfrepro):
 
 
 @pytest.mark.parametrize("name", READING)
-def test_an_answer_from_the_stored_suite_keeps_its_status_keys_and_values(stored, name):
-    assert lost_from_the_answer(name, stored) == []
+def test_an_answer_from_the_stored_suite_keeps_its_status_keys_and_values(unchanged, name):
+    assert lost_from_the_answer(name, unchanged) == []
 
 
 @pytest.mark.parametrize("name", RUNNING)
@@ -103,8 +110,8 @@ def test_the_answer_about_the_users_model_keeps_its_status_keys_and_values(real)
     assert ON_A_MODEL.losses(recorded("models-own"), ON_A_MODEL.ask(real)) == []
 
 
-def test_the_sites_data_keeps_the_surveys_keys_and_values(stored):
-    assert lost_from_the_site(stored) == []
+def test_the_sites_data_keeps_the_surveys_keys_and_values(unchanged):
+    assert lost_from_the_site(unchanged) == []
 
 
 def test_the_stored_results_give_the_same_answers_once_they_are_written_again(stored):

@@ -14,6 +14,7 @@ from textwrap import indent
 
 import pytest
 
+from tests.support import bundled
 from tests.support.index import TENSORFLOW, Index
 from tests.support.sandbox import Sandbox
 
@@ -158,7 +159,7 @@ def tfrepro(tmp_path, index_with_pytest, shared_cache_with_pytest):
 
 @pytest.fixture(scope="module")
 def shared_cache_with_pytest(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
+    return bundled.new_cache(tmp_path_factory.mktemp("cache"))
 
 
 def test_verdicts_and_exit_status_are_those_of_python_and_pytest(tfrepro, tmp_path):

@@ -52,8 +52,11 @@ def test_the_record_follows_its_schema_and_names_no_machine(pattern, schema):
     schema = json.loads((results / "schema" / f"{schema}.schema.json").read_text())
     paths = list(results.glob(pattern))
     assert paths
+    # `jsonschema.validate` would check the schema itself again for each file.
+    validator = jsonschema.validators.validator_for(schema)
+    validator.check_schema(schema)
     for path in paths:
-        jsonschema.validate(json.loads(path.read_text()), schema)
+        validator(schema).validate(json.loads(path.read_text()))
         assert not re.search(
             r"/(home|root|tmp|Users)/|site-packages|\d\d:\d\d:\d\d", path.read_text()
         )

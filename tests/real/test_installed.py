@@ -9,11 +9,20 @@ from uv import find_uv_bin
 
 from tests.support.sandbox import CHECKOUT, Sandbox
 from tfrepro.environments import network
+from tfrepro.project.suite import Suite
+from tfrepro.record import fingerprint
 
 pytestmark = pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="needs a git checkout")
 
 
 PINS = (CHECKOUT / ".ci" / "pins.txt").as_uri()
+# The fingerprint is a hash of all the code and of all the bundled suite's files.
+PRINT_FINGERPRINT = """\
+from tfrepro.project.suite import Suite, bundled_root
+from tfrepro.record import fingerprint
+
+print(fingerprint.of(Suite(bundled_root())))
+"""
 
 
 def call(*command, cwd=None):
@@ -69,9 +78,18 @@ def test_it_carries_the_suite_and_writes_nothing_into_itself(installation, real,
     assert tfrepro.run("federated-captured-hub-layer", "--tf", "2.6").verdicts == ["skip"]
     assert [tfrepro(command).status for command in ("envs", "lint", "lock")] == [0, 0, 2]
     assert tfrepro.snapshot() == {}
-    assert tfrepro("site", "out").status == 0
-    assert (elsewhere / "out/index.html").exists()
     assert contents(installation) == before
+
+
+def test_it_carries_all_that_the_bundled_site_is_built_from(installation):
+    """The tests of the site build it from the checkout, which takes too long to do again here."""
+    (package,) = installation.glob("lib/*/site-packages/tfrepro")
+    installed = call(installation / "bin/python", "-c", PRINT_FINGERPRINT, cwd=installation).strip()
+    assert installed == fingerprint.of(Suite(CHECKOUT))
+    assert (package / "bundled/index" / installed).is_dir()
+    source = CHECKOUT / "src/tfrepro"
+    for path in [*source.glob("site/static/*"), *source.glob("site/templates/*")]:
+        assert (package / path.relative_to(source)).read_bytes() == path.read_bytes()
 
 
 @pytest.mark.tensorflow
@@ -88,6 +106,8 @@ def test_it_keeps_a_private_suite(installation, tfrepro):
     tfrepro.add("ours", "raise ValueError('boom')")
     assert tfrepro.run("--tf", "2.8").verdicts == ["fail"]
     assert list(tfrepro.recorded("2.8.1")) == [("ours", None)]
+    assert tfrepro("site", "out").status == 0
+    assert (tfrepro.root / "out/failures/ours.html").exists()
     assert contents(installation) == before
 
 

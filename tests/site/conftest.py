@@ -1,10 +1,13 @@
 import datetime
 import json
+import os
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import sync_playwright
 
 from tests.site.browsers import chromium_path
+from tests.support import bundled
 from tests.support.records import DAY, add_recorded, add_upgrade_rows, record
 from tests.support.sandbox import CHECKOUT, Sandbox
 from tfrepro.project.catalogue.script import read_script
@@ -46,7 +49,8 @@ def visit(browser):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, shared_index):
     """The site of a suite that has a row of every sort."""
-    root, cache = tmp_path_factory.mktemp("suite"), tmp_path_factory.mktemp("cache")
+    root = tmp_path_factory.mktemp("suite")
+    cache = bundled.new_cache(tmp_path_factory.mktemp("cache"))
     tfrepro = Sandbox.with_stand_in(root, shared_index, cache)
     paths = add_upgrade_rows(root)
     record(root, paths["breaks"], "...p", device="gpu")
@@ -74,8 +78,14 @@ def site(tmp_path_factory, shared_index):
 
 @pytest.fixture(scope="session")
 def real_site(tmp_path_factory, processes):
-    """The site of the bundled suite."""
-    out = tmp_path_factory.mktemp("site")
-    result = Sandbox(CHECKOUT, None)("site", out)
-    assert (result.status, result.stderr) == (0, "")
+    """The site of the bundled suite. Parallel workers share it, so no test may change it."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
+    out, is_built = folder / "bundled site", folder / "bundled site.built"
+    with FileLock(folder / "bundled site.lock"):
+        if not is_built.exists():
+            result = Sandbox(CHECKOUT, None)("site", out)
+            assert (result.status, result.stderr) == (0, "")
+            is_built.touch()
     return out

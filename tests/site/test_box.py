@@ -1,6 +1,8 @@
 """The front page's box, in a real browser."""
 
 import json
+import os
+import shutil
 from urllib.parse import quote
 
 import pytest
@@ -148,11 +150,14 @@ def test_what_is_asked_stays_text_and_out_of_the_address(visit, real_site):
     assert (page.evaluate("window.hit"), page.url) == (None, address)
 
 
-def test_the_data_is_loaded_when_it_is_first_asked_and_again_after_a_fault(front, real_site):
+def test_the_data_is_loaded_when_first_asked_and_again_after_a_fault(visit, real_site, tmp_path):
+    # A copy, since this test takes a file away while other tests read the site.
+    copy = shutil.copytree(real_site, tmp_path / "site", copy_function=os.link)
+    front = visit((copy / "index.html").as_uri())
     scripts = front.evaluate("[...document.scripts].map(script => script.getAttribute('src'))")
-    assert sum((real_site / name).stat().st_size for name in scripts) < 20_000
+    assert sum((copy / name).stat().st_size for name in scripts) < 20_000
 
-    topics = real_site / "assets/topics.js"
+    topics = copy / "assets/topics.js"
     away = topics.rename(topics.with_suffix(".away"))
     try:
         ask(front, "addons")

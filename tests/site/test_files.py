@@ -1,6 +1,8 @@
 import json
+import os
 import re
 from html import unescape
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
 
@@ -20,12 +22,15 @@ def test_every_link_is_relative_and_leads_somewhere(request, which, processes):
     root = request.getfixturevalue(which)
     pages = {path: path.read_text(encoding="utf-8") for path in root.rglob("*.html")}
     ids = {path: set(re.findall(r' id="([^"]*)"', text)) for path, text in pages.items()}
+    files = {path for path in root.rglob("*") if path.is_file()}
     for path, text in pages.items():
         for link in set(re.findall(r' (?:href|src)="([^"]*)"(?! rel="noreferrer")', text)):
             parts = urlsplit(unescape(link))
             assert not parts.scheme and not parts.path.startswith("/"), link
-            target = (path.parent / unquote(parts.path)).resolve() if parts.path else path
-            assert target.is_file(), (path, link)
+            target = path
+            if parts.path:
+                target = Path(os.path.normpath(path.parent / unquote(parts.path)))
+            assert target in files, (path, link)
             assert not parts.fragment or parts.fragment in ids[target], (path, link)
 
 

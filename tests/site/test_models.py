@@ -15,8 +15,10 @@ def test_a_cell_leads_to_its_error_and_the_way_out(visit, real_site):
 
 
 def test_every_cell_has_a_link_and_a_silent_difference_needs_no_colour(visit, real_site):
+    page = visit("about:blank")
     for path in (real_site / "models").glob("*.html"):
-        cells = visit(path.as_uri()).eval_on_selector_all(
+        page.goto(path.as_uri())
+        cells = page.eval_on_selector_all(
             "td.cell a",
             """cells => cells.map(cell => [
                 cell.textContent, cell.ariaLabel, document.querySelector(cell.hash) !== null])""",

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import bundled
 from tests.support.index import Index
 from tests.support.sandbox import Sandbox
 from tests.support.surveys import add_gadgets
@@ -22,7 +23,7 @@ def index_with_pytest(processes):
 
 @pytest.fixture(scope="session")
 def cache_with_pytest(tmp_path_factory):
-    return tmp_path_factory.mktemp("a cache")
+    return bundled.new_cache(tmp_path_factory.mktemp("a cache"))
 
 
 @pytest.fixture
