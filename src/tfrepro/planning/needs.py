@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from packaging.requirements import Requirement
 
@@ -34,6 +35,7 @@ def environment(
         stack=stack if stack in release.stacks else None,
         extras=tuple(sorted({r for r in wanted if _is_extra(r, matrix)})),
         sources=_sources(repro, options, matrix),
+        day=options.day,
     )
     # The matrix pins these, so only forcing them gives a script the version that it asks for.
     pinned = [r for r in declared if package_name(r) in matrix.pinned_names]
@@ -98,7 +100,13 @@ def why_declined(
 
 def _versioned(requirements: Iterable[str]) -> tuple[str, ...]:
     """A name without a version is not forced: it is resolved as of the release's cutoff."""
-    return tuple(r for r in requirements if Requirement(r).specifier)
+    return tuple(r for r in requirements if _has_version(r))
+
+
+# Parsing is slow, and every cell of a row has the same requirements.
+@lru_cache(maxsize=4096)
+def _has_version(requirement: str) -> bool:
+    return bool(Requirement(requirement).specifier)
 
 
 def python_for(requires_python: str | None, release: Release, matrix: Matrix) -> str:

@@ -8,6 +8,7 @@ from tfrepro.console import Terminal, count
 from tfrepro.features.reduce.edits.redacting import REDACTED
 from tfrepro.features.reduce.result import ReduceResult
 from tfrepro.project.catalogue.repro import id_of
+from tfrepro.running import keras_words
 
 _STOPS = {
     "budget": "The budget ran out; the same command with a larger one carries on from here.",
@@ -15,7 +16,10 @@ _STOPS = {
         "Interrupted; the same command carries on from here. Most of the script's own strings"
         " are still in it, so read it before you publish it."
     ),
-    "unsteady": "Smaller scripts were not confirmed in fresh processes, so this is an earlier one.",
+    "unsteady": (
+        "Smaller scripts were not confirmed in fresh processes, so this is an earlier one. The"
+        " script's own strings may still be in it, so read it before you publish it."
+    ),
     "broken": (
         "No cut could be tried: even with nothing cut, the script behaves differently once"
         " tfrepro has rewritten it. Please report this as a fault of tfrepro."
@@ -49,6 +53,10 @@ def _sentences(result: ReduceResult) -> Iterator[str]:
     else:
         yield f"Still {left} after {effort}: {_shortened(result.out)}"
     yield from _confirmed(result)
+    if keras := keras_words.ran_with(result.ran_with.items()):
+        yield keras
+    if today := keras_words.pip_today(result.ran_with.items(), "`tfrepro run --today`"):
+        yield today
     if not result.good:
         yield from _without_a_good_release(result)
     if result.kept_computation:

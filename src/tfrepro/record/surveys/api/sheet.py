@@ -123,6 +123,18 @@ class ApiSheets(Sheets[ApiSheet]):
                     probes[new.probe] = overlaid(probe, _as_probe_record(new))
             files.write_text(self.path(), _render(probes))
 
+    def forget(self, tf: str) -> bool:
+        """Remove a release's sheets from the file, and say whether there were any."""
+        column = versions.column(tf)
+        if column not in self.releases():
+            return False
+        with files.write_lock(self.path()):
+            probes = {}
+            for name, probe in self.record().probes.items():
+                probes[name] = without(probe, column)
+            files.write_text(self.path(), _render(probes))
+        return True
+
 
 def _split(table: str, text: str) -> list[str]:
     return [text] if table == MESSAGES else text.split()
@@ -184,6 +196,30 @@ def overlaid(below: ProbeRecord, above: ProbeRecord) -> ProbeRecord:
         if table:
             tables[name] = table
     return ProbeRecord(sheets=tuple(headers[tf] for tf in columns), tables=tables)
+
+
+def without(probe: ProbeRecord, column: str) -> ProbeRecord:
+    """Take one release out of a probe's record."""
+    columns = [tf for tf in probe.columns if tf != column]
+    new_keys = {}
+    for key, releases in _spans_in(probe).items():
+        new_keys[key] = _write_spans(versions.ReleaseSet(releases - {column}), columns)
+
+    tables: dict[str, Table] = {}
+    for name, old_table in probe.tables.items():
+        table = {}
+        for subject, old_row in old_table.items():
+            # Two keys that differed only in that release now share their words.
+            row: dict[str, list[str]] = defaultdict(list)
+            for key, text in old_row.items():
+                if new_keys[key]:
+                    row[new_keys[key]] += _split(name, text)
+            if row:
+                table[subject] = {key: " ".join(sorted(row[key])) for key in sorted(row)}
+        if table:
+            tables[name] = table
+    sheets = tuple(sheet for sheet in probe.sheets if versions.column(sheet.tf) != column)
+    return ProbeRecord(sheets=sheets, tables=tables)
 
 
 def _keys_by_word(table: str, row: Mapping[str, str]) -> dict[str, str]:
