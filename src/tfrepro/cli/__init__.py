@@ -1,6 +1,5 @@
 """The `tfrepro` command, put together from the commands of the features."""
 
-import gc
 import io
 import logging
 import signal
@@ -84,8 +83,6 @@ def _top(
 
 def main() -> None:
     """Run the command line, and turn our errors into one line and an exit status."""
-    # Imports and results make many objects and few cycles, so the usual 700 would waste time.
-    gc.set_threshold(50_000)
     # A scheduler's SIGTERM gets the same orderly end as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # A user's error may hold characters that the terminal's encoding lacks.
