@@ -92,7 +92,7 @@ class Overview(Model):
     setups: tuple[Setup, ...] = ()
     # The most harmful first.
     changes: tuple[Change, ...] = ()
-    # How many changes are left out, because their script has not shown them in fresh processes.
+    # How many changes are left out, because their script has not shown them by itself.
     unconfirmed: int = 0
     calls: int = 0
     scenarios: int = 0

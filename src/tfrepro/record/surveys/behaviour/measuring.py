@@ -1,4 +1,4 @@
-"""Running the cases: all of a probe's in one process, and then each change's in a fresh one."""
+"""Running the cases: all of a probe's in one process, and then each change's in its own."""
 
 import json
 import re
@@ -146,10 +146,10 @@ class ConfirmingMeasurer(SweepMeasurer):
     def measure(
         self, probe: Batch, release: Release, session: Session, swapper: Swapper
     ) -> BehaviourSheet:
-        """Run each script twice, with no seed, in a process that has imported nothing."""
+        """Run each script twice, with no seed, in a process that has only imported TensorFlow."""
         found = {}
         for case, earlier in zip(probe.cases, probe.earlier, strict=True):
-            trial = Trial(Script("case.py", case.script), keep_stdout=True)
+            trial = Trial(Script("case.py", case.script), keep_stdout=True, fork=True)
             sides = {BEFORE: self._spec_of(earlier), AFTER: _spec(release, probe.keras)}
             for side, spec in sides.items():
                 seen = swapper.run(spec, session.lock(spec), trial, "change")
