@@ -19,6 +19,7 @@ import tensorflow as tf
 from tensorflow import keras
 
 logged = []
+registered_by_keras = dict(keras.utils.get_custom_objects())
 
 
 class Listener(logging.Handler):
@@ -36,6 +37,7 @@ def start_afresh(is_scenario):
     keras.backend.set_image_data_format("channels_last")
     keras.mixed_precision.set_global_policy("float32")
     keras.utils.get_custom_objects().clear()
+    keras.utils.get_custom_objects().update(registered_by_keras)
     tf.config.run_functions_eagerly(False)
     logged.clear()
     # Not TensorFlow's seed, which changes how random operations behave, and clears its caches.

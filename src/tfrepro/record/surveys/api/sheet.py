@@ -203,7 +203,7 @@ def without(probe: ProbeRecord, column: str) -> ProbeRecord:
     columns = [tf for tf in probe.columns if tf != column]
     new_keys = {}
     for key, releases in _spans_in(probe).items():
-        new_keys[key] = _write_spans(versions.ReleaseSet(releases - {column}), columns)
+        new_keys[key] = write_spans(versions.ReleaseSet(releases - {column}), columns)
 
     tables: dict[str, Table] = {}
     for name, old_table in probe.tables.items():

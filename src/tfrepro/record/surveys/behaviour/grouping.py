@@ -78,7 +78,7 @@ def _cause(step: Step) -> Hashable:
     if kind == "error":
         return tuple(normalise(after).split()[:_WORDS_OF_AN_ERROR])
     if case.is_scenario:
-        return case.uses or case.id
+        return case.uses or case.id, aspect, before, after
     if kind == "default":
         return aspect, before, after
     module, _, name = case.subject.rpartition(".")
