@@ -11,6 +11,7 @@ from tfrepro.record.format import CellRecord, Edge, EnvironmentRecord
 from tfrepro.record.status import Status
 from tfrepro.record.table import Entry, TableRow
 from tfrepro.record.text.ranges import appeared, fixed
+from tfrepro.site.export_behaviour import BehaviourData, behaviour_data
 from tfrepro.site.export_surveys import (
     ApiData,
     PackageData,
@@ -72,6 +73,7 @@ class SiteData(Model):
     api: ApiData
     packages: list[PackageData]
     models: list[RouteData]
+    behaviour: BehaviourData
 
 
 def site_data(site: Site, surveys: Surveys) -> SiteData:
@@ -86,6 +88,7 @@ def site_data(site: Site, surveys: Surveys) -> SiteData:
         api=api_data(surveys.names),
         packages=packages_data(surveys.packages),
         models=models_data(surveys.models),
+        behaviour=behaviour_data(surveys.behaviour),
     )
 
 

@@ -1,4 +1,4 @@
-"""The three surveys in `data.json`."""
+"""The API, package and models surveys in `data.json`."""
 
 from pydantic import Field
 

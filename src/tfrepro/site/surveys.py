@@ -6,6 +6,9 @@ from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.names import Names
 from tfrepro.record.surveys.api.pages import NameFiles
 from tfrepro.record.surveys.api.sheet import ApiSheet
+from tfrepro.record.surveys.behaviour.change import Overview
+from tfrepro.record.surveys.behaviour.pages import BehaviourPages
+from tfrepro.record.surveys.behaviour.sheet import BehaviourSheet
 from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.record.surveys.packages.pages import PackagePages
 from tfrepro.record.surveys.registry import SURVEYS
@@ -24,10 +27,14 @@ class Surveys:
     packages: PackagePages
     names: NameFiles
     models: ModelPages
+    behaviour: BehaviourPages
 
     @classmethod
     def of(cls, record: Record) -> "Surveys":
         """Read the surveys. One that the site does not show is empty."""
         run = {survey.name for survey in shown(record)}
         names = NameFiles.of(record) if ApiSheet.survey in run else NameFiles(Names({}), [])
-        return cls(PackagePages.of(record), names, ModelPages.of(record.suite))
+        behaviour = BehaviourPages(Overview())
+        if BehaviourSheet.survey in run:
+            behaviour = BehaviourPages.of(record)
+        return cls(PackagePages.of(record), names, ModelPages.of(record.suite), behaviour)

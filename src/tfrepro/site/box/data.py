@@ -43,7 +43,7 @@ def files(
     rules += [rule for rule in table.for_errors if rule.topic in answered]
 
     known = {"reading": _how_to_read_a_log(), "rules": list(map(_rule, rules)), "answers": shown}
-    found = topics.for_script(site, surveys.packages, surveys.models)
+    found = topics.for_script(site, surveys)
     return {
         "assets/known.js": as_script("KNOWN", known),
         "assets/topics.js": as_script("TOPICS", found),

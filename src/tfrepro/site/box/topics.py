@@ -1,4 +1,4 @@
-"""The pages that a few words can find: packages, model formats, releases and failures."""
+"""The pages that a few words can find: packages, formats, releases, failures and changes."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,15 @@ from urllib.parse import quote
 from tfrepro import versions
 from tfrepro.console import count
 from tfrepro.project.probes import NICKNAMES
+from tfrepro.record.surveys.behaviour.pages import ShownChange
+from tfrepro.record.surveys.behaviour.upgrades import KINDS
 from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.loaders import loader_of
-from tfrepro.record.surveys.models.pages import Grid, ModelPages
+from tfrepro.record.surveys.models.pages import Grid
 from tfrepro.record.surveys.packages import words as in_words
 from tfrepro.record.surveys.packages.pages import Package, PackagePages, release_page
 from tfrepro.record.text.ranges import STATUSES
+from tfrepro.site.surveys import Surveys
 from tfrepro.site.views import Failure, Site
 
 # What people call a package or a route, besides its name.
@@ -33,7 +36,7 @@ _ALSO = {
 class Topic(NamedTuple):
     """A page, with the words that name it and those that it only mentions."""
 
-    kind: Literal["package", "model", "release", "failure"]
+    kind: Literal["package", "model", "release", "failure", "behaviour"]
     subject: str
     title: str
     link: str
@@ -42,13 +45,14 @@ class Topic(NamedTuple):
     mentions: str = ""
 
 
-def for_script(site: Site, survey: PackagePages, models: ModelPages) -> list[dict[str, str]]:
+def for_script(site: Site, surveys: Surveys) -> list[dict[str, str]]:
     """List every topic, with its words as static/search.js compares them."""
     found = [
-        *map(_package, survey.packages),
-        *map(_format, models.grids),
-        *_releases(survey),
+        *map(_package, surveys.packages.packages),
+        *map(_format, surveys.models.grids),
+        *_releases(surveys.packages),
         *map(_failure, site.failures),
+        *map(_change, surveys.behaviour.changes),
     ]
     return [
         each._replace(called=_words(each.called), mentions=_words(each.mentions))._asdict()
@@ -102,6 +106,16 @@ def _failure(failure: Failure) -> Topic:
         f"{repro.id}\n{repro.title}",
         "\n".join(dict.fromkeys(texts)),
     )
+
+
+def _change(shown: ShownChange) -> Topic:
+    change = shown.change
+    # Without its module, or `keras` and `layers` would find nearly every change.
+    called = dict.fromkeys(re.sub(r"^[\w.]*\.", "", name) for name in shown.names)
+    summary = f"{KINDS[change.kind]}. Arrives with {change.arrives_with}."
+    if change.cases > 1:
+        summary += f" It changes {change.cases} calls or scenarios."
+    return Topic("behaviour", change.id, change.title, shown.page, summary, "\n".join(called))
 
 
 def _words(text: str) -> str:

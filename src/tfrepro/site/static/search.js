@@ -55,6 +55,7 @@ async function searchFor(text) {
     topicsSection("Packages", of(called, "package")),
     topicsSection("Model formats", of(called, "model")),
     !isFullName && names,
+    topicsSection("Changes in behaviour", of(called, "behaviour")),
     topicsSection("Model formats that are loaded with it", of(mentioning, "model")),
     topicsSection("Failures that mention it", of([...called, ...mentioning], "failure")),
   ].filter(Boolean);

@@ -1,5 +1,6 @@
 """The behaviour survey."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ from tfrepro.environments import platforms
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.behaviour import indexed, upgrades
 from tfrepro.record.surveys.behaviour.sheet import BehaviourSheet, BehaviourSheets
-from tfrepro.record.surveys.survey import Changes, Survey
+from tfrepro.record.surveys.survey import Changes, Page, Survey
 
 if TYPE_CHECKING:
     from tfrepro.record.surveys.measuring import Measurer
@@ -38,3 +39,9 @@ class BehaviourSurvey(Survey):
         """Say which scripts compute something else, or now raise."""
         found = upgrades.between(indexed.overview(record), old, new)
         return Changes(tuple(found), list(upgrades.risks(found)))
+
+    def pages(self, record: Record) -> Iterator[Page]:
+        """Yield the list of changes, and a page for each."""
+        from tfrepro.record.surveys.behaviour.pages import BehaviourPages
+
+        return BehaviourPages.of(record).pages()
