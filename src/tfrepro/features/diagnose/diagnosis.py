@@ -17,7 +17,7 @@ from tfrepro.features.diagnose.result import (
     LoggedVersions,
     UnexplainedError,
 )
-from tfrepro.features.diagnose.rules import Coverage, Fact, Failure, Hint
+from tfrepro.features.diagnose.rules import LAST_RESORT, Coverage, Fact, Failure, Hint
 from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.features.diagnose.windows import windows
 from tfrepro.log_masking import mask_log
@@ -31,6 +31,7 @@ def diagnose_log(pieces: Iterable[str], table: RuleTable) -> DiagnoseResult:
     unexplained = []
     for error in errors:
         answers = _answers_to(error, table, versions.tensorflow)
+        answers = _without_needless(answers, error, matches)
         is_explained = any(error.covers(match.line) for match in matches)
         for answer in answers:
             if answer["type"] == "fact":
@@ -96,6 +97,17 @@ def _answers_to(error: LoggedError, table: RuleTable, tf: str | None) -> list[Fa
             answers.append(answer)
     for function, requests in by_function.items():
         answers += look_ups.answer(function, look_ups.Question(error, requests, table.record, tf))
+    return answers
+
+
+def _without_needless(
+    answers: list[Fact | Hint], error: LoggedError, matches: Sequence[Match]
+) -> list[Fact | Hint]:
+    """Drop a fact of last resort if a known failure or another fact answers the error."""
+    others = [each for each in answers if each["type"] != "fact" or each["order"] != LAST_RESORT]
+    has_a_fact = any(each["type"] == "fact" for each in others)
+    if has_a_fact or any(error.covers_unwrapped(match.line) for match in matches):
+        return others
     return answers
 
 

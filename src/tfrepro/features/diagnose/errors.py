@@ -25,6 +25,8 @@ NEEDLES = ("error:", "exception:", "failed:", "by:", "traceback")
 # The line that starts an error has one of these.
 OPENING_NEEDLES = ("error", "exception", "failed:", "by:", "stopiteration")
 START_OF_A_TRACEBACK = r"(?m)Traceback \(most|^_{3,} .* _{3,}$"
+# Keras begins an error within a layer so, and puts the error's own message in the next paragraph.
+WITHIN_A_LAYER = "Exception encountered when calling"
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,18 @@ class LoggedError(Error):
     def covers(self, line: int) -> bool:
         """Say whether a line of the log is part of the message."""
         return self.line <= line <= self.line + self.message.count("\n")
+
+    @property
+    def unwrapped(self) -> str:
+        """The message, or the one that follows it if Keras only names the layer that raised."""
+        return self.after if self.message.startswith(WITHIN_A_LAYER) else self.message
+
+    def covers_unwrapped(self, line: int) -> bool:
+        """Say whether a line of the log is part of the message, or of the one that it wraps."""
+        text = self.message
+        if text.startswith(WITHIN_A_LAYER):
+            text += f"\n\n{self.after}"
+        return self.line <= line <= self.line + text.count("\n")
 
 
 def errors_in(messages: str, lines_before: int = 0) -> Iterator[LoggedError]:

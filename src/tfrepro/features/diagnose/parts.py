@@ -38,6 +38,8 @@ PARTS: dict[str, Callable[[LoggedError], str]] = {
     "one line": lambda error: _on_one_line(error.message.replace("`", "")),
     "lower case": lambda error: _on_one_line(error.message.lower()),
     "words": lambda error: normalise(error.message),
+    "unwrapped words": lambda error: normalise(error.unwrapped),
+    "unwrapped first line": lambda error: normalise(error.unwrapped.partition("\n")[0]),
     "paragraph": lambda error: f"{error.message}\n{error.after}",
     "cause": _cause,
     "cause words": lambda error: normalise(_cause(error)),

@@ -118,7 +118,8 @@ class LookUp(TypedDict):
 
 
 Answer = Failure | Fact | Hint | LookUp
-FIRST, AFTER_ITS_PACKAGE, DOUBTFUL = range(3)
+# A fact of the last order is given only for an error that has no other answer.
+FIRST, AFTER_ITS_PACKAGE, DOUBTFUL, LAST_RESORT = range(4)
 
 
 @dataclass

@@ -59,4 +59,7 @@ def _link(fact: Fact, surveys: Surveys) -> str | None:
             if grid.route.name == route and (outcome := grid.rows.get(saved, {}).get(tf)):
                 return f"{grid.page}#{outcome.anchor}"
         return None
+    if fact["kind"] == "behaviour":
+        shown = surveys.behaviour.by_id.get(fact["evidence"][0])
+        return shown.page if shown else None
     return ""

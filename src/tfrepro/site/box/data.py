@@ -82,6 +82,7 @@ def _how_to_read_a_log() -> dict[str, object]:
         "near": NEAR,
         "error": for_script(errors.ERROR),
         "startOfATraceback": for_script(errors.START_OF_A_TRACEBACK),
+        "withinALayer": errors.WITHIN_A_LAYER,
         "reach": errors.REACH,
         "maxLength": errors.MAX_LENGTH,
         "maxErrors": errors.MAX_ERRORS,

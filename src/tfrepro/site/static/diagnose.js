@@ -3,9 +3,11 @@
 
 // The order of a fact about a name: after a file or a package, and before what is doubtful.
 const AFTER_ITS_PACKAGE = 1;
+// A fact of this order is given only for an error that has no other answer.
+const LAST_RESORT = 3;
 
-/** What the surveys say of one error. */
-async function factsAbout(error) {
+/** What the surveys say of one error. `matches` are the log's known failures. */
+async function factsAbout(error, matches) {
   const answers = matchError(error, KNOWN).map(({ rule, values }) => ({ ...KNOWN.answers[rule.answer], values, line: error.line }));
   const facts = answers.filter(({ type }) => type === "fact");
   const requests = answers.filter(({ type }) => type === "look-up");
@@ -13,12 +15,13 @@ async function factsAbout(error) {
     const subject = nameAsked(name);
     facts.push({ ...name, kind: "api", subject, link: namePage(subject), order: AFTER_ITS_PACKAGE, line: error.line });
   }
-  return facts;
+  const others = facts.filter(({ order }) => order !== LAST_RESORT);
+  return others.length || matches.some(({ line }) => coversUnwrapped(error, line, KNOWN.reading)) ? others : facts;
 }
 
 /** What the surveys say of a log's errors, once for each subject, best first. */
-async function findFacts(errors) {
-  const facts = (await Promise.all(errors.map(factsAbout))).flat();
+async function findFacts(errors, matches) {
+  const facts = (await Promise.all(errors.map((error) => factsAbout(error, matches)))).flat();
   const bySubject = Map.groupBy(facts, ({ kind, subject }) => `${kind} ${subject}`);
   return [...bySubject.values()].map(([first]) => first).sort((a, b) => a.order - b.order || a.line - b.line);
 }
@@ -60,7 +63,7 @@ async function factCard(fact) {
 async function diagnoseLog(log) {
   const cleaned = cleanLog(log, KNOWN.reading);
   const matches = matchLines(cleaned, KNOWN).map(({ rule, values, line }) => ({ repro: rule.topic, confidence: values.confidence, line }));
-  const facts = await findFacts(findErrors(log, cleaned, KNOWN.reading));
+  const facts = await findFacts(findErrors(log, cleaned, KNOWN.reading), matches);
   const only = (wanted) => matches.filter(({ confidence }) => confidence === wanted);
   const found = [...only("likely"), ...facts, ...only("possible")];
   const sections = [...Map.groupBy(found, ({ line }) => line)].map(async ([line, answers]) => {

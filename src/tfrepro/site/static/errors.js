@@ -63,6 +63,12 @@ function findErrors(log, { messages, context }, reading) {
   return [...errors.values()];
 }
 
+/** Whether a line of the log is part of an error's message, or of the one that it wraps. */
+function coversUnwrapped({ line: first, message, after }, line, reading) {
+  const text = message.startsWith(reading.withinALayer) ? `${message}\n\n${after}` : message;
+  return first <= line && line <= first + countBreaks(text);
+}
+
 /** The parts of an error that a rule can test, by name. */
 function partsOf({ type, message, before, earlier, after, source, files }, reading) {
   const onOneLine = (text) => text.trim().replace(/\s+/g, " ");
@@ -79,6 +85,7 @@ function partsOf({ type, message, before, earlier, after, source, files }, readi
   }
 
   const paragraph = `${message}\n${after}`;
+  const unwrapped = message.startsWith(reading.withinALayer) ? after : message;
   const wrapped = paragraph.split(regex(reading.cause));
   const innermost = onOneLine(wrapped.length > 1 ? wrapped.at(-1) : message).split(reading.omission).at(-1);
   const cause = innermost.replace(regex(reading.typeInAMessage), "");
@@ -88,6 +95,8 @@ function partsOf({ type, message, before, earlier, after, source, files }, readi
     "one line": onOneLine(message.replaceAll("`", "")),
     "lower case": onOneLine(message.toLowerCase()),
     words: normalise(message),
+    "unwrapped words": normalise(unwrapped),
+    "unwrapped first line": normalise(unwrapped.split("\n")[0]),
     paragraph,
     cause,
     "cause words": normalise(cause),

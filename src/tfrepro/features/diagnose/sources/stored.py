@@ -3,14 +3,27 @@
 from typing import Any
 
 from tfrepro.features.diagnose.rules import Rules
-from tfrepro.features.diagnose.sources import failures, models, names, packages, pip, surveys
+from tfrepro.features.diagnose.sources import (
+    behaviour,
+    failures,
+    models,
+    names,
+    packages,
+    pip,
+    surveys,
+)
 from tfrepro.project.suite import Suite
 from tfrepro.record.index import Tables
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.registry import SURVEYS
 
 # The surveys whose errors need more than their wording to be recognised.
-_SOURCES = {"packages": packages.add_rules, "api": names.add_rules, "models": models.add_rules}
+_SOURCES = {
+    "packages": packages.add_rules,
+    "api": names.add_rules,
+    "models": models.add_rules,
+    "behaviour": behaviour.add_rules,
+}
 
 
 def failures_of(suite: Suite) -> Tables:

@@ -76,6 +76,8 @@ class ChangedCase(Model):
     # The keys of the set-ups on which this case does as before the change, and as after it.
     as_before: tuple[str, ...]
     as_after: tuple[str, ...]
+    # Its errors after the change, without those that anything else in the survey gives too.
+    own_errors: tuple[str, ...] = ()
 
 
 class ChangeDetails(Model):

@@ -17,6 +17,7 @@ from tfrepro.record.surveys.behaviour.findings import Findings
 from tfrepro.record.surveys.behaviour.grouping import Step
 from tfrepro.record.surveys.behaviour.outcomes import WARNING, Difference, Kind, Outcome
 from tfrepro.record.surveys.behaviour.setups import Setup, in_order
+from tfrepro.record.surveys.behaviour.wordings import RecordedErrors
 
 _LONGEST_SLUG = 60
 
@@ -45,8 +46,12 @@ def overview(findings: Findings) -> Overview:
 def details(findings: Findings) -> dict[str, ChangeDetails]:
     """Give the script and the cases of each confirmed change, by the change's id."""
     found = {}
+    errors = RecordedErrors(findings.seen)
     for steps in findings.confirmed:
-        cases = tuple(_changed_case(step, findings.seen[step.case.id]) for step in steps)
+        cases = tuple(
+            _changed_case(step, findings.seen[step.case.id], errors.own_to(step, steps))
+            for step in steps
+        )
         found[_id_of(steps[0])] = ChangeDetails(script=steps[0].case.script, cases=cases)
     return found
 
@@ -122,7 +127,9 @@ def _agree(first: Outcome, second: Outcome, difference: Difference) -> bool:
     return True
 
 
-def _changed_case(step: Step, seen: Mapping[Setup, Outcome]) -> ChangedCase:
+def _changed_case(
+    step: Step, seen: Mapping[Setup, Outcome], own_errors: tuple[str, ...]
+) -> ChangedCase:
     def keys_like(side: Setup) -> tuple[str, ...]:
         alike = (each for each in in_order(seen) if _agree(seen[side], seen[each], step.difference))
         return tuple(setup.key for setup in alike)
@@ -139,4 +146,5 @@ def _changed_case(step: Step, seen: Mapping[Setup, Outcome]) -> ChangedCase:
         after=step.difference.after,
         as_before=keys_like(step.before),
         as_after=keys_like(step.after),
+        own_errors=own_errors,
     )
