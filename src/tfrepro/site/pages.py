@@ -127,6 +127,7 @@ def _templates(site: Site, surveys: Surveys) -> Environment:
         prose=text.prose,
         paragraphs=text.paragraphs,
         python=text.python,
+        python_in_blocks=text.python_in_blocks,
         minor=versions.minor,
         edge=ranges.describe_edge,
         file_name=_file_name,

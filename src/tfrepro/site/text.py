@@ -1,6 +1,7 @@
 """Putting users' text into HTML and XML so that it stays text."""
 
 import re
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 from pygments import highlight
@@ -32,6 +33,16 @@ def paragraphs(text: str) -> list[str]:
 def python(source: str) -> Markup:
     """Turn Python source into HTML with syntax highlighting."""
     return Markup(highlight(source, _LEXER, _FORMATTER))
+
+
+def python_in_blocks(source: str) -> Markup:
+    """Do as `python` does, but quickly for many scripts that share most of their functions."""
+    return Markup("\n\n").join(map(_python_block, source.split("\n\n\n")))
+
+
+@lru_cache(maxsize=1024)
+def _python_block(source: str) -> Markup:
+    return python(source)
 
 
 def is_address(text: str) -> bool:
