@@ -139,6 +139,7 @@ def _templates(site: Site, surveys: Surveys) -> Environment:
         survey=surveys.packages,
         names=surveys.names,
         models=surveys.models,
+        behaviour=surveys.behaviour,
         assemble_stack=assemble,
         words=in_words,
         loads=words,

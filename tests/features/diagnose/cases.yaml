@@ -237,6 +237,39 @@
     ImportError: cannot import name 'CuDNNLSTM'
   answers: [api keras.layers.CuDNNLSTM]
 
+# New errors that the behaviour survey found.
+- log: "ValueError: You cannot `class_weight` and `sample_weight` at the same time."
+  through: [keras/src/trainers/data_adapters/array_data_adapter.py]
+  answers: ["behaviour keras.Model.fit(class_weight)"]
+- log: "ValueError: You cannot `class_weight` and `sample_weight` at the same time."
+  through: [torch/nn/module.py]
+  answers: []
+- log: |-
+    ValueError: The output of the `schedule` function should be a float. Got: 0.00090483
+    make: *** [train] Interrupt
+  answers: ["behaviour keras.callbacks.LearningRateScheduler(schedule)"]
+- log: |-
+    ValueError: Exception encountered when calling Block.call().
+
+    Could not interpret regularizer identifier: l1_l2
+
+    Arguments received by Block.call():
+  answers: [behaviour keras.regularizers.deserialize]
+
+# The same words with another value, and new errors that any mistake gives too.
+- log: "ValueError: The output of the `schedule` function should be a float. Got: None"
+  answers: []
+- log: "ValueError: Could not interpret regularizer identifier: l3"
+  answers: []
+- log: "TypeError: int() argument must be a string, a bytes-like object or a real number, not 'list'"
+  through: [keras/src/layers/layer.py]
+  answers: []
+- log: "ValueError: y_true and y_pred have different structures."
+  through: [keras/src/trainers/compile_utils.py]
+  answers: []
+- log: "ValueError: Attempt to convert a value (None) with an unsupported type (<class 'NoneType'>) to a Tensor."
+  answers: []
+
 # pip's errors, which need version arithmetic that the box does not have.
 - log: |-
     ERROR: Could not find a version that satisfies the requirement tensorflow-text==2.13.0 (from versions: 2.12.0rc0, 2.12.0, 2.12.1, 2.13.0rc0, 2.14.0rc0, 2.14.0, 2.15.0rc0, 2.15.0)

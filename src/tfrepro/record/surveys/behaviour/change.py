@@ -78,6 +78,8 @@ class ChangedCase(Model):
     as_after: tuple[str, ...]
     # Its errors after the change, without those that anything else in the survey gives too.
     own_errors: tuple[str, ...] = ()
+    # The case's id, by which a repro says that it was found with this case.
+    id: str = ""
 
 
 class ChangeDetails(Model):

@@ -147,4 +147,5 @@ def _changed_case(
         as_before=keys_like(step.before),
         as_after=keys_like(step.after),
         own_errors=own_errors,
+        id=case.id,
     )

@@ -51,6 +51,11 @@ class ShownChange:
             names += [*case.uses, *case.names]
         return list(dict.fromkeys(names))
 
+    @cached_property
+    def case_ids(self) -> set[str]:
+        """The ids of its cases."""
+        return {case.id for case in self.details.cases}
+
     @property
     def history(self) -> list[HistoryRow]:
         """What its script did on every set-up, oldest first."""
@@ -113,9 +118,14 @@ class BehaviourPages:
             arrival.by_kind.setdefault(change.kind, []).append(shown)
         return [found[setup] for setup in reversed(self.overview.setups) if setup in found]
 
+    def of_case(self, case_id: str | None) -> list[ShownChange]:
+        """List the changes of the case that a repro names, if it names one, oldest first."""
+        found = [shown for shown in self.changes if case_id in shown.case_ids]
+        return sorted(found, key=lambda shown: self.overview.setups.index(shown.change.new))
+
     def pages(self) -> Iterator[Page]:
         """Yield the list, and then each change's page."""
-        yield Page("behaviour.html", "behaviour.html", {"behaviour": self, "kinds": KINDS})
+        yield Page("behaviour.html", "behaviour.html", {"kinds": KINDS})
         for shown in self.changes:
             yield Page(shown.page, "behaviour_change.html", {"shown": shown, "kinds": KINDS})
 
