@@ -98,6 +98,7 @@ def test_cases_that_change_together_have_one_answer(table_of):
         "ValueError: Attempt to convert a value (None) with an unsupported type to a Tensor.",
         "ValueError: The `rate` argument must be between 0 and 1. Received: rate=1",
         "ValueError: The `padding` argument must be one of {'same', 'valid'}. Received: causal",
+        "ValueError: Weight count mismatch for top-level weights of model. Model expects 0",
         "Killed by signal 11 while the script was running",
     ],
 )

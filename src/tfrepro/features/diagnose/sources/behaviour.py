@@ -26,7 +26,8 @@ _DELIBERATE_TYPES = (
 _GENERIC = (
     # Python and NumPy begin in lower case, with a quoted type, or with the function.
     r"^[^A-Z`]|^[\w.]+\(\) ",
-    # Shapes, structures and dtypes that do not fit.
+    # Counts, shapes, structures and dtypes that do not fit.
+    r"(?i)mismatch|incompatible|\blength\b",
     r"(?i)shape|dimension|\brank\b|ndim|\baxis\b|structure|dtype|\b(?:float|u?int)\d+\b",
     r"(?i)\bconver(?:t|sion)|\bOp\b",
     # A number out of bounds. Only the number tells it from a mistake, and words leave numbers out.
