@@ -1,13 +1,16 @@
 """`tfrepro.api`."""
 
+from functools import partial
 from typing import Annotated
 
 from tfrepro.command_line.declaring import Positional, public
 from tfrepro.features.names.asking import ask
+from tfrepro.features.names.behaviour import changes_of
 from tfrepro.features.names.result import ApiResult, of_names
 from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.description import describe, keras_by_release
+from tfrepro.record.surveys.behaviour import indexed
 
 
 @public
@@ -16,11 +19,14 @@ def api(
         str, Positional("tf.estimator, an import line, or 'Model.fit(workers)'.", "NAME")
     ],
 ) -> ApiResult:
-    """Show which releases have a name or an argument, and what to use instead.
+    """Show which releases have a name or an argument, what replaces it, and how it changed.
 
     Several words are read as one line of code if they make one, so an import needs no quotes in a
     shell. Otherwise each is a name of its own.
     """
-    names = Record(Suite.find()).names
+    record = Record(Suite.find())
+    names = record.names
     described = [describe(names, answer) for answer in ask(names, *words)]
-    return of_names(described, keras_by_release(names))
+    details_of = partial(indexed.details, record)
+    changes = changes_of(described, names, indexed.overview(record), details_of)
+    return of_names(described, keras_by_release(names), changes)

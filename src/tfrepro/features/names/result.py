@@ -6,7 +6,28 @@ from operator import and_, or_
 
 from tfrepro.formats import Model
 from tfrepro.record.surveys.api.description import NameDescription, Offer
+from tfrepro.record.surveys.behaviour.outcomes import Kind
 from tfrepro.versions import ReleaseSet
+
+
+class NameChange(Model):
+    """A change of behaviour, described by its plainest case that uses a name."""
+
+    # The name that was asked about, and the change's id.
+    name: str
+    id: str
+    kind: Kind
+    # What the case does, which shown thing changes, and that thing on each side.
+    title: str
+    aspect: str
+    before: str
+    after: str
+    arrives_with: str
+    # Whether the newest surveyed release does as `after`. If not, `ends_with` says from where on,
+    # and `is_taken_back` whether the case then does as `before`.
+    still_holds: bool
+    ends_with: str | None
+    is_taken_back: bool
 
 
 class ApiResult(Model):
@@ -25,9 +46,12 @@ class ApiResult(Model):
     names: tuple[NameDescription, ...]
     # Every surveyed release, oldest first, with the minor version of its Keras.
     surveyed: dict[str, str]
+    behaviour: tuple[NameChange, ...]
 
 
-def of_names(names: Sequence[NameDescription], surveyed: dict[str, str]) -> ApiResult:
+def of_names(
+    names: Sequence[NameDescription], surveyed: dict[str, str], behaviour: Sequence[NameChange]
+) -> ApiResult:
     """Sum up the answers for one or more names."""
     instead: list[str] = []
     replacements: list[Offer] = []
@@ -47,6 +71,7 @@ def of_names(names: Sequence[NameDescription], surveyed: dict[str, str]) -> ApiR
         spellings=tuple(spellings),
         names=tuple(names),
         surveyed=surveyed,
+        behaviour=tuple(behaviour),
     )
 
 
