@@ -6,6 +6,7 @@ from functools import cache
 from tfrepro import versions
 from tfrepro.console import count
 from tfrepro.errors import Exit
+from tfrepro.features.scan.behaviour import describing as behaviour
 from tfrepro.features.scan.findings import Issue, Scan
 from tfrepro.features.scan.legacy_keras import LEGACY_KERAS
 from tfrepro.features.scan.result import ScanFinding, ScanLeftOut, ScanPlace, ScanResult
@@ -18,7 +19,7 @@ from tfrepro.record.surveys.api.names import Names, Releases, union
 _MOST_NAMED = 5
 
 
-def describe(scan: Scan) -> ScanResult:
+def describe(scan: Scan, *, fail_on_behaviour: bool) -> ScanResult:
     """Describe a scan."""
     names = scan.names
 
@@ -46,9 +47,10 @@ def describe(scan: Scan) -> ScanResult:
     ]
 
     failing = union(issue.releases for _, issue in scan.issues if not issue.is_warning)
-    if findings:
+    changes, not_checked = tuple(behaviour.changes(scan)), behaviour.not_checked(scan)
+    if findings or (fail_on_behaviour and changes):
         status = Exit.CHANGED
-    elif scan.skipped:
+    elif scan.skipped or (fail_on_behaviour and not_checked):
         status = Exit.BAD_INPUT
     else:
         status = Exit.OK
@@ -57,6 +59,10 @@ def describe(scan: Scan) -> ScanResult:
         warnings=tuple(warnings),
         places=tuple(places),
         left_out=tuple(left_out),
+        behaviour=changes,
+        behaviour_left_out=tuple(behaviour.left_out(scan)),
+        behaviour_from=scan.behaviour.start,
+        behaviour_not_checked=not_checked,
         clear=decode(0 if scan.skipped else scan.targets & ~failing),
         skipped=tuple(each.message for each in scan.skipped),
         not_measured=tuple(sorted(scan.not_measured)),
@@ -133,11 +139,11 @@ def _notices(scan: Scan) -> Iterator[str]:
         named = ", ".join(sorted(scan.not_measured)[:_MOST_NAMED])
         more = len(scan.not_measured) - _MOST_NAMED
         yield f"Not measured: {named} and {more} more." if more > 0 else f"Not measured: {named}."
+    yield from behaviour.notices(scan)
     newest = versions.minor(scan.names.listed(scan.targets)[-1])
     yield (
-        "Reading cannot see changed behaviour, the values or positions of arguments, names built"
-        f" at run time, or objects that are passed in. `tfrepro test --tf {newest}` runs your"
-        " tests there."
+        "Reading cannot see most values, names built at run time, objects that are passed in, or"
+        f" every change of behaviour. `tfrepro test --tf {newest}` runs your tests there."
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tfrepro.features.scan import checks
+from tfrepro.features.scan.behaviour.observer import Site
 from tfrepro.features.scan.guards import Failure, last_name
 from tfrepro.features.scan.project import Project
 from tfrepro.features.scan.values import (
@@ -19,7 +20,6 @@ from tfrepro.features.scan.values import (
     GuardReason,
     Instance,
     Missing,
-    ProjectClass,
     ProjectFunction,
     ProjectModule,
     Scope,
@@ -44,14 +44,15 @@ class ExpressionReader:
         scope: Scope,
         cell: int | None,
         guards: tuple[Guard, ...] = (),
-        method_of: ProjectClass | None = None,
+        function: ProjectFunction | None = None,
     ) -> None:
         self._project = project
         self._scope = scope
         self._cell = cell
         self._guards = guards
         self._installed = project.installed_for(scope.path)
-        self._method_of = method_of
+        self._function = function
+        self._method_of = function.method_of if function else None
         self._in_branch = False
         # The releases that are sure to take the branch that is being read.
         self._surely_on = EVERYWHERE
@@ -95,6 +96,9 @@ class ExpressionReader:
             if guard.catches is None:
                 runs_on &= ~guard.releases
         return runs_on
+
+    def _site(self) -> Site:
+        return Site(self._scope, self._cell, self._guards, self._method_of or self._function)
 
     def _as_set_here(self, value: Value) -> Value:
         """Narrow a flag to the releases that get as far as this place."""
@@ -263,6 +267,8 @@ class ExpressionReader:
             else:
                 value = self._step(value, Step("dot", name))
         self._note_use(node.end_lineno or node.lineno, value, written, call)
+        if self._project.observer and written and not call:
+            self._project.observer.mention(self._site(), node.end_lineno or node.lineno, value)
         if is_starred:
             value = frozenset(map(_without_star, value))
         value = self._or_version(value)
@@ -302,11 +308,22 @@ class ExpressionReader:
                 if found := self._project.result_of_helper(helper, arguments):
                     return found
         result = self._or_version(joined(*map(self._project.result_of, callee)))
+        if self._project.observer:
+            self._project.observer.call(self._site(), node, callee, self._receiver(node))
         if depends_on_release(result):
             self._project.versions_read += 1
         if result and result != UNKNOWN:
             return result
         return self._result_of_other(node, arguments)
+
+    def _receiver(self, node: ast.Call) -> Value:
+        """Give the value of `model` in `model.fit()`, without reading anything again."""
+        match node.func:
+            case ast.Attribute(ast.Name(name)):
+                return self._scope.get(name)
+            case ast.Attribute(ast.Attribute(ast.Name(owner), name)):
+                return self._step(self._scope.get(owner), Step("dot", name))
+        return UNKNOWN
 
     def _result_of_other(self, node: ast.Call, arguments: list[Value]) -> Value:
         """Find what a call gives, when the function is not TensorFlow's and was not followed."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tfrepro import versions
 from tfrepro.errors import InputError
+from tfrepro.features.scan.behaviour.checking import BehaviourCheck
 from tfrepro.features.scan.installed import Installed
 from tfrepro.features.scan.judging import Judge
 from tfrepro.features.scan.project import Project
@@ -53,6 +54,7 @@ class Scan:
     on_keras_2: set[Path]
     # Each release that was asked for and not surveyed, with the one that stands for it.
     stand_ins: dict[str, str]
+    behaviour: BehaviourCheck
     uses: int = 0
     issues: list[tuple[_Place, Issue]] = field(default_factory=list)
     # Each guard has only the releases on which the place would otherwise be a finding.
@@ -62,12 +64,17 @@ class Scan:
 
 def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Scan:
     """Find what some releases lack. With a `start`, find only what that release has."""
-    names = Record(suite).names
+    record = Record(suite)
+    names = record.names
     asked = expand(suite.matrix, tf)
     before = [only_one(suite.matrix, start)] if start else []
     surveyed = {release: _surveyed(names, release) for release in (*asked, *before)}
     files = find_sources(paths)
-    project, on_keras_2 = _read(files, names, {surveyed[release]: release for release in asked})
+    targets = names.bits(surveyed[release] for release in asked)
+    starting = names.bits(surveyed[release] for release in before)
+    behaviour = BehaviourCheck(record, starting, targets)
+    standing_for = {surveyed[release]: release for release in asked}
+    project, on_keras_2 = _read(files, names, standing_for, behaviour)
 
     skipped = [each for path in files for each in project.skipped.get(path, ())]
     if skipped and not project.files_read:
@@ -79,25 +86,31 @@ def scan(suite: Suite, paths: Sequence[Path], tf: str, start: str | None) -> Sca
         skipped.append(Skipped(f"{place}: nested too deeply to follow"))
     found = Scan(
         names,
-        targets=names.bits(surveyed[release] for release in asked),
-        start=names.bits(surveyed[release] for release in before),
+        targets=targets,
+        start=starting,
         files=project.files_read,
         skipped=skipped,
         on_keras_2=on_keras_2,
         stand_ins={release: other for release, other in surveyed.items() if release != other},
+        behaviour=behaviour,
     )
+    behaviour.match(project, files, on_keras_2)
     checker = _Checker(found, project)
     for path in files:
         checker.check_file(path)
     return found
 
 
-def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[Project, set[Path]]:
+def _read(
+    files: Sequence[Path], names: Names, asked: dict[str, str], behaviour: BehaviourCheck
+) -> tuple[Project, set[Path]]:
     """Read the files. Also give those that run with TF_USE_LEGACY_KERAS set."""
     usual = Installed(names, asked, on_keras_2=False)
     legacy = Installed(names, asked, on_keras_2=True)
     is_set = versions.asks_for_tf_keras(os.environ)
-    project = Project(files, lambda _: legacy if is_set else usual, read_statements)
+    project = Project(
+        files, lambda _: legacy if is_set else usual, read_statements, behaviour.new_observer()
+    )
     on_keras_2 = project.timelines.on_keras_2(files, is_set_outside=is_set)
     if on_keras_2 != (set(files) if is_set else set()):
         # Some checks of tf.keras were worked out for the wrong Keras, so all is read again.
@@ -105,7 +118,10 @@ def _read(files: Sequence[Path], names: Names, asked: dict[str, str]) -> tuple[P
         del project
         gc.collect()
         project = Project(
-            files, lambda path: legacy if path in on_keras_2 else usual, read_statements
+            files,
+            lambda path: legacy if path in on_keras_2 else usual,
+            read_statements,
+            behaviour.new_observer(),
         )
     return project, on_keras_2
 

@@ -18,11 +18,19 @@ def scan(
     *paths: Annotated[AnyPath, Positional("Python files, notebooks and folders.", "PATH")],
     tf: Annotated[str, Flag("The releases, such as 2.19 or 2.12-2.19.", metavar="SPEC")],
     from_tf: Annotated[
-        str | None, Flag("Report only what this release has.", names=("--from",), metavar="TF")
+        str | None, Flag("The release that the code runs on now.", names=("--from",), metavar="TF")
     ] = None,
+    fail_on_behaviour: Annotated[
+        bool, Flag("Exit 1 for a change of behaviour too, and 2 if that could not be checked.")
+    ] = False,
 ) -> ScanResult:
-    """Read code without running it, and report the names and arguments that a release lacks."""
+    """Read code without running it, and report what a release lacks or silently changes."""
     if not paths:
         raise InputError("no path is named", "name a file or a folder, such as `.`")
     named = [Path(path) for path in paths]
-    return within_memory(lambda: describe(findings.scan(Suite.find(), named, tf, from_tf)))
+
+    def work() -> ScanResult:
+        found = findings.scan(Suite.find(), named, tf, from_tf)
+        return describe(found, fail_on_behaviour=fail_on_behaviour)
+
+    return within_memory(work)

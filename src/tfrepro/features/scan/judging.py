@@ -52,6 +52,11 @@ class Judge:
                     availability = _refused_on(availability, availability.needs_ending)
                 yield lines_below, availability
 
+    def name_at(self, route: Route) -> str:
+        """Give the full name that a route leads to, or an empty text if it leads to none."""
+        reached = self._follow(route)
+        return "" if reached.goes_on else reached.dotted
+
     def failure_of(self, use: Use, availability: Availability) -> Failure:
         """Say how a use goes wrong on the releases that lack it."""
         if availability.keyword:

@@ -63,6 +63,13 @@ class Timelines:
         if event not in self._events[path]:
             self._events[path].append(event)
 
+    def imports(self) -> Iterator[tuple[Path, Path]]:
+        """Yield each file with each of the project's files that it imports."""
+        for path, events in self._events.items():
+            for event in events:
+                if isinstance(event, _Import):
+                    yield path, event.path
+
     def on_keras_2(self, paths: Sequence[Path], *, is_set_outside: bool) -> set[Path]:
         """Find the files that get Keras 2 in every program that they are a part of."""
         if not self._is_changed:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from tfrepro.features.scan.behaviour.observer import Observer
 from tfrepro.features.scan.installed import Installed
 from tfrepro.features.scan.legacy_keras import Timelines
 from tfrepro.features.scan.sources import Skipped, read_source
@@ -42,8 +43,14 @@ class Project:
     """
 
     def __init__(
-        self, paths: Sequence[Path], installed_for: Callable[[Path], Installed], reader: _Reader
+        self,
+        paths: Sequence[Path],
+        installed_for: Callable[[Path], Installed],
+        reader: _Reader,
+        observer: Observer | None = None,
     ) -> None:
+        # None when no change of behaviour is looked for.
+        self.observer = observer
         self._reader = reader
         self.installed_for = installed_for
         self.uses: dict[Path, UseLog] = defaultdict(UseLog)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tfrepro.errors import Exit
 from tfrepro.features.scan.values import GuardReason
 from tfrepro.formats import Model
+from tfrepro.record.surveys.behaviour.outcomes import Kind
 from tfrepro.versions import ReleaseSet
 
 
@@ -50,6 +51,22 @@ class ScanLeftOut(_Place):
     check_line: int
 
 
+@dataclass(frozen=True, slots=True)
+class ScanChange(_Place):
+    """A place that goes on running, and does something else on the releases in `tf`."""
+
+    tf: ReleaseSet
+    message: str
+    # The ids of the change, and of the survey's case that the place resembles.
+    change: str
+    case: str
+    kind: Kind
+    # What that case shows on the starting release, and on those in `tf`.
+    before: str
+    after: str
+    arrives_with: str
+
+
 class ScanResult(Model):
     """The result of `scan`."""
 
@@ -58,6 +75,11 @@ class ScanResult(Model):
     # The same findings and warnings, with one entry for each place.
     places: tuple[ScanPlace, ...]
     left_out: tuple[ScanLeftOut, ...]
+    behaviour: tuple[ScanChange, ...]
+    behaviour_left_out: tuple[ScanLeftOut, ...]
+    # The release that behaviour was compared with, and why some or all of it was not compared.
+    behaviour_from: str | None
+    behaviour_not_checked: str | None
     # The releases asked for on which there is no finding. Empty if anything was skipped.
     clear: ReleaseSet
     skipped: tuple[str, ...]

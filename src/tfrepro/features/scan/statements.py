@@ -42,7 +42,7 @@ def read_statements(
 ) -> Value:
     """Read a module, a notebook's cell, or the body of a `function`. Give what it returns."""
     if function:
-        reader = _StatementReader(project, scope, cell, function.guards, function.method_of)
+        reader = _StatementReader(project, scope, cell, function.guards, function)
     else:
         reader = _StatementReader(project, scope, cell)
     reader.block(statements)
@@ -127,6 +127,8 @@ class _StatementReader(ConditionReader):
     def _on_Assign(self, node: ast.Assign) -> None:
         value = self.value(node.value)
         for target in node.targets:
+            if self._project.observer:
+                self._project.observer.assignment(self._site(), target, node.value)
             match target, node.value:
                 # As in `Model, Layer = None, None`.
                 case ast.Tuple(parts), ast.Tuple(given) if all(map(_is_none, given)):
@@ -140,7 +142,10 @@ class _StatementReader(ConditionReader):
         if self._class or not self._scope.parent:
             self._annotation(node.annotation)
         if node.value:
-            self._assign(node.target, self.value(node.value))
+            value = self.value(node.value)
+            if self._project.observer:
+                self._project.observer.assignment(self._site(), node.target, node.value)
+            self._assign(node.target, value)
 
     def _annotation(self, node: ast.expr | None) -> Value:
         """Read an annotation, and give an instance of the class that it names."""
@@ -358,6 +363,8 @@ class _StatementReader(ConditionReader):
         bases = (self.value(base) for base in node.bases if getattr(base, "id", "") != "object")
         defined, outer = ProjectClass(assignments_in(node), joined(*bases)), self._class
         with self._branch(is_run, node.lineno), self._inner_scope():
+            if self._project.observer:
+                self._project.observer.definition(self._site(), node, defined)
             self._class = defined
             self.block(node.body)
             self._class = outer

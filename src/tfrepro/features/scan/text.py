@@ -1,7 +1,10 @@
 """What `tfrepro scan` prints."""
 
+from collections import defaultdict
+
+from tfrepro import versions
 from tfrepro.console import Terminal, count
-from tfrepro.features.scan.result import ScanLeftOut, ScanPlace, ScanResult
+from tfrepro.features.scan.result import ScanChange, ScanLeftOut, ScanPlace, ScanResult
 from tfrepro.record.surveys.api.words import span_of
 
 _REASONS = {
@@ -24,23 +27,55 @@ def show(out: Terminal, result: ScanResult) -> None:
         out.say((heading, "bold"))
     for place in warnings:
         out.say(f"{_location(place)}: {place.message}")
+    if result.places and result.behaviour:
+        out.say()
+    if result.behaviour:
+        _show_behaviour(out, result)
 
     surveyed = list(result.surveyed)
     for each in result.left_out:
         reason = _REASONS[each.reason].format(line=each.check_line)
         problem = f"`{each.name}` would fail on {span_of(each.tf, surveyed)}"
         out.say(("left out ", "dim"), f"{_location(each)}: {problem}, but {reason}")
+    for each in result.behaviour_left_out:
+        reason = f"the check on line {each.check_line} keeps it from running on both releases"
+        problem = f"`{each.name}` behaves differently on {span_of(each.tf, surveyed)}"
+        out.say(("left out ", "dim"), f"{_location(each)}: {problem}, but {reason}")
     for problem in result.skipped:
         out.say(("skipped ", "yellow"), problem)
 
-    if result.places or result.left_out or result.skipped:
+    has_behaviour = result.behaviour or result.behaviour_left_out
+    if result.places or result.left_out or result.skipped or has_behaviour:
         out.say()
     out.say((_summary(result, len(findings)), "bold"))
+    if result.behaviour_from:
+        out.say((_summary_of_behaviour(result), "bold"))
     for notice in result.notices:
         out.paragraph(notice, indent="")
 
 
-def _location(place: ScanPlace | ScanLeftOut) -> str:
+def _show_behaviour(out: Terminal, result: ScanResult) -> None:
+    """Print each change once, below all of its places."""
+    start = versions.minor(result.behaviour_from or "")
+    out.say((f"Runs with no error, but may not do what it does on {start}:", "bold"))
+    by_message: dict[str, list[ScanChange]] = defaultdict(list)
+    for change in result.behaviour:
+        by_message[change.message].append(change)
+    for message, places in by_message.items():
+        for place in places:
+            out.say((_location(place), "bold"), f": `{place.name}`")
+        out.paragraph(f"{message} The change came with {places[0].arrives_with}.")
+
+
+def _summary_of_behaviour(result: ScanResult) -> str:
+    if not result.behaviour:
+        return "No use of a known silent change was seen."
+    changes = count(len({each.change for each in result.behaviour}), "silent change")
+    places = count(len({_location(each) for each in result.behaviour}), "place")
+    return f"{changes} of behaviour may affect {places}."
+
+
+def _location(place: ScanPlace | ScanLeftOut | ScanChange) -> str:
     if place.cell:
         return f"{place.file}:cell {place.cell}:{place.line}"
     return f"{place.file}:{place.line}"
