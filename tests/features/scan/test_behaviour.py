@@ -195,6 +195,14 @@ OF_SCENARIOS = {
         base.trainable = False  # changes
         layers.Dense(2, kernel_regularizer="l2", trainable=False)  # changes
     """,
+    "predict: predict_with_dropout_forced_on": """
+        class Always(layers.Layer):
+            def call(self, x):
+                return layers.Dropout(0.5)(x, training=True)
+        y = layers.Dropout(0.5)(x, training=False)
+        y = layers.Dropout(0.5)(y, training=True)  # changes
+        keras.Model(x, y).predict(data)
+    """,
     "export: serving_output_names": """
         net = keras.Sequential()
         tf.saved_model.save(tf.Module(), "a")

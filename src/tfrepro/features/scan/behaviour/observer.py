@@ -15,6 +15,7 @@ from tfrepro.features.scan.behaviour.written import Variables
 from tfrepro.features.scan.guards import last_name
 from tfrepro.features.scan.judging import Judge
 from tfrepro.features.scan.values import (
+    CALL,
     UNKNOWN,
     Guard,
     Instance,
@@ -24,6 +25,7 @@ from tfrepro.features.scan.values import (
     Scope,
     Step,
     Value,
+    routes_of,
 )
 from tfrepro.record.surveys.api.names import Names
 from tfrepro.record.surveys.behaviour.naming import is_same_name
@@ -84,6 +86,8 @@ class Observer:
         """Note a call. If it is of a variable's method, `receiver` is that variable's value."""
         line = node.func.end_lineno or node.lineno
         self._note_parts(site, node, callee)
+        if self._forces_dropout_on(site, node, callee):
+            self._note(Sign.DROPOUT_FORCED_ON, site.at(line))
         names = self._names_of(callee)
         if callee == UNKNOWN and _looks_like_model_method(node):
             names = {f"{MODEL}.{last_name(node.func)}"}
@@ -164,6 +168,16 @@ class Observer:
             self._note_use(_TRAINABLE, Call({}), place)
         if name == _SEQUENTIAL:
             self._note_use(MODEL, Call({}), place)
+
+    def _forces_dropout_on(self, site: Site, node: ast.Call, callee: Value) -> bool:
+        # In a subclass's own code the layer runs at once, and no model replaces the flag.
+        if site.maker in self._subclasses.defined:
+            return False
+        for keyword in node.keywords:
+            if keyword.arg == "training" and getattr(keyword.value, "value", None) is True:
+                made_by = frozenset(route[:-1] for route in routes_of(callee) if route[-1] == CALL)
+                return subclasses.DROPOUT in self._names_of(made_by)
+        return False
 
     def _saves_model_as_it_is(self, site: Site, node: ast.Call, call: Call) -> bool:
         if "signatures" in call.arguments or call.may_pass_more or not node.args:

@@ -25,6 +25,8 @@ class Sign(Enum):
     # `tf.saved_model.save` of a Keras model, with no signatures of the program's own.
     DEFAULT_SIGNATURE = auto()
     FROZEN_PENALTY = auto()
+    # `Dropout(rate)(x, training=True)` in a functional model.
+    DROPOUT_FORCED_ON = auto()
     # At a `call` that has no `training` parameter.
     DROPOUT_WITHOUT_TRAINING = auto()
     NORMALIZATION_WITHOUT_TRAINING = auto()

@@ -44,6 +44,10 @@ SCENARIOS = {
         "Dropout during `fit` inside a custom layer whose `call` has no `training` argument",
         at=Sign.LAYER_HIDES_TRAINING,
     ),
+    "predict: predict_with_dropout_forced_on": Situation(
+        "Monte Carlo dropout: `predict` with a Dropout that was called with `training=True`",
+        at=Sign.DROPOUT_FORCED_ON,
+    ),
     "sequences: repeated_ids_with_adam": Situation(
         "Adam's step for an embedding when an id occurs several times in a batch",
         at=Sign.TRAINED_EMBEDDING,
