@@ -54,7 +54,7 @@ def changes(*cases, shown="0111", kind="values"):
             "as_before": tuple(each.setups[0] for each in history if each.shown == before),
             "as_after": tuple(each.setups[0] for each in history if each.shown == after),
         }
-        changed = tuple(ChangedCase(**case, **sides) for case in cases)
+        changed = tuple(ChangedCase(**({"id": case["title"]} | case), **sides) for case in cases)
         first = changed[0]
         change = Change(
             id=f"{first.title} {number}",

@@ -44,7 +44,7 @@ def changed(cases):
     def changed(*ids):
         made = []
         for each in ids:
-            made += changes(scenario(cases[each].title, *cases[each].uses))
+            made += changes(scenario(cases[each].title, *cases[each].uses) | {"id": each})
         return made
 
     return changed
@@ -60,8 +60,7 @@ def lines(result):
 
 
 def test_the_tables_name_real_cases(cases):
-    for case_id, situation in SCENARIOS.items():
-        assert [each.id for each in cases.values() if each.title == situation.title] == [case_id]
+    assert SCENARIOS.keys() <= cases.keys()
     assert CALLS.keys() <= cases.keys()
     assert SIGNS_OF_INPUTS.keys() <= {each.input for each in cases.values()}
 

@@ -50,9 +50,25 @@ def test_no_minor_of_keras_3_is_left_out(overview):
     assert len(minors) >= 17
 
 
-@pytest.mark.parametrize(("old", "new", "case"), [])
+@pytest.mark.parametrize(
+    ("old", "new", "case"),
+    [
+        ("2.15", "2.19", "subclassing: dropout_without_training_argument"),
+        ("2.15", "2.19", "subclassing: normalization_without_training_argument"),
+        ("2.15", "2.16", "sequences: repeated_ids_with_adam"),
+        ("2.15", "2.16", "several_inputs: order_of_results_for_two_outputs"),
+        ("2.15", "2.16", "several_inputs: dict_for_list_of_inputs"),
+        ("2.19", "2.22", "sequences: pooling_after_bidirectional"),
+        ("2.15", "2.16", "weighting: class_weight_from_json"),
+        ("2.19", "2.22", "weighting: class_weight_from_json"),
+        ("2.15", "2.19", "evaluate: penalty_of_frozen_layer"),
+        ("2.15", "2.19", "export: serving_output_names"),
+    ],
+)
 def test_changes_that_were_first_found_by_other_means_are_found(overview, old, new, case):
     old, new = (next(tf for tf in SUITE.matrix.columns if tf.startswith(m)) for m in (old, new))
-    cases = {change.id: change.case for change in overview.changes}
-    silent = [each for each in upgrades.between(overview, old, new) if each.kind != "error"]
-    assert case in [cases[each.id] for each in silent]
+    record, found = Record(SUITE), []
+    for change in upgrades.between(overview, old, new):
+        if change.kind != "error":
+            found += [each.id for each in indexed.details(record, change.id).cases]
+    assert case in found

@@ -18,7 +18,6 @@ from tfrepro.features.scan.behaviour.situations import (
 from tfrepro.record.surveys.behaviour.naming import split_use
 
 _DEFAULT_OF = "default of "
-_IDS_BY_TITLE = {situation.title: case_id for case_id, situation in SCENARIOS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +46,8 @@ def triggers_of(differences: Sequence[CaseDifference]) -> list[Trigger]:
 
 
 def _of_scenario(difference: CaseDifference) -> Trigger | None:
-    case_id = _IDS_BY_TITLE.get(difference.case.title)
-    if case_id is None:
+    case_id = difference.case.id
+    if case_id not in SCENARIOS:
         return None
     situation = SCENARIOS[case_id]
     facts: list[Fact] = [situation.at] if situation.at else []

@@ -62,6 +62,7 @@ class Change(Model):
 class ChangedCase(Model):
     """One of the cases of a change."""
 
+    id: str
     title: str
     # What a program must use to be in the same situation, such as `keras.Model.fit(class_weight)`.
     uses: tuple[str, ...]
@@ -78,8 +79,6 @@ class ChangedCase(Model):
     as_after: tuple[str, ...]
     # Its errors after the change, without those that anything else in the survey gives too.
     own_errors: tuple[str, ...] = ()
-    # The case's id, by which a repro says that it was found with this case.
-    id: str = ""
 
 
 class ChangeDetails(Model):
