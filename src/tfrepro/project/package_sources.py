@@ -61,6 +61,10 @@ class Direct:
         """Whether it can be installed without running any of its code."""
         return self.kind != "git" and urlsplit(self.location).path.endswith(".whl")
 
+    def is_at(self, folder: Path) -> bool:
+        """Say whether this is the package in that folder."""
+        return self.kind == "path" and Path(self.location, self.subdirectory) == folder.resolve()
+
 
 @dataclass(frozen=True)
 class LockedFiles:
@@ -83,6 +87,9 @@ class PackageSources:
     by_name: tuple[FromIndex | Direct, ...] = ()
     # Requirements whose names are known only once they are built.
     unnamed: tuple[Direct, ...] = ()
+    # Places that are named where the tests do not install from, such as in a group for linting.
+    # Whatever package each holds comes from there, but only if something needs it.
+    unnamed_if_needed: tuple[Direct, ...] = ()
     locked_files: tuple[LockedFiles, ...] = ()
     trusted_hosts: tuple[str, ...] = ()
     # The packages that the user's files ask for. `indexes` apply to these even if TensorFlow needs
@@ -93,7 +100,7 @@ class PackageSources:
 
     def __bool__(self) -> bool:
         named = self.indexes or self.by_name or self.unnamed or self.locked_files
-        return bool(named) or self.replaces_usual_index
+        return bool(named or self.unnamed_if_needed) or self.replaces_usual_index
 
     def __add__(self, other: "PackageSources") -> "PackageSources":
         """Join two sets of sources. Those on the left take precedence."""
@@ -102,6 +109,9 @@ class PackageSources:
             replaces_usual_index=self.replaces_usual_index or other.replaces_usual_index,
             by_name=tuple(dict.fromkeys(self.by_name + other.by_name)),
             unnamed=tuple(dict.fromkeys(self.unnamed + other.unnamed)),
+            unnamed_if_needed=tuple(
+                dict.fromkeys(self.unnamed_if_needed + other.unnamed_if_needed)
+            ),
             locked_files=self.locked_files + other.locked_files,
             trusted_hosts=tuple(sorted({*self.trusted_hosts, *other.trusted_hosts})),
             declared=tuple(sorted({*self.declared, *other.declared})),

@@ -37,6 +37,10 @@ _IGNORED_WITH_A_VALUE = """
     --report --index-strategy --keyring-provider --all-releases --only-final --uploaded-prior-to
 """
 _LOOKS_LIKE_A_PLACE = re.compile(r"^[.~]|^file:|[/\\]|\.(whl|zip|tar\.gz|tgz|tar\.bz2)(\[.*\])?$")
+_GIVES_A_PLACE = re.compile(
+    r"-e|--editable|[.~]|file:|[^\s;-][^\s;]*(/|\.(whl|zip|tgz|tar\.\w+)\b)|[\w.-]+ *(\[.*\])? *@"
+)
+_INCLUDES_A_FILE = re.compile(r"(?:-[rc]|--requirement|--constraint)[ =]*(.+)")
 
 
 @dataclass
@@ -206,6 +210,24 @@ class Wanted:
             source = beside_the_file
         all_extras = (*source.extras, *re.findall(r"[\w.-]+", extras))
         self.add_direct(replace(source, extras=all_extras, marker=marker.strip()))
+
+
+class Places(Wanted):
+    """Only the paths and addresses in a list that is not installed, such as that for the docs.
+
+    Nothing else in such a list matters, so a fault on another line does not stop the tests.
+    """
+
+    def add_line(self, line: str, folder: Path) -> None:
+        """Add a line if it gives a place, or includes a file. Raises `ValueError`."""
+        # A variable that is not set matters only once its package is fetched.
+        line = re.sub(r"\$\{(\w+)\}", lambda found: os.getenv(found[1], f"${found[1]}"), line)
+        if included := _INCLUDES_A_FILE.match(line.strip()):
+            path = folder / included[1].strip("'\"")
+            if os.path.isfile(path) and path.resolve() not in self._reading:
+                self.add_file(path)
+        elif _GIVES_A_PLACE.match(line.strip()):
+            super().add_line(line, folder)
 
 
 def with_marker(requirement: str, marker: str) -> str:

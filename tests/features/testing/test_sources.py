@@ -107,6 +107,43 @@ def test_a_private_index_is_used(project, index_with_pytest, private, files):
     assert (result.status, result.verdicts) == (0, ["pass"]), result.stdout
 
 
+LISTED = {"requirements.txt": "latecomer", "requirements-test.txt": ""}
+IN_A_LIST_THAT_IS_NOT_INSTALLED = {
+    "conda": LISTED | {"environment.yml": "dependencies: [{pip: [-e ./lib, -r requirements.txt]}]"},
+    "development": LISTED | {"requirements-dev.txt": "-e ./lib\nnot-on-any-index"},
+    "only a build tells the name": LISTED | {"requirements-lint.txt": "./old\nnot a requirement"},
+    "pdm": {
+        "pyproject.toml": f"{PROJECT}[tool.pdm]\ndistribution = false\n"
+        "dev-dependencies.test = ['pytest']\n"
+        "dev-dependencies.dev = ['-e latecomer @ file:///${PROJECT_ROOT}/lib']"
+    },
+}
+
+
+@pytest.mark.parametrize(
+    "files", IN_A_LIST_THAT_IS_NOT_INSTALLED.values(), ids=IN_A_LIST_THAT_IS_NOT_INSTALLED
+)
+def test_a_path_holds_wherever_it_is_declared(project, index_with_pytest, files):
+    write_package(project, "lib")
+    project.write("old/setup.py", "import setuptools\nsetuptools.setup(name='latecomer')")
+    project.write("old/latecomer.py", MINE)
+    for name, text in files.items():
+        project.write(name, text)
+    project.write("test_it.py", CHECK)
+    result = run_tests(project, index_with_pytest)
+    assert (result.status, result.verdicts) == (0, ["pass"]), result.stdout
+
+
+def test_a_place_that_may_hold_any_package_is_refused(project, index_with_pytest):
+    for name, text in (LISTED | {"requirements-dev.txt": "-e ../missing"}).items():
+        project.write(name, text)
+    project.write("test_it.py", "def test_it(): pass")
+    result = run_tests(project, index_with_pytest)
+    assert result.status == 3
+    assert "not known which package" in result.json["releases"][0]["problem"]
+    assert project("test", "--tf", "2.8", "-r", "requirements-test.txt").status == 0
+
+
 def test_this_machine_s_extra_index_is_asked_first_even_after_a_run_without_it(
     project, index_with_pytest, private
 ):

@@ -26,7 +26,7 @@ from tfrepro.environments.request import ResolveRequest
 from tfrepro.environments.sources import fetching, indexes, wheelhouse
 from tfrepro.environments.sources.compiling import Compiler, file_of
 from tfrepro.environments.sources.wheelhouse import Fetched
-from tfrepro.errors import HarnessError
+from tfrepro.errors import HarnessError, InputError, explain
 from tfrepro.formats import package_name
 from tfrepro.hashing import digest
 from tfrepro.project.package_sources import Direct, FromIndex, PackageSources
@@ -62,6 +62,9 @@ class SourceResolver:
         for source in self._sources.unnamed:
             if self._applies(source.marker):
                 self._require(source)
+        for source in self._sources.unnamed_if_needed:
+            if self._applies(source.marker) and source not in self._sources.unnamed:
+                self._reserve_name(source)
         while True:
             self._fetch_what_is_needed()
             lock = self._cached_step()
@@ -89,6 +92,18 @@ class SourceResolver:
             self._sources = PackageSources(by_name=(replace(source, name=name),)) + self._sources
             self._requirements.append(f"{name}[{','.join(source.extras)}]")
             self._needed.add(name)
+
+    def _reserve_name(self, source: Direct) -> None:
+        """Learn which package a place holds, so that no index supplies one of that name."""
+        try:
+            name = self._fetch(source).pin.name
+        except (HarnessError, InputError) as error:
+            raise HarnessError(
+                f"it is not known which package {source} holds, so the index's package of that name"
+                f" might be installed in its place: {explain(error)}. Write it as 'name @ address',"
+                " or name the tests' requirements file with -r"
+            ) from None
+        self._sources += PackageSources(by_name=(replace(source, name=name),))
 
     def _fetch(self, source: Direct) -> Fetched:
         key = (replace(source, name="", extras=(), marker=""), self._request.python)

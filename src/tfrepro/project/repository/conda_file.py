@@ -29,8 +29,8 @@ class CondaFile:
     from_pip: Wanted
 
 
-def read_conda_file(path: Path) -> CondaFile:
-    """Read an `environment.yml`. Raises `InputError`."""
+def read_conda_file(path: Path, reader: type[Wanted] = Wanted) -> CondaFile:
+    """Read an `environment.yml`, with `reader` for its `pip:` list. Raises `InputError`."""
     try:
         content = YAML(typ="safe").load(files.read_text(path).replace("\xa0", " "))
     except YAMLError as error:
@@ -38,7 +38,7 @@ def read_conda_file(path: Path) -> CondaFile:
         place = f"{path}:{mark.line + 1}" if mark else str(path)
         raise InputError(f"{place}: not YAML", "mend that line") from None
     data = formats.validate(_File, content or {}, lambda _: str(path))
-    specs, from_pip = [], Wanted(path.parent)
+    specs, from_pip = [], reader(path.parent)
     for entry in data.dependencies or ():
         if isinstance(entry, str):
             specs.append(entry)

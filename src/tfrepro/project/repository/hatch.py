@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tfrepro.project.repository.groups import for_tests
 from tfrepro.project.repository.pdm import with_project_root
-from tfrepro.project.requirements import Wanted
+from tfrepro.project.requirements import Places, Wanted
 from tfrepro.project.toml_files import Table
 
 # Hatch passes an environment's variables to its installer.
@@ -66,6 +67,17 @@ def dependencies_of(environment: Environment, folder: Path) -> Wanted:
         for place in _filled_in(environment.env_vars.get(variable, ""), folder).split():
             wanted.add_arguments([option, place], folder)
     return wanted
+
+
+def places_of(environment: Environment, folder: Path) -> Places:
+    """Read the paths and addresses of an environment's packages. Raises `ValueError`."""
+    places = Places(folder)
+    for text in (*environment.dependencies, *environment.extra_dependencies):
+        # A variable that is not set matters only once its package is fetched.
+        with suppress(ValueError):
+            text = _filled_in(text, folder)
+        places.add_line(text, folder)
+    return places
 
 
 def _filled_in(text: str, folder: Path) -> str:

@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 
 from tfrepro.errors import InputError
 from tfrepro.formats import package_name
-from tfrepro.project.package_sources import Direct, PackageSources
+from tfrepro.project.package_sources import PackageSources
 from tfrepro.project.repository.groups import for_tests
 from tfrepro.project.repository.pyproject import Metadata
 from tfrepro.project.requirements import Wanted
@@ -52,8 +52,17 @@ class Needs:
         return _applying(self.limits, {""}, markers)
 
 
-def gather(root: Path, metadata: Metadata, listed: Wanted, extras: Iterable[str] = ()) -> Needs:
-    """Join a project's own requirements with all that its files list. Raises `InputError`."""
+def gather(
+    root: Path,
+    metadata: Metadata,
+    listed: Wanted,
+    extras: Iterable[str] = (),
+    elsewhere: PackageSources | None = None,
+) -> Needs:
+    """Join a project's own requirements with all that its files list. Raises `InputError`.
+
+    The sources from `elsewhere` hold for the packages to which these lists give none.
+    """
     wanted = Wanted(root)
     for text in metadata.requires:
         try:
@@ -62,10 +71,12 @@ def gather(root: Path, metadata: Metadata, listed: Wanted, extras: Iterable[str]
             raise InputError(f"{root}: {error}") from None
     # The files come first, since a wheel does not know what a lock or a tool's settings say.
     sources = listed.sources + wanted.sources
+    if elsewhere:
+        sources += elsewhere
     wanted.add(listed)
 
     # `-e .[gpu]` names the project itself, which is imported from its copy.
-    itself = [source for source in sources.direct() if _is_at(source, root)]
+    itself = [source for source in sources.direct() if source.is_at(root)]
     own_names = {canonicalize_name(metadata.name), *(source.name for source in itself)} - {""}
     chosen = {*for_tests(metadata.extras), *extras}
     chosen.update(extra for source in itself for extra in source.extras)
@@ -85,10 +96,6 @@ def gather(root: Path, metadata: Metadata, listed: Wanted, extras: Iterable[str]
         tuple(wanted.constraints),
         _with_plain_markers(sources),
     )
-
-
-def _is_at(source: Direct, root: Path) -> bool:
-    return source.kind == "path" and Path(source.location, source.subdirectory) == root.resolve()
 
 
 def _with_plain_markers(sources: PackageSources) -> PackageSources:

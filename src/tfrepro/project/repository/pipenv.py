@@ -23,6 +23,7 @@ from tfrepro.project.requirements import Wanted, with_marker
 from tfrepro.project.toml_files import SIZE_LIMIT, Table, read_toml
 
 _Packages = dict[str, str | dict[str, Any]]
+_SETTINGS = ("requires", "scripts", "pipenv")
 
 
 class _Source(Table):
@@ -31,6 +32,9 @@ class _Source(Table):
 
 
 class _Pipfile(Table):
+    # Any other table is a category of packages, unless it is one of `_SETTINGS`.
+    model_config = {"extra": "allow"}
+
     source: list[_Source] = []
     packages: _Packages = {}
     dev_packages: _Packages = {}
@@ -53,6 +57,19 @@ def read_pipfile(path: Path) -> Wanted:
     data = read_toml(path, _Pipfile)
     for_tests = data.test or data.tests or data.dev_packages
     return _read([data.packages, for_tests], data.source, path)
+
+
+def read_places(path: Path) -> Wanted:
+    """Read the packages of every category that name their own source. Raises `InputError`."""
+    data = read_toml(path, _Pipfile)
+    categories = [data.packages, data.test, data.tests, data.dev_packages]
+    for name, table in (data.model_extra or {}).items():
+        if name not in _SETTINGS and isinstance(table, dict):
+            categories.append(table)
+    sections: list[_Packages] = []
+    for category in categories:
+        sections.append({name: each for name, each in category.items() if isinstance(each, dict)})
+    return _read(sections, data.source, path)
 
 
 def read_lock(path: Path) -> Wanted:

@@ -15,7 +15,7 @@ from tfrepro.project import uv_tables
 from tfrepro.project.package_sources import PackageSources
 from tfrepro.project.repository import hatch, pdm, poetry
 from tfrepro.project.repository.groups import for_tests
-from tfrepro.project.requirements import Wanted, with_marker
+from tfrepro.project.requirements import Places, Wanted, with_marker
 from tfrepro.project.toml_files import Table, read_toml
 
 
@@ -69,9 +69,7 @@ def read_pyproject(folder: Path) -> Pyproject:
     """Read a project's `pyproject.toml`, if it has one. Raises `InputError` if it is broken."""
     path = folder / "pyproject.toml"
     data = read_toml(path, _File)
-    environments = (
-        data.tool.hatch_table.envs | read_toml(folder / "hatch.toml", hatch.HatchTable).envs
-    )
+    environments = _hatch_environments(data, folder)
     environment = hatch.environment_for_tests(environments) or hatch.Environment()
     with _blaming(path):
         metadata, sources = _read_package(data, folder)
@@ -98,6 +96,37 @@ def read_pyproject(folder: Path) -> Pyproject:
     )
 
 
+def sources_in_all_groups(folder: Path) -> PackageSources:
+    """Read the sources that any group or environment names, for tests or not."""
+    path = folder / "pyproject.toml"
+    data = read_toml(path, _File)
+    lists: list[Iterable[object]] = [
+        *data.dependency_groups.values(),
+        *data.tool.pdm_table.dev_dependencies.values(),
+        data.tool.uv.dev_dependencies,
+    ]
+    places = Places(folder)
+    with _blaming(path):
+        for entries in lists:
+            for entry in entries:
+                if isinstance(entry, str):
+                    places.add_line(pdm.with_project_root(entry, folder), folder)
+        if table := data.tool.poetry_table:
+            for group in poetry.groups_of(table, folder).values():
+                places.add(group)
+        for environment in _hatch_environments(data, folder).values():
+            places.add(hatch.places_of(environment, folder))
+    return places.sources
+
+
+def declared_name(folder: Path) -> str:
+    """Read a package's name from its `pyproject.toml`. It is empty if only a build can tell."""
+    data = read_toml(folder / "pyproject.toml", _File)
+    if data.project and data.project.name:
+        return data.project.name
+    return data.tool.poetry_table.name if data.tool.poetry_table else ""
+
+
 def sources_of_dependency(folder: Path) -> PackageSources:
     """Read where a project that another depends on takes its own dependencies from."""
     path = folder / "pyproject.toml"
@@ -114,6 +143,10 @@ def _blaming(path: Path) -> Iterator[None]:
         yield
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _hatch_environments(data: _File, folder: Path) -> dict[str, hatch.Environment]:
+    return data.tool.hatch_table.envs | read_toml(folder / "hatch.toml", hatch.HatchTable).envs
 
 
 def _read_package(data: _File, folder: Path) -> tuple[Metadata, PackageSources]:

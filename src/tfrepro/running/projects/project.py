@@ -12,7 +12,7 @@ from tfrepro.planning.needs import python_for
 from tfrepro.planning.options import Options
 from tfrepro.project.catalogue import helpers
 from tfrepro.project.matrix.model import Matrix, Release
-from tfrepro.project.repository import listings, needs, pyproject, tree
+from tfrepro.project.repository import listings, needs, places, pyproject, tree
 from tfrepro.project.requirements import Wanted
 from tfrepro.running import keras_used
 from tfrepro.running.projects import conda
@@ -69,8 +69,10 @@ class Project:
             # The lock is all that says what the project needs.
             listed.named += found.locked.named
         has_toml_settings = any((self.root / n).is_file() for n in ("pytest.toml", ".pytest.toml"))
+        # `-r` is the way past a place that cannot be fetched, and that the tests do not need.
+        elsewhere = places.declared_anywhere(self.root, with_unnamed=not options.requirements_files)
         self.needs = replace(
-            needs.gather(self.root, metadata, listed, settings.extras),
+            needs.gather(self.root, metadata, listed, settings.extras, elsewhere),
             needs_pytest_9=settings.needs_pytest_9 or has_toml_settings,
         )
         self.needs.sources.refuse_to_replace(options.forced)
