@@ -56,22 +56,34 @@ _LOGIN_WITHOUT_A_SCHEME = re.compile(
     r"""(?P<password>[^\s'",\[\]]{1,128})@(?!sha256:)\w[\w.-]{0,200}(?P<port>:\d)?"""
 )
 _COMPLETE_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?|[\w-]+:\d{2,5}")
+# How pytest and unittest mark what they have cut out of a value.
+_ELLIPSIS = re.compile(r"\.{3,}|\[\d{1,9} chars\]")
+# pytest leaves out, with no mark, what two strings have in common at either end.
+_LINE_OF_A_DIFFERENCE = re.compile(r"^E? {1,40}[-+] (.+)", re.MULTILINE)
+_SHORTEST_IN_A_DIFFERENCE = 8
 
 
 def mask_log(text: str, secrets: Iterable[str] = ()) -> str:
     """Replace the given secrets, and any others that their form or their name gives away."""
-    text = masking.mask_known(text, secrets)
-    return mask_part(text, 0, len(text))
+    return mask_part(text, 0, len(text), secrets)
 
 
-def mask_part(text: str, start: int, end: int) -> str:
+def secrets_in(text: str) -> set[str]:
+    """Find the secrets that their form or their name gives away."""
+    found = masking.secrets_in_addresses(text)
+    for start, end in _recognised_secrets(text):
+        found.add(text[start:end])
+    return found
+
+
+def mask_part(text: str, start: int, end: int, secrets: Iterable[str] = ()) -> str:
     """Give `text[start:end]`, masked. A secret is recognised even if the part cuts it in two."""
     pieces: list[str] = []
     done = start
-    for first, last in sorted(_secrets_in(text)):
+    for first, last in sorted([*_known_secrets(text, secrets), *_recognised_secrets(text)]):
         if last <= done or first >= end:
             continue
-        if first >= done or not pieces:
+        if first > done or not pieces:
             pieces += [text[done:first], MASK]
         # Line breaks stay, so that the lines keep their numbers.
         pieces += re.findall(r"[\r\n]", text[max(first, done) : min(last, end)])
@@ -80,7 +92,37 @@ def mask_part(text: str, start: int, end: int) -> str:
     return "".join(pieces)
 
 
-def _secrets_in(text: str) -> Iterator[Span]:
+def _known_secrets(text: str, secrets: Iterable[str]) -> Iterator[Span]:
+    """Find the given secrets, and what is left of them where a value has been shortened."""
+    spellings = {each for secret in secrets if secret for each in masking.spellings_of(secret)}
+    if not spellings:
+        return
+    for spelling in spellings:
+        for found in re.finditer(re.escape(spelling), text):
+            yield found.span()
+    joined = "\0".join(spellings)
+    for cut in _ELLIPSIS.finditer(text):
+        yield from _pieces_beside(text, cut.start(), cut.end(), joined, masking.SHORTEST_SECRET)
+    for line in _LINE_OF_A_DIFFERENCE.finditer(text):
+        yield from _pieces_beside(
+            text, line.end(1), line.start(1), joined, _SHORTEST_IN_A_DIFFERENCE
+        )
+
+
+def _pieces_beside(text: str, end: int, start: int, secrets: str, shortest: int) -> Iterator[Span]:
+    """Find the longest piece of `secrets` that ends at `end`, and that which starts at `start`."""
+    first, last = end, start
+    while first > 0 and text[first - 1 : end] in secrets:
+        first -= 1
+    while last < len(text) and text[start : last + 1] in secrets:
+        last += 1
+    if end - first >= shortest:
+        yield first, end
+    if last - start >= shortest:
+        yield start, last
+
+
+def _recognised_secrets(text: str) -> Iterator[Span]:
     yield from masking.find_logins(text)
     yield from _logins_without_a_scheme(text)
     yield from _wrapped_secrets(text)

@@ -17,7 +17,7 @@ Span = tuple[int, int]
 # A shorter value occurs in ordinary text, so masking it would garble the text and point it out.
 SHORTEST_SECRET = 4
 # Settings files hold many harmless words, so a value must be longer to count there.
-_SHORTEST_SECRET_IN_A_FILE = 6
+SHORTEST_SECRET_IN_A_FILE = 6
 _LARGEST_SETTINGS_FILE = 64 * 1024
 
 _SECRET_WORDS = re.compile(r".*secrets?|.*passw(or)?d|passphrase|credentials?")
@@ -75,9 +75,14 @@ def mask_known(text: str, secrets: Iterable[str]) -> str:
     """Replace only the given secrets."""
     # The longest first, since one secret may hold another.
     for secret in sorted(secrets, key=len, reverse=True):
-        for spelling in (secret, quote(secret, safe=""), repr(secret)[1:-1]):
+        for spelling in spellings_of(secret):
             text = text.replace(spelling, MASK)
     return text
+
+
+def spellings_of(secret: str) -> tuple[str, ...]:
+    """Give a secret as it is, as an address writes it, and as Python quotes it."""
+    return secret, quote(secret, safe=""), repr(secret)[1:-1]
 
 
 def find_logins(text: str) -> list[Span]:
@@ -175,7 +180,7 @@ def _is_a_written_secret(name: str, value: str) -> bool:
     """Judge a setting in a file, where most names that end in `key` are a dictionary's keys."""
     if name.lower().endswith("key") and not _KEYS_THAT_OPEN_SOMETHING.search(name):
         return False
-    return is_secret_name(name) and _could_be_secret(value, _SHORTEST_SECRET_IN_A_FILE)
+    return is_secret_name(name) and _could_be_secret(value, SHORTEST_SECRET_IN_A_FILE)
 
 
 def _could_be_secret(value: str, shortest: int) -> bool:

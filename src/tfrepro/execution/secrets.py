@@ -1,6 +1,7 @@
 """Masking the secrets that a trial was given, wherever they show in what was observed."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +25,7 @@ def secrets_of(trial: Trial) -> set[str]:
 
 def masked(seen: Observation, secrets: set[str]) -> Observation:
     """Mask all of an observation's text but the tests' ids, which pytest must get back whole."""
+    secrets = secrets | _secrets_of_failing_tests(seen)
 
     def text(value: str) -> str:
         return log_masking.mask_log(value, secrets)
@@ -37,7 +39,7 @@ def masked(seen: Observation, secrets: set[str]) -> Observation:
         caught=chain(seen.caught),
         in_threads=chain(seen.in_threads),
         tests=[
-            replace(test, exceptions=chain(test.exceptions), reason=text(test.reason))
+            replace(test, exceptions=chain(test.exceptions), reason=text(test.reason), variables="")
             for test in seen.tests
         ],
         failed_commands=[
@@ -48,6 +50,18 @@ def masked(seen: Observation, secrets: set[str]) -> Observation:
         output=text(seen.output),
         stdout=text(seen.stdout),
     )
+
+
+def _secrets_of_failing_tests(seen: Observation) -> set[str]:
+    """Find the secrets in the tests' variables, which pytest may show cut short or unnamed."""
+    lines = {line for test in seen.tests for line in test.variables.split("\n")}
+    found = set()
+    for line in lines:
+        for written in log_masking.secrets_in(line):
+            if len(written) >= masking.SHORTEST_SECRET_IN_A_FILE:
+                # A difference between two strings shows them without Python's escapes.
+                found |= {written, re.sub(r"\\([\\'])", r"\1", written)}
+    return found
 
 
 def _settings_in_place(trial: Trial) -> dict[str, bytes]:

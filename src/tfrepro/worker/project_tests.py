@@ -11,6 +11,7 @@ from typing import Any, Generator
 from .describing import describe
 from .protocol import Raised, Tested, Tests, is_under
 from .scratch import Scratch
+from .variables import variables_of
 
 MAX_REASON = 10_000
 _TESTS_FAILED, _NO_TESTS_COLLECTED = 1, 5
@@ -108,7 +109,15 @@ class _Plugin:
         if error is not None and type(error).__name__ == "ConftestImportFailure":
             name = os.path.relpath(os.path.dirname(str(vars(error)["path"])), self._root)
         raised = self._describe(error) if error else []
-        self._scratch.note(tests=[Tested(name, _outcome(report), raised, _reason(report), True)])
+        found = Tested(
+            name,
+            _outcome(report),
+            raised,
+            _reason(report),
+            is_group=True,
+            variables=variables_of(error, self._folder),
+        )
+        self._scratch.note(tests=[found])
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
         names = (item.nodeid for item in items if not self._is_in_shard(item.nodeid))
@@ -144,6 +153,7 @@ class _Plugin:
                 _reason(report),
                 seconds=report.duration,
                 subtest=_subtest(report),
+                variables=variables_of(error, self._folder) if report.failed else "",
             )
             self._scratch.note(tests=[found])
 

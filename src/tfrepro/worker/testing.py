@@ -13,6 +13,7 @@ from .describing import describe
 from .programs import is_named_like_tests
 from .protocol import Tested
 from .scratch import Scratch
+from .variables import variables_of
 
 # The exit status of pytest, and of unittest from Python 3.12 on.
 NO_TESTS_COLLECTED = 5
@@ -142,7 +143,8 @@ class _Reports:
         if type(error).__name__ == "CollectError":
             error = error.__cause__ or error
         if report.failed:
-            self._scratch.note(tests=[Tested(_name(report), "fail", describe(error, self._folder))])
+            raised, variables = describe(error, self._folder), variables_of(error, self._folder)
+            self._scratch.note(tests=[Tested(_name(report), "fail", raised, variables=variables)])
 
     def _note(self, report: Any) -> None:
         if report.passed:
@@ -196,7 +198,8 @@ def watch_unittest(scratch: Scratch, folder: str) -> None:
                 raised = describe(last[1], folder) if isinstance(last, tuple) else []
                 reason = last if isinstance(last, str) else ""
                 name = test.id().replace("__main__.", "")
-                scratch.note(tests=[Tested(name, outcome, raised, reason)])
+                variables = variables_of(last[1], folder) if isinstance(last, tuple) else ""
+                scratch.note(tests=[Tested(name, outcome, raised, reason, variables=variables)])
             usual(self, test, *more)
 
         setattr(result, method, watching)
