@@ -28,6 +28,8 @@ class TestResult:
     is_unreached: bool = False
     # Such a test is a `skip`, though it did run.
     is_expected_failure: bool = False
+    # Whether it is a `skip` because a module could not be imported.
+    lacks_module: bool = False
     failed_subtests: frozenset[str] = frozenset()
 
     @property
@@ -75,7 +77,7 @@ def _judge(test: Tested, find_own: setup.FindOwn) -> TestResult:
         )
     if test.outcome == "skip":
         reason = evidence.of_line(test.reason.removeprefix("Skipped: ")).detail
-        return replace(result, verdict="skip", detail=reason)
+        return replace(result, verdict="skip", detail=reason, lacks_module=test.lacks_module)
     result = replace(result, verdict="fail", report=evidence.scrub(test.reason))
     if not (chain := test.exceptions or setup.raised_in(test.reason)):
         return replace(result, detail=evidence.of_line(test.reason).detail)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import sys
+import traceback
 import zlib
 from typing import Any, Generator
 
@@ -33,7 +34,7 @@ def run(tests: Tests, scratch: Scratch, folder: str) -> tuple[int, BaseException
     sys.argv += tests.arguments
     _mark_hooks(pytest)
     plugin = _Plugin(tests, scratch, folder)
-    status = int(pytest.main(sys.argv[1:], [plugin]))
+    status = int(pytest.main(sys.argv[1:], [plugin, _CollectionWatcher(plugin)]))
     is_explained = status == _NO_TESTS_COLLECTED or (
         status == _TESTS_FAILED and plugin.reports_explain_failure
     )
@@ -46,8 +47,23 @@ def _mark_hooks(pytest: Any) -> None:
     """Decorate the plugin's hooks, which can only be done once pytest has been imported."""
     for name in ("cmdline_main", "load_initial_conftests", "runtest_makereport"):
         pytest.hookimpl(hookwrapper=True)(getattr(_Plugin, f"pytest_{name}"))
+    pytest.hookimpl(hookwrapper=True)(_CollectionWatcher.pytest_make_collect_report)
     pytest.hookimpl(tryfirst=True)(_Plugin.pytest_make_collect_report)
     pytest.hookimpl(trylast=True)(_Plugin.pytest_collection_modifyitems)
+
+
+class _CollectionWatcher:
+    """Keeps what a file raised to skip itself, which pytest passes to no other hook."""
+
+    def __init__(self, plugin: _Plugin) -> None:
+        self._plugin = plugin
+
+    def pytest_make_collect_report(self) -> Generator[None, Any, None]:
+        outcome = yield
+        report = None if outcome.excinfo else outcome.get_result()
+        call = getattr(report, "call", None)
+        if report and report.skipped and call and call.excinfo:
+            self._plugin.raised[report.nodeid] = call.excinfo.value
 
 
 class _Plugin:
@@ -55,7 +71,7 @@ class _Plugin:
         self._tests, self._scratch, self._folder = tests, scratch, folder
         self._left_out = set(tests.leave_out)
         self._root = os.getcwd()
-        self._raised: dict[str, BaseException] = {}
+        self.raised: dict[str, BaseException] = {}
         self._done = self._total = 0
         self._failed_reports = 0
         self.reports_explain_failure = False
@@ -98,24 +114,25 @@ class _Plugin:
 
     def pytest_exception_interact(self, call: Any, report: Any) -> None:
         if report.when == "collect":
-            self._raised[report.nodeid] = call.excinfo.value
+            self.raised[report.nodeid] = call.excinfo.value
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.passed:
             return
         self._failed_reports += report.failed
-        error, name = self._raised.pop(report.nodeid, None), report.nodeid
+        error, name = self.raised.pop(report.nodeid, None), report.nodeid
         # Before pytest 8, a folder's broken `conftest.py` is reported as the whole session's.
         if error is not None and type(error).__name__ == "ConftestImportFailure":
             name = os.path.relpath(os.path.dirname(str(vars(error)["path"])), self._root)
-        raised = self._describe(error) if error else []
+        raised = self._describe(error) if error and report.failed else []
         found = Tested(
             name,
             _outcome(report),
             raised,
             _reason(report),
             is_group=True,
-            variables=variables_of(error, self._folder),
+            lacks_module=report.skipped and _is_for_want_of_a_module(error),
+            variables=variables_of(error, self._folder) if report.failed else "",
         )
         self._scratch.note(tests=[found])
 
@@ -138,11 +155,11 @@ class _Plugin:
         yield
         # By now unittest's own failure has taken the place of the call's.
         if call.excinfo:
-            self._raised[item.nodeid] = call.excinfo.value
+            self.raised[item.nodeid] = call.excinfo.value
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         self._failed_reports += report.failed
-        error = self._raised.pop(report.nodeid, None)
+        error = self.raised.pop(report.nodeid, None)
         # A plugin that tries a test again has an outcome of its own for the earlier tries.
         if report.failed or report.skipped or (report.passed and report.when == "call"):
             raised = self._describe(error) if error and report.failed else []
@@ -153,6 +170,7 @@ class _Plugin:
                 _reason(report),
                 seconds=report.duration,
                 subtest=_subtest(report),
+                lacks_module=report.skipped and _is_for_want_of_a_module(error),
                 variables=variables_of(error, self._folder) if report.failed else "",
             )
             self._scratch.note(tests=[found])
@@ -185,8 +203,23 @@ class _Plugin:
 
 def _outcome(report: Any) -> str:
     if report.skipped:
-        return "expected failure" if hasattr(report, "wasxfail") else "skip"
+        # pytest marks a test with `xfail(run=False)` in this way.
+        has_run = hasattr(report, "wasxfail") and not report.wasxfail.startswith("[NOTRUN]")
+        return "expected failure" if has_run else "skip"
     return "pass" if report.passed else "fail"
+
+
+def _is_for_want_of_a_module(skip: BaseException | None) -> bool:
+    """Say whether a skip came from `importorskip`, or from the handler of an `ImportError`."""
+    # pytest raises a skip of its own while it handles one of unittest's.
+    for _ in range(5):
+        if skip is None:
+            break
+        names = [frame.f_code.co_name for frame, _ in traceback.walk_tb(skip.__traceback__)]
+        if isinstance(skip, ImportError) or "importorskip" in names:
+            return True
+        skip = skip.__context__
+    return False
 
 
 def _subtest(report: Any) -> str:
@@ -196,5 +229,7 @@ def _subtest(report: Any) -> str:
 
 
 def _reason(report: Any) -> str:
+    if report.skipped and hasattr(report, "wasxfail"):
+        return str(report.wasxfail)
     text = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
     return str(text[-MAX_REASON:])

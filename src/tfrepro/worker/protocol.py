@@ -145,6 +145,8 @@ class Tested:
     seconds: float = 0
     # What tells this subtest from the others of its test, if it is one.
     subtest: str = ""
+    # Whether it skipped itself because a module could not be imported.
+    lacks_module: bool = False
     # A failing test's variables, unmasked. The harness drops them once it has found their secrets.
     variables: str = field(default="", repr=False)
 

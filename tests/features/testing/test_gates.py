@@ -17,6 +17,9 @@ AGAINST_A_BASELINE = ("test", "--tf", "2.9", "--baseline", "2.8", "--json")
         ("def test_it(): import not_declared", []),
         ("def test_it():\n    if minor == 8: import not_declared\n    assert 0", []),
         ("def test_it():\n    if minor > 8: pytest.importorskip('not_declared')", []),
+        ("def test_it(): pytest.importorskip('not_declared', reason='optional')", []),
+        ("def test_it():\n    try: import not_declared\n    except ImportError: pytest.skip()", []),
+        ("@pytest.mark.xfail(minor > 8, reason='', run=False)\ndef test_it(): pass", []),
     ],
 )
 def test_a_test_that_did_not_run_on_both_releases_is_no_success(project, tmp_path, body, arguments):
@@ -37,7 +40,25 @@ def test_a_file_that_is_collected_on_neither_release_is_no_success(project):
 def test_a_skip_on_both_releases_and_an_expected_failure_are_as_the_project_wants(project):
     expected = "@pytest.mark.xfail(minor > 8, reason='known')\ndef test_it(): assert minor == 8"
     project.write("test_it.py", f"{FINE}def test_gpu(): pytest.skip()\n{expected}")
-    assert project(*AGAINST_A_BASELINE).status == 0
+    result = project(*AGAINST_A_BASELINE)
+    assert (result.status, result.json["no_longer_run"]) == (0, [])
+    assert result.json["summary"].endswith(
+        "none. Now failing, though marked as expected to: 1 on 2.9.4. Skipped on every release: 1."
+    )
+
+
+def test_a_file_that_lacks_a_module_on_both_releases_is_named_with_the_module(project):
+    project.write("test_fine.py", FINE)
+    project.write("test_it.py", "import pytest\npytest.importorskip('not_declared')")
+    result = project("test", "--tf", "2.9", "--baseline", "2.8")
+    assert result.status == 3
+    assert "test_it.py" in result.stdout and "not_declared" in result.stdout
+
+
+def test_a_baseline_with_nothing_to_compare_is_refused(project):
+    project.write("test_it.py", FINE)
+    result = project("test", "--tf", "2.8", "--baseline", "2.8.1")
+    assert (result.status, "only with itself" in result.stderr) == (2, True)
 
 
 def test_a_crash_at_exit_is_a_regression_even_beside_a_known_failure(project):

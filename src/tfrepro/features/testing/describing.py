@@ -80,9 +80,23 @@ def _release(report: TestReport, column: Column) -> TestedRelease:
         moved=tuple(moved),
         rescued=tuple(report.rescued(column)) if was_retried else None,
         retried=sum(r.is_bad and not r.is_unreached for r in results) if was_retried else 0,
-        notices=tuple(column.notices),
+        notices=(*column.notices, *_missing_modules(report, column)),
         logs=tuple(column.logs),
     )
+
+
+def _missing_modules(report: TestReport, column: Column) -> list[str]:
+    """Say what each unchecked test that skipped itself on this release could not import."""
+    unchecked = {name for name, _ in report.unchecked}
+    reasons: Counter[str] = Counter()
+    for name in sorted(unchecked):
+        result = report.grid[name].get(column.tf)
+        if result and result.lacks_module:
+            reasons[result.detail] += 1
+    return [
+        f"{number} skipped for want of a module ({reason}); add it with --with, or use --deselect"
+        for reason, number in reasons.items()
+    ]
 
 
 def _error(group: FailureGroup) -> SharedError:
@@ -124,6 +138,10 @@ def _gaps(report: TestReport) -> list[str]:
     sentences = []
     if dropped := _by_release(report, set(report.dropped) - set(report.unchecked)):
         sentences.append(f"No longer run: {dropped}.")
+    if expected := _by_release(report, report.now_expected_to_fail):
+        sentences.append(f"Now failing, though marked as expected to: {expected}.")
+    if report.baseline and report.always_skipped and not report.all_skipped:
+        sentences.append(f"Skipped on every release: {len(report.always_skipped)}.")
     if untested := [c.tf for c in report.columns if c.problem] + report.without_tests:
         sentences.append(f"Not tested: {', '.join(untested)}.")
     if report.all_skipped:

@@ -43,6 +43,11 @@ def test(suite: Suite, asked: Request, baseline: str | None) -> TestReport:
         named = {
             r.tf: r for r in (*find_releases(suite, asked.tf, session.platform), reference) if r
         }
+        if reference and len(named) == 1:
+            raise InputError(
+                f"--baseline {baseline}: {reference.tf} would be compared only with itself",
+                "name another release with --tf, or leave out --baseline",
+            )
         releases = [named[tf] for tf in sorted(named, key=versions.order)]
         project = Project(asked.targets[0], asked.options, suite.matrix, releases[0])
         for notice in project.notices:

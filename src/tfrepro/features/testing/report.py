@@ -104,7 +104,25 @@ class TestReport:
     @cached_property
     def dropped(self) -> list[tuple[str, str]]:
         """Each test and release that was skipped where the reference passed."""
-        return self._changes(lambda old, new: (old.verdict, new.verdict) == ("pass", "skip"))
+        return self._changes(
+            lambda old, new: old.verdict == "pass" and new.verdict == "skip" and not new.has_run
+        )
+
+    @cached_property
+    def now_expected_to_fail(self) -> list[tuple[str, str]]:
+        """Each test and release that failed under an `xfail` mark where the reference passed."""
+        return self._changes(lambda old, new: old.verdict == "pass" and new.is_expected_failure)
+
+    @cached_property
+    def always_skipped(self) -> list[str]:
+        """The tests that the project itself skips on every release."""
+        unchecked = {name for name, _ in self.unchecked}
+        found = []
+        for name, row in self.grid.items():
+            is_skipped = all(r.verdict == "skip" and not r.has_run for r in row.values())
+            if is_skipped and name not in unchecked:
+                found.append(name)
+        return found
 
     @cached_property
     def unchecked(self) -> list[tuple[str, str]]:
@@ -187,6 +205,8 @@ def _is_unchecked(old: TestResult, new: TestResult) -> bool:
     if old.has_run:
         # A test that fails on the baseline has nothing to lose.
         return old.verdict == "pass"
+    if old.lacks_module or new.lacks_module:
+        return True
     # A test that skips itself on both releases is one that the project does not ask for here.
     return not (old.verdict == "skip" and new.verdict == "skip")
 
