@@ -27,6 +27,10 @@ from tfrepro.worker.protocol import Ending, Observation
         'getpass("Password: ")\nprint("done")',
         "usage: train.py [--api-key API_KEY]\nerror: argument --token: expected one argument",
         "Missing API_KEY: set it first",
+        "Unknown token: Conv2D_1, token: ResNet50V2, token=dense_float32",
+        'print("X_API_KEY="+val("g"), "password=%s" % word)',
+        "docker run -u 1000:1000 -p80:80 mysql:8; mysql -p name; mkdir -p a",
+        "['user', 'password', 'email'], ('key', 'dense_1'), <token>word</token>",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
@@ -48,6 +52,8 @@ def test_each_form_of_secret_is_masked_in_what_a_script_printed(form):
     [
         ("{'password': 'pw', 'user': 'bob'}", "{'password': '***', 'user': 'bob'}"),
         ("['--password','swordfish','--token=abc']", "['--password','***','--token=***']"),
+        ("auth=('bob', 'correcthorse')", "auth=('bob', '***')"),
+        ("['curl', '-u', 'bob:pw', 'host']", "['curl', '-u', 'bob:***', 'host']"),
         ("Authorization: Bearer abc", "Authorization: Bearer ***"),
         ("https://host/a?token=abc&b=1", "https://host/a?token=***&b=1"),
         ("API_KEY=abc\nEpoch 1/2", "API_KEY=***\nEpoch 1/2"),
@@ -68,7 +74,11 @@ def test_a_part_that_cuts_a_secret_does_not_show_its_half():
 
 @pytest.mark.not_quick
 @pytest.mark.parametrize(
-    "piece", ["a", " ", "a://b:c", "a:b", "token=", "token='", "--token ", "?a", "password=1a\n"]
+    "piece",
+    [
+        *("a", " ", "a://b:c", "a:b", "token=", "token='", "--token ", "?a", "password=1a\n"),
+        *("-u a:", "mysql ", "%3A%2F%2F", "auth=('a', '", "('a', '", "<a>", "pw=['a',"),
+    ],
 )
 def test_a_long_line_is_read_in_one_pass(piece):
     """A pattern that reads the rest of the line from each start would take hours here."""

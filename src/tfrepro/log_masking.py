@@ -44,7 +44,7 @@ _SURE_NAME = re.compile(
     r"|.*(api|access|auth|private|secret|account|licen[cs]e)_?key"
     r"|.*(api|access|auth|private|secret|bearer|refresh|session|hf|hub|gitlab|slack)_?token"
 )
-_NO_VALUE = re.compile(r"true|false|none|null|str|\*+|\.*", re.IGNORECASE)
+_NO_VALUE = re.compile(r"true|false|none|null|str|%[sr]|\*+|\.*", re.IGNORECASE)
 _CODE = re.compile(r"[A-Za-z_][A-Za-z_.]*[(\[]|\$[{(]|(self|args|config|cfg|FLAGS)\.")
 _PROSE = re.compile(r"[A-Za-z][a-z]*,? [A-Za-z]")
 _REST_ON_THE_NEXT_LINE = re.compile(
@@ -56,6 +56,51 @@ _LOGIN_WITHOUT_A_SCHEME = re.compile(
     r"""(?P<password>[^\s'",\[\]]{1,128})@(?!sha256:)\w[\w.-]{0,200}(?P<port>:\d)?"""
 )
 _COMPLETE_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?|[\w-]+:\d{2,5}")
+# What stands between two words of a command, in a shell or in a list.
+_GAP = rf"(?:{_QUOTE}, ?| {{1,8}}){_QUOTE}?"
+_WORD = rf"(?:(?!{_QUOTE})\S){{1,200}}"
+_TEXT = r"""[bru]?\\?(?:'[^'\r\n]{0,200}'|"[^"\r\n]{0,200}")"""
+# Forms in which the place of a value, and no name, says that it is a secret.
+_SECRETS_BY_PLACE = (
+    # `curl -u bob:SECRET`, but not `docker run -u 1000:1000` or `pip install -U https://...`.
+    re.compile(
+        rf"(?<![\w-])(?:-u|--user|--proxy-user)(?:{_GAP}|=)?"
+        rf"[\w.@+-]{{1,64}}:(?![/\\$]|\d{{1,5}}\b)(?P<secret>{_WORD})"
+    ),
+    # `mysql -h db -pSECRET`.
+    re.compile(
+        rf"""\b(?:mysql|mariadb)[\w-]{{0,12}}(?=[ '"\\])[^\r\n;|\]]{{0,200}}?"""
+        rf"""[ '"]-p(?!,)(?P<secret>{_WORD})"""
+    ),
+    # The login of an address that is itself a parameter of another.
+    re.compile(r"(?i)%3A%2F%2F(?P<secret>(?:(?!%3A%2F%2F)[\w.~%+!*-]){1,300})%40"),
+    # `auth=('bob', 'SECRET')` and `HTTPBasicAuth('bob', 'SECRET')`.
+    re.compile(
+        rf"(?i)(?:auth|creds|credentials|login)(?:{_QUOTE}? ?[:=] ?)?[(\[]{_TEXT}, ?"
+        rf"[bru]?(?P<quote>{_QUOTE})(?P<secret>(?:(?!(?P=quote)).){{1,200}})(?P=quote)[)\]]"
+    ),
+)
+# Forms in which a name and its value have no `=` or `:` between them.
+_NAMES_BESIDE_VALUES = (
+    # `('password', 'SECRET')`.
+    re.compile(
+        rf"[(\[]b?{_QUOTE}(?P<name>[\w-]{{1,80}}){_QUOTE}, ?"
+        rf"[bru]?(?P<quote>{_QUOTE})(?P<secret>(?:(?!(?P=quote)).){{1,2000}})(?P=quote)[)\]]"
+    ),
+    # `<password>SECRET</password>`.
+    re.compile(
+        r"(?:<|&lt;)(?:\w{1,20}:)?(?P<name>[\w-]{1,80})(?:>|&gt;)\s{0,40}"
+        r"(?P<secret>(?:(?!&lt;)[^<\r\n]){1,2000})\s{0,40}(?:<|&lt;)/"
+    ),
+)
+# `{'password': ['SECRET']}`, as `parse_qs` gives it.
+_LIST_OF_TEXTS = re.compile(rf"[(\[](?:{_TEXT}(?:, ?)?){{1,20}}[)\]]")
+# In `"API_KEY="+key`, the quote after the name ends a string of source code.
+_CODE_AFTER_A_STRING = re.compile(r"""(["'])(?:[+%]|\.(?:format|join)\()""")
+# These digits belong to a name, as in `Conv2D`, `float32` and `ResNet50`.
+_DIGITS_OF_A_NAME = re.compile(
+    r"(?<=[A-Za-z]{3})[123][Dd](?![a-z\d])|(?i:int|float|complex|net|vgg)\d{1,3}|(?<=[a-z\d])V\d"
+)
 # How pytest and unittest mark what they have cut out of a value.
 _ELLIPSIS = re.compile(r"\.{3,}|\[\d{1,9} chars\]")
 # pytest leaves out, with no mark, what two strings have in common at either end.
@@ -128,6 +173,10 @@ def _recognised_secrets(text: str) -> Iterator[Span]:
     yield from _wrapped_secrets(text)
     yield from _named_values(text, _NAME_BEFORE_A_VALUE)
     yield from _named_values(text, _FLAG_BEFORE_A_VALUE)
+    yield from _values_beside_names(text)
+    for form in _SECRETS_BY_PLACE:
+        for found in form.finditer(text):
+            yield found.span("secret")
 
     tokens = [*masking.find_tokens_in_addresses(text), *masking.find_well_known_tokens(text)]
     for found in _BEARER_TOKEN.finditer(text):
@@ -185,11 +234,42 @@ def _named_values(text: str, names: re.Pattern[str]) -> Iterator[Span]:
         if certainty == "no" or named.end() < done:
             continue
         sample = text[named.end() : named.end() + _SAMPLE_LENGTH]
-        if _starts_with_a_secret(sample, named, certainty):
+        if listed := _LIST_OF_TEXTS.match(text, named.end()):
+            yield from _secrets_in_a_list(listed, certainty)
+        elif not _ends_a_string(text, named) and _starts_with_a_secret(sample, named, certainty):
             start, done = _value_at(text, named.end())
             if not _OPENING_QUOTE.match(sample):
                 done = _end_after_wraps(text, done)
             yield start, done
+
+
+def _values_beside_names(text: str) -> Iterator[Span]:
+    for form in _NAMES_BESIDE_VALUES:
+        for found in form.finditer(text):
+            if _is_secret(found["secret"], _certainty_of(found["name"])):
+                yield found.span("secret")
+
+
+def _secrets_in_a_list(listed: re.Match[str], certainty: Certainty) -> Iterator[Span]:
+    for item in re.finditer(r"""(["'])(.*?)\\?\1""", listed[0]):
+        if _is_secret(item[2], certainty):
+            yield listed.start() + item.start(2), listed.start() + item.end(2)
+
+
+def _is_secret(value: str, certainty: Certainty) -> bool:
+    """Judge a value whose start and end are beyond doubt."""
+    if certainty == "no" or _NO_VALUE.fullmatch(value):
+        return False
+    return certainty == "sure" or _looks_generated(value)
+
+
+def _ends_a_string(text: str, named: re.Match[str]) -> bool:
+    """Say whether the quote after a name closes a string that was opened earlier on the line."""
+    code = _CODE_AFTER_A_STRING.match(text, named.end())
+    if not code:
+        return False
+    before = text[max(0, named.end() - _SAMPLE_LENGTH) : named.end()].rpartition("\n")[2]
+    return before.count(code[1]) % 2 == 1
 
 
 def _starts_with_a_secret(sample: str, named: re.Match[str], certainty: Certainty) -> bool:
@@ -250,7 +330,8 @@ def _looks_generated(value: str) -> bool:
     """Tell a token that a service made from a word, a number or a layer's name."""
     if len(value) < 8 or not re.fullmatch(r"[\w+/=.~%-]+", value):
         return False
-    return bool(re.search(r"\d[A-Za-z]{2}|[A-Za-z]\d+[A-Za-z]|[A-Za-z]\d\d", value))
+    rest = _DIGITS_OF_A_NAME.sub("_", value)
+    return bool(re.search(r"\d[A-Za-z]{2}|[A-Za-z]\d+[A-Za-z]|[A-Za-z]\d\d", rest))
 
 
 def _certainty_of_wrapped(name: str) -> Certainty:
