@@ -116,3 +116,20 @@ def test_the_report_names_the_line_of_a_password_that_the_failure_needs(reduce):
 
     assert "Zq8madeup" in result.code and result.json["lines_to_review"] == [1]
     assert "nothing private is on line 1" in result.json["summary"]
+
+
+def test_a_login_is_a_secret_and_every_line_with_a_string_of_the_user_s_is_named(reduce):
+    source = """\
+        import time
+        time.sleep(1)
+        auth = ("bob", "correcthorse")
+        command = ["mysql", "-pwalnuts"]
+        word = "pinkotter"
+        1 / (len(auth[0]) + len(command[0]) + word.count("t") - 10)
+    """
+    result = reduce(source, *ALONE, "--budget", "1")
+
+    assert "correcthorse" not in result.code and "walnuts" not in result.code
+    lines = enumerate(result.json["source"].splitlines(), start=1)
+    own = [n for n, line in lines if any(s in line for s in ("bob", "mysql", "pink", '"t"'))]
+    assert own and result.json["lines_to_review"] == own

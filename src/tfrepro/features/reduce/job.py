@@ -108,7 +108,7 @@ def reduce(
         confirmed=confirmed,
         fresh=reduction.confirmation,
         kept_computation=bool(reduction.rules.facts.check) and not good_side,
-        lines_to_review=neutral.lines_like_passwords(best.source),
+        lines_to_review=neutral.lines_with_own_texts(best.source),
         draft=written_draft,
         exit_status=_exit_status(stop, confirmed),
     )

@@ -64,7 +64,7 @@ class ReduceResult(Model):
     fresh: Confirmation | None
     # Whether, for lack of a good release, all code that the script's own check may need was kept.
     kept_computation: bool
-    # The lines of `source` that still have a string that looks like a password.
+    # The lines of `source` that still hold one of the user's strings.
     lines_to_review: tuple[int, ...]
     draft: Path | None
     # The fields above as sentences.

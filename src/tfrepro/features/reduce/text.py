@@ -69,7 +69,7 @@ def _sentences(result: ReduceResult) -> Iterator[str]:
         numbers = ", ".join(map(str, result.lines_to_review))
         yield (
             f"Before you publish it, see that nothing private is on {noun} {numbers}:"
-            " a string there could not be replaced."
+            " your own strings are still there."
         )
     if result.stop in _STOPS:
         yield _STOPS[result.stop]

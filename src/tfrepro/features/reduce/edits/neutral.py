@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 from tfrepro.features.reduce.edits import trees
+from tfrepro.features.reduce.edits.redacting import REDACTED
 from tfrepro.features.reduce.edits.trees import Edit
 
 # Libraries choose a format by these endings, and they say nothing about the user.
@@ -77,15 +78,22 @@ def password_like_texts(tree: ast.Module, facts: object) -> Iterator[Edit]:
     return _replacing(tree, _looks_like_a_password)
 
 
-def lines_like_passwords(source: str) -> tuple[int, ...]:
-    """List the numbers of the lines on which a string looks like a password."""
-    lines = set()
+def lines_with_own_texts(source: str) -> tuple[int, ...]:
+    """List the numbers of the lines that hold a string of the user's, however harmless it looks."""
+    lines: set[int] = set()
     for node in ast.walk(ast.parse(source)):
-        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
-            continue
-        if _looks_like_a_password(node.value):
-            lines.add(node.lineno)
+        if isinstance(node, ast.Constant) and _is_the_user_s(node.value):
+            lines.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     return tuple(sorted(lines))
+
+
+def _is_the_user_s(value: object) -> bool:
+    text = value.decode("latin-1") if isinstance(value, bytes) else value
+    if not isinstance(text, str) or not re.search(r"\w", text):
+        return False
+    return text not in (REDACTED, "__main__") and not _STAND_IN.fullmatch(
+        _FILE_ENDING.sub("", text)
+    )
 
 
 def _replacing(tree: ast.Module, is_chosen: Callable[[str], bool]) -> Iterator[Edit]:

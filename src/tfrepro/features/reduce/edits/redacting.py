@@ -6,7 +6,7 @@ import re
 import tokenize
 from collections.abc import Callable, Collection, Iterator
 
-from tfrepro import masking
+from tfrepro import log_masking, masking
 from tfrepro.features.reduce.edits import trees, writing
 
 REDACTED = "REDACTED"
@@ -39,7 +39,25 @@ def secrets_in(source: str) -> set[str]:
             # `KeyError: 'rate'` quotes an error, and sets no key.
             if not name.endswith("Error"):
                 found |= _secrets_by_name(name, value)
-    return found
+    return found | _secrets_by_place(tree)
+
+
+def _secrets_by_place(tree: ast.Module) -> set[str]:
+    """Find those in lists and tuples, as in `auth = ("bob", "...")` and `["mysql", "-p..."]`.
+
+    These look the same in code as in a log, so the rules for logs serve.
+    """
+    found = set()
+    for node in ast.walk(tree):
+        lists = [("", node)] if isinstance(node, ast.List | ast.Tuple) else []
+        for holder, value in _pairs(node):
+            if isinstance(value, ast.List | ast.Tuple):
+                lists.append((_name_of(holder), value))
+        for name, listed in lists:
+            # Only a text can be a secret, and code beside it might be taken for one.
+            texts = [_text_of(item) for item in listed.elts]
+            found |= log_masking.secrets_in(f"{name}={texts}")
+    return {secret for secret in found if len(secret) >= masking.SHORTEST_SECRET}
 
 
 def redacted(source: str, secrets: Collection[str], mask_comment: Callable[[str], str]) -> str:
