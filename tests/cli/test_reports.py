@@ -84,3 +84,12 @@ def test_standard_output_keeps_what_is_in_the_file_that_it_goes_to(tfrepro):
     before, _, xml = log.read_text().partition("<?xml")
     assert before.startswith("Earlier.\n") and "pass" in before
     assert xml.endswith("</testsuites>\n")
+
+
+@pytest.mark.parametrize("markdown", ["same", "folder/../same", "link", "same/inside.md"])
+def test_two_reports_in_one_place_are_refused(cold, markdown):
+    (cold.root / "folder").mkdir()
+    (cold.root / "link").symlink_to("same")
+    result = cold("test", "--tf", "2.8", "--junitxml", "same", "--markdown", markdown)
+    assert (result.status, "the same place" in result.stderr) == (2, True)
+    assert not (cold.root / "same").exists()

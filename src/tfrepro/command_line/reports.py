@@ -42,6 +42,19 @@ def check(path: Path | None) -> Path | None:
     return path
 
 
+def check_apart(junitxml: Path | None, markdown: Path | None) -> None:
+    """Raise `InputError` if writing one of the reports would replace the other, or prevent it."""
+    if not (junitxml and markdown) or _standard_stream(junitxml) or _is_added_to(junitxml):
+        return
+    first, second = junitxml.resolve(), markdown.resolve()
+    are_linked = first.exists() and second.exists() and first.samefile(second)
+    if are_linked or first.is_relative_to(second) or second.is_relative_to(first):
+        raise InputError(
+            f"--junitxml {junitxml} and --markdown {markdown} would take the same place",
+            "name a file for each report",
+        )
+
+
 def save(path: Path, text: str) -> None:
     """Write a report. Raises `InputError` if another file has appeared in its place."""
     text = text.encode(errors="replace").decode()

@@ -26,6 +26,7 @@ def test(
     Exits 0 when no test fails (with `--baseline`, none that is new), 1 when one does, 2 on bad
     input, and 3 when a release, or with `--baseline` a test, could not be checked.
     """
+    reports.check_apart(junitxml, markdown)
     with output.interruptible("the environments that were built are kept"):
         result = call()
     if json:
