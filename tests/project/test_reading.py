@@ -169,6 +169,23 @@ def test_the_catalogue_check_finds_what_is_missing(read):
     assert "still has a TODO" in problems(read(filled()))
 
 
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        ("behaviour = 'fit: a_case'\nupstream = 'unknown'", []),
+        ("behaviour = 'fit: a_case'\nsource = 'a forum'\nupstream = 'bug'", []),
+        ("behaviour = 'fit: a_case'\nupstream = 'bug'", ["or make it 'unknown'"]),
+        ("behaviour = 'fit: a_case'\nupstream = 'intended'", ["or make it 'unknown'"]),
+        ("upstream = 'unknown'", ["the survey's case in `behaviour`"]),
+    ],
+)
+def test_a_surveyed_change_needs_a_source_only_to_say_if_it_was_meant(read, evidence, expected):
+    settings = f"{BOOM}\nno-workaround = 'None.'\n{evidence}"
+    found = list(problems(read(script("assert tf", settings))))
+    assert len(found) == len(expected)
+    assert all(part in text for part, text in zip(expected, found, strict=True))
+
+
 REFUSED = "try:\n    assert fit(bad)\nexcept ValueError:\n    pass"
 
 

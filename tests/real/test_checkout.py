@@ -12,6 +12,7 @@ from tfrepro.project.probes import load_probes
 from tfrepro.project.suite import Suite
 from tfrepro.record.surveys.api.measuring import ArgumentMeasurer, NameMeasurer
 from tfrepro.record.surveys.api.sheet import ApiSheet, ApiSheets
+from tfrepro.record.surveys.behaviour.loading import load_cases
 from tfrepro.record.surveys.models.crossings import ModelRecord
 from tfrepro.record.surveys.models.measuring import ModelMeasurer
 from tfrepro.record.surveys.packages.pairs import PackageRecord
@@ -91,6 +92,13 @@ def test_the_models_survey_is_current_on_every_release():
     for tf in record.releases:
         recorded = {name: sheet.script for name, sheet in record.sheets(tf).items()}
         assert recorded == {probe.name: probe.digest for probe in probes}
+
+
+@pytest.mark.not_quick
+def test_each_case_that_a_repro_names_is_in_the_behaviour_survey():
+    suite = Suite(CHECKOUT)
+    named = {repro.settings.behaviour for repro in suite.repros if repro.settings.behaviour}
+    assert named - load_cases(suite).by_id.keys() == set()
 
 
 def test_each_surveyed_add_on_is_inferred_from_its_import():

@@ -26,6 +26,8 @@ GPU = "[[tool.tfrepro.only]]\ndevice = 'gpu'\nreason = 'It needs one'"
         ("fppo", None, "", ("open", "≤ 2.8", "2.9; another error after 2.10")),
         ("ppff", None, "upstream = 'intended'", ("intended", "2.10", "still so on 2.11")),
         ("ffff", None, "upstream = 'usage'", ("usage", "≤ 2.8", "still so on 2.11")),
+        ("ppff", None, "upstream = 'unknown'", ("changed", "2.10", "still so on 2.11")),
+        ("pffp", None, "upstream = 'unknown'", ("fixed", "2.9", "2.11")),
         ("ffpp", None, "upstream = 'intended'", ("fixed", "≤ 2.8", "2.10")),
         ("ffpp", None, "kind = 'conflict'", ("conflict", "≤ 2.8", "gone in 2.10")),
         ("ffpp", None, "refusal = 'No.'", ("fixed", "≤ 2.8", "refused clearly in 2.10")),
@@ -47,6 +49,25 @@ def test_the_status_is_in_list_and_show(cold):
     add_recorded(cold.root, "it", "ppff", "upstream = 'intended'")
     assert cold("list", "--json").json["repros"][0]["status"] == "intended"
     assert re.search("Status: +changed on purpose", cold("show", "it").stdout)
+
+
+def test_a_change_with_no_report_is_credited_to_the_survey_and_not_called_a_bug(cold):
+    add_recorded(cold.root, "it", "ppff", "behaviour = 'fit: a_case'\nupstream = 'unknown'")
+    (listed,) = cold("list", "--json").json["repros"]
+    assert listed["behaviour"] == "fit: a_case"
+    assert (listed["status"], listed["source"]) == ("changed", None)
+    (cold.root / "log.txt").write_text("ValueError: boom")
+    for command in (["show", "it"], ["diagnose", "log.txt"]):
+        text = " ".join(cold(*command).stdout.split())
+        assert "Status: changed, no report found" in text
+        assert 'Found by: the behaviour survey, in "fit: a_case"' in text
+        assert "not fixed" not in text
+    cold("table")
+    table = (cold.root / "results" / "README.md").read_text()
+    assert "no report found; the behaviour survey found it" in table
+    cold("site", "site")
+    page = (cold.root / "site" / "failures" / "it.html").read_text()
+    assert "<code>fit: a_case</code>" in page and "<dd>no report found</dd>" in page
 
 
 def marks(made_up):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from tfrepro.record.table import Entry
 
-Status = Literal["open", "fixed", "intended", "usage", "conflict", "unmeasured"]
+Status = Literal["open", "fixed", "intended", "usage", "changed", "conflict", "unmeasured"]
 
 
 def where_it_shows(*entries: Entry) -> Entry:
@@ -22,4 +22,6 @@ def status_of(*entries: Entry) -> Status:
     if entry.is_over:
         return "fixed"
     upstream = entry.repro.settings.upstream
+    if upstream == "unknown":
+        return "changed"
     return "open" if upstream is None or upstream == "bug" else upstream

@@ -55,6 +55,7 @@ class FailureData(Model):
     upstream: Upstream | None
     status: Status
     source: str | None
+    behaviour: str | None = Field(description="The case with which the behaviour survey found it.")
     cause: str
     workarounds: list[WorkaroundData]
     rows: list[RowData]
@@ -99,6 +100,7 @@ def _failure(failure: Failure) -> FailureData:
         upstream=repro.settings.upstream,
         status=failure.status,
         source=repro.settings.source,
+        behaviour=repro.settings.behaviour,
         cause=repro.cause,
         workarounds=[WorkaroundData(**vars(advice)) for advice in failure.advice],
         rows=[_row(d, entry, row) for d, entry in failure.devices.items() for row in entry.rows],

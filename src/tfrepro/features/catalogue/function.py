@@ -49,6 +49,7 @@ def _listed(repro: Repro, status: Status) -> ListedRepro:
         repro=repro.id,
         title=repro.title,
         source=repro.settings.source,
+        behaviour=repro.settings.behaviour,
         library=repro.library,
         kind=repro.kind,
         upstream=repro.settings.upstream,

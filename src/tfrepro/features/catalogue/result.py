@@ -11,6 +11,8 @@ class ListedRepro(Model):
     repro: str
     title: str
     source: str | None
+    # The case with which the behaviour survey found it.
+    behaviour: str | None
     library: str | None
     kind: Kind
     upstream: Upstream | None

@@ -33,7 +33,8 @@ def _show_about(out: Terminal, repro: ShownRepro) -> None:
         "Status": STATUSES[repro.status] if repro.library else None,
         "A pass": repro.refusal,
         "Source": repro.source,
-        "Upstream": repro.upstream,
+        "Found by": repro.behaviour and f'the behaviour survey, in "{repro.behaviour}"',
+        "Upstream": "no report found" if repro.upstream == "unknown" else repro.upstream,
         "Script": repro.script,
         "Runs": f"fresh, since {repro.needs_fresh}" if repro.needs_fresh else "forked",
     }

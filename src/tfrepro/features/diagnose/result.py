@@ -39,6 +39,8 @@ class KnownMatch(Model):
     # Why there is no workaround, if there is none.
     no_workaround: str | None
     source: str | None
+    # The case with which the behaviour survey found it.
+    behaviour: str | None
 
 
 class KnownFact(Model):

@@ -62,6 +62,8 @@ def _show_match(out: Terminal, match: KnownMatch) -> None:
         out.paragraph(f"Workaround: {match.no_workaround}")
     if match.source:
         out.say(f"  Source: {match.source}")
+    if match.behaviour:
+        out.say(f'  Found by: the behaviour survey, in "{match.behaviour}"')
 
 
 def _show_fact(out: Terminal, fact: KnownFact) -> None:

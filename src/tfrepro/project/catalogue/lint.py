@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tfrepro.formats import package_name
 from tfrepro.project.catalogue.forking import imported_modules
-from tfrepro.project.catalogue.metadata import Signature
+from tfrepro.project.catalogue.metadata import Settings, Signature
 from tfrepro.project.catalogue.repro import Repro
 
 # The aim is about 40; a repro with several remedies needs some room beyond it.
@@ -32,10 +32,7 @@ def problems(repro: Repro) -> Iterator[str]:
         yield "name the file in lower case, with underscores"
     if "TODO" in repro.source:
         yield "still has a TODO"
-    if not settings.source:
-        yield "cite the public report in `source`"
-    if not settings.upstream:
-        yield "say in `upstream` whether it is a bug, intended or a usage trap"
+    yield from _missing_evidence(settings)
     if not repro.cause:
         yield "explain the cause in the module's docstring"
     if "tensorflow" not in map(package_name, repro.dependencies):
@@ -55,6 +52,16 @@ def problems(repro: Repro) -> Iterator[str]:
         yield "end with a `__main__` guard that only calls `reproduce()`"
     if (lines := _code_lines(repro.source, tree)) > MAX_CODE_LINES:
         yield f"has {lines} lines of code; cut it to about 40"
+
+
+def _missing_evidence(settings: Settings) -> Iterator[str]:
+    """Yield a message if a repro does not say who found it, or guesses whether it was meant."""
+    if not settings.source and not settings.behaviour:
+        yield "cite the public report in `source`, or the survey's case in `behaviour`"
+    if not settings.upstream:
+        yield "say in `upstream` whether it is a bug, intended, a usage trap or unknown"
+    elif settings.behaviour and not settings.source and settings.upstream != "unknown":
+        yield f"cite the `source` for upstream = '{settings.upstream}', or make it 'unknown'"
 
 
 def _weak_passes(repro: Repro) -> Iterator[str]:

@@ -20,7 +20,8 @@ from tfrepro.formats import (
 from tfrepro.project.uv_tables import UvTable
 
 Kind = Literal["exception", "wrong-result", "log", "crash", "hang", "leak", "conflict"]
-Upstream = Literal["bug", "intended", "usage"]
+# `unknown`: no report was found, so the repro does not say whether the change was meant.
+Upstream = Literal["bug", "intended", "usage", "unknown"]
 
 
 def _check_range(text: str) -> str:
@@ -142,6 +143,8 @@ class Settings(_SignatureKeys):
 
     title: str
     source: str | None = None
+    # The id of the case with which the behaviour survey found the change.
+    behaviour: str | None = None
     upstream: Upstream | None = None
     kind: Kind | None = None
     signatures: tuple[Signature, ...] = ()

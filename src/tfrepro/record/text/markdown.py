@@ -124,4 +124,9 @@ def _description(entry: Entry, folder: Path) -> list[str]:
     settings = entry.repro.settings
     remedies = [f"{escape(advice.text)} *({advice.status})*" for advice in advice_for(entry)]
     workaround = "<br>".join(remedies) or escape(settings.no_workaround or "None is known.")
-    return [_link(entry, folder), escape(settings.title), settings.upstream or "–", workaround]
+    upstream = settings.upstream or "–"
+    if upstream == "unknown":
+        upstream = "no report found"
+        if settings.behaviour:
+            upstream += "; the behaviour survey found it"
+    return [_link(entry, folder), escape(settings.title), upstream, workaround]

@@ -15,6 +15,7 @@ STATUSES: dict[Status, str] = {
     "fixed": "fixed",
     "intended": "changed on purpose",
     "usage": "usage trap",
+    "changed": "changed, no report found",
     "conflict": "version conflict",
     "unmeasured": "not measured",
 }

@@ -129,6 +129,7 @@ def _answer(cpu: Entry, gpu: Entry) -> Failure:
         "workarounds": [{**asdict(each), "status": each.status} for each in advice_for(cpu, gpu)],
         "no_workaround": no_workaround,
         "source": repro.settings.source,
+        "behaviour": repro.settings.behaviour,
     }
     verdicts = [pair for row in (*cpu.rows, *gpu.rows) for pair in row.verdicts.items()]
     failing = minors(tf for tf, verdict in verdicts if verdict.shows_bug)
