@@ -388,6 +388,14 @@ def test_the_text_gives_each_change_once_apart_from_the_findings(scan):
     assert "1 silent change of behaviour may affect 2 places." in text
 
 
+def test_a_warning_names_the_row_of_its_case(scan, changed):
+    result = scan(changed(*HIDING), NET + FIT)
+    (found,) = result.behaviour
+    assert found.repro == "dropout-off-in-fit"
+    assert "training" in found.workaround
+    assert "tfrepro show dropout-off-in-fit" in printed_from_json(result, show)
+
+
 def test_the_record_warns_of_a_model_that_hides_training(scan):
     assert [each.case for each in scan(None, NET + FIT, tf="2.22").behaviour] == [HIDING[0]]
 

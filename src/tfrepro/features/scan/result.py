@@ -65,6 +65,9 @@ class ScanChange(_Place):
     before: str
     after: str
     arrives_with: str
+    # The catalogue's row for this change, if it has one, and that row's first workaround.
+    repro: str | None
+    workaround: str | None
 
 
 class ScanResult(Model):

@@ -65,6 +65,10 @@ def _show_behaviour(out: Terminal, result: ScanResult) -> None:
         for place in places:
             out.say((_location(place), "bold"), f": `{place.name}`")
         out.paragraph(f"{message} The change came with {places[0].arrives_with}.")
+        if places[0].workaround:
+            out.paragraph(f"Workaround: {places[0].workaround}")
+        if places[0].repro:
+            out.paragraph(f"`tfrepro show {places[0].repro}` explains it.")
 
 
 def _summary_of_behaviour(result: ScanResult) -> str:

@@ -9,6 +9,7 @@ from tfrepro.features.scan.behaviour.differences import differences
 from tfrepro.features.scan.behaviour.matching import Matcher, Matches
 from tfrepro.features.scan.behaviour.observer import Fact, Observer
 from tfrepro.features.scan.behaviour.programs import Programs
+from tfrepro.features.scan.behaviour.rows import Rows
 from tfrepro.features.scan.behaviour.triggers import Trigger, triggers_of
 from tfrepro.features.scan.project import Project
 from tfrepro.features.scan.values import EVERYWHERE
@@ -29,6 +30,7 @@ class BehaviourCheck:
         # The releases that were asked for, and that the behaviour survey lacks.
         self.not_surveyed: list[str] = []
         self.matches = Matches()
+        self.rows = Rows(record)
         self._triggers: list[Trigger] = []
 
         asked = self._names.listed(start) + self._names.listed(targets & ~start)

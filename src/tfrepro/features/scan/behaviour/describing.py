@@ -25,6 +25,7 @@ def changes(scan: Scan) -> Iterator[ScanChange]:
 
     for place, trigger, releases in scan.behaviour.matches.warned:
         change = trigger.difference.change
+        row = scan.behaviour.rows.of(trigger)
         yield ScanChange(
             file=str(place.path),
             line=place.line,
@@ -38,6 +39,8 @@ def changes(scan: Scan) -> Iterator[ScanChange]:
             before=trigger.difference.before,
             after=trigger.difference.after,
             arrives_with=change.arrives_with,
+            repro=row.repro if row else None,
+            workaround=row.workaround if row else None,
         )
 
 
