@@ -3,7 +3,7 @@
 #
 # [tool.tfrepro]
 # title = "The Lion optimizer silently takes steps that are ten times as large"
-# behaviour = "keras.optimizers.Lion()"
+# behaviour = "keras.optimizers.Lion() with its defaults"
 # upstream = "unknown"
 # kind = "wrong-result"
 # raises = "AssertionError"

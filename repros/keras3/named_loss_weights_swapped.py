@@ -25,7 +25,7 @@ def check(loss_weights):
     model = tf.keras.Model(inputs, [price, age])
     model.compile("sgd", ["mae", "mae"], loss_weights=loss_weights)
     x = np.ones((1, 1))
-    total = model.test_on_batch(x, [10 * x, x], return_dict=True)["loss"]
+    total = model.evaluate(x, [10 * x, x], return_dict=True, verbose=0)["loss"]
     assert total != 2 * 10 + 5 * 1, "each output got the loss weight of the other"
     assert total == 5 * 10 + 2 * 1, total
 

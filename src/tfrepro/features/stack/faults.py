@@ -1,6 +1,7 @@
 """The known faults of each version of Keras 3, by which `stack` chooses among them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -55,45 +56,79 @@ def badness(keras: str, faults: Sequence[KerasFault]) -> list[int]:
 
 def _build(suite: Suite) -> list[KerasFault]:
     record = Record(suite)
+    overview = indexed.overview(record)
+    kerases = {setup.key: setup.keras for setup in overview.setups if setup.is_released}
+    # By case, the groups of set-ups on which it does the same.
+    alike: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for change in overview.changes:
+        for case in indexed.details(record, change.id).cases:
+            alike[case.id] += [case.as_before, case.as_after]
+
     faults: list[KerasFault] = []
+    promoted = set()
     for entry in record.table().entries:
-        faults += _of_repro(entry.rows[0])
-    for change in indexed.overview(record).changes:
-        faults += _of_change(change, record)
+        found_by = entry.repro.settings.behaviour or ""
+        promoted.add(found_by)
+        seen = _along_the_survey(entry.rows[0], alike[found_by], kerases)
+        faults += _of_repro(entry.rows[0], seen | _at_edges(entry.rows[0]))
+    for change in overview.changes:
+        if change.case not in promoted:
+            faults += _of_change(change, kerases)
     return faults
 
 
-def _of_repro(row: "TableRow") -> Iterator[KerasFault]:
-    """Yield a repro that has been traced to Keras 3, unless it is a user's mistake."""
-    causes = [(edge.kind, edge.cause) for edge in row.edges if edge.cause]
+def _along_the_survey(
+    row: "TableRow", groups: Sequence[Sequence[str]], kerases: Mapping[str, str]
+) -> dict[str, bool]:
+    """Extend a repro's verdicts to the Kerases on which the case that found it does the same."""
+    verdicts = {tf: each.shows_bug for tf, each in row.verdicts.items() if each.is_conclusive}
     seen = {}
-    for kind, cause in causes:
-        if cause.package == "keras" and cause.before and cause.after:
-            seen[cause.before], seen[cause.after] = kind == "fixed", kind == "appeared"
+    for group in groups:
+        found = {verdicts[key] for key in group if key in verdicts}
+        if len(found) == 1:
+            seen |= {kerases[key]: True in found for key in group if key in kerases}
+    return seen
+
+
+def _at_edges(row: "TableRow") -> dict[str, bool]:
+    seen = {}
+    for edge in row.edges:
+        cause = edge.cause
+        if cause and cause.package == "keras" and cause.before and cause.after:
+            seen[cause.before], seen[cause.after] = edge.kind == "fixed", edge.kind == "appeared"
+    return seen
+
+
+def _of_repro(row: "TableRow", seen: dict[str, bool]) -> Iterator[KerasFault]:
+    """Yield a repro that has been traced to Keras 3, unless it is a user's mistake."""
     if not any(map(_is_keras_3, seen)) or row.repro.settings.upstream == "usage":
         return
     for tf, verdict in row.verdicts.items():
         environment = row.environment(tf)
         if verdict.is_conclusive and environment and "keras" in environment.packages:
-            seen.setdefault(environment.packages["keras"], verdict.shows_bug)
+            seen[environment.packages["keras"]] = verdict.shows_bug
     if row.repro.kind in ("wrong-result", "exception", "crash", "hang"):
         gravity: Gravity = "silent" if row.repro.kind == "wrong-result" else "stops"
         yield KerasFault(row.repro.id, row.repro.settings.title or row.repro.id, gravity, seen)
 
 
-def _of_change(change: Change, record: Record) -> Iterator[KerasFault]:
-    """Yield a change of values that did not last, since then it can hardly have been meant."""
+def _of_change(change: Change, kerases: Mapping[str, str]) -> Iterator[KerasFault]:
+    """Yield a change of values that a later version of Keras 3 took back."""
     old, new = change.period_on(change.old.key), change.period_on(change.new.key)
     if change.kind not in ("values", "mask") or not old or not new:
         return
     later = change.history[change.history.index(new) + 1 :]
-    if not _is_keras_3(change.new.keras) or all(each.number != old.number for each in later):
+    is_return = any(
+        each.number == new.number for each in change.history[: change.history.index(new)]
+    )
+    if is_return or not _is_keras_3(change.new.keras):
         return
-    seen = {}
-    for setup in indexed.overview(record).setups:
-        if setup.is_released and (period := change.period_on(setup.key)):
-            seen[setup.keras] = period.number == new.number
-    yield KerasFault(change.id, change.title, "taken back", seen)
+    if any(each.number == old.number for each in later):
+        seen = {}
+        for key, keras in kerases.items():
+            if period := change.period_on(key):
+                seen[keras] = period.number == new.number
+        yield KerasFault(change.id, change.title, "taken back", seen)
 
 
 def _is_keras_3(version: str) -> bool:
