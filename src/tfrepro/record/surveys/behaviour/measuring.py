@@ -99,7 +99,7 @@ class SweepMeasurer(Measurer[Batch]):
                 raise HarnessError(f"the probe did not finish on {spec.label} ({cause})")
             found += map(_outcome_in_sweep, seen.files["found.jsonl"].splitlines())
             if seen.ending is Ending.SIGNALLED and len(found) < len(probe.cases):
-                found.append(_outcome_alone(replace(seen, stdout="")))
+                found.append(outcome_alone(replace(seen, stdout="")))
         by_case = {case.id: outcome for case, outcome in zip(probe.cases, found, strict=True)}
         return _sheet(probe, release, session, by_case)
 
@@ -140,7 +140,8 @@ class ConfirmingMeasurer(SweepMeasurer):
 
     def bases(self, probe: Batch, release: Release) -> Sequence[EnvironmentSpec]:
         """Add the environments from before the changes."""
-        earlier = [self._spec_of(setup) for setup in dict.fromkeys(probe.earlier)]
+        assert self._suite
+        earlier = [spec_of(setup, self._suite) for setup in dict.fromkeys(probe.earlier)]
         return [_spec(release, probe.keras), *earlier]
 
     def measure(
@@ -150,18 +151,19 @@ class ConfirmingMeasurer(SweepMeasurer):
         found = {}
         for case, earlier in zip(probe.cases, probe.earlier, strict=True):
             trial = Trial(Script("case.py", case.script), keep_stdout=True, fork=True)
-            sides = {BEFORE: self._spec_of(earlier), AFTER: _spec(release, probe.keras)}
+            sides = {BEFORE: spec_of(earlier, session.suite), AFTER: _spec(release, probe.keras)}
             for side, spec in sides.items():
                 seen = swapper.run(spec, session.lock(spec), trial, "change")
                 if seen.ending not in (*_ENDINGS_OF_A_CASE, Ending.RAISED):
                     cause = evidence.of_observation(seen).detail
                     raise HarnessError(f"{case.id} did not finish on {spec.label} ({cause})")
-                found[side + case.id] = _outcome_alone(seen)
+                found[side + case.id] = outcome_alone(seen)
         return _sheet(probe, release, session, found)
 
-    def _spec_of(self, setup: Setup) -> EnvironmentSpec:
-        assert self._suite
-        return _spec(self._suite.matrix.release(setup.tf), _other_keras(setup))
+
+def spec_of(setup: Setup, suite: Suite) -> EnvironmentSpec:
+    """Describe the environment of a set-up."""
+    return _spec(suite.matrix.release(setup.tf), _other_keras(setup))
 
 
 def _kerases(release: Release) -> list[str | None]:
@@ -206,7 +208,8 @@ def _outcome_in_sweep(line: bytes) -> dict[str, str]:
     return outcome
 
 
-def _outcome_alone(seen: Observation) -> dict[str, str]:
+def outcome_alone(seen: Observation) -> dict[str, str]:
+    """Read what a case did when it was run as a script by itself."""
     if seen.ending is Ending.FINISHED:
         return outcomes.read_printed(evidence.scrub(seen.stdout))
     if seen.ending is Ending.RAISED:
