@@ -81,7 +81,7 @@ def bug_reports(record: Record, changes: Sequence[Change]) -> list[str]:
         parts = [
             f"<details><summary>{html.escape(change.title)}</summary>",
             f"This script gives another result on {change.new.label} than on {change.old.label}."
-            " Both ran on a CPU under Linux.",
+            " Each ran in a new process, on a CPU under Linux.",
             markdown.fenced(script, "python"),
         ]
         for setup, shown in ((change.old, change.before), (change.new, change.after)):

@@ -95,7 +95,7 @@ class Overview(Model):
     setups: tuple[Setup, ...] = ()
     # The most harmful first.
     changes: tuple[Change, ...] = ()
-    # How many changes are left out, because their script has not shown them by itself.
+    # How many changes are left out, because their script has not shown them in fresh processes.
     unconfirmed: int = 0
     calls: int = 0
     scenarios: int = 0

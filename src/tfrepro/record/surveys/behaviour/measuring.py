@@ -1,4 +1,4 @@
-"""Running the cases: all of a probe's in one process, and then each change's in its own."""
+"""Running the cases: all of a probe's in one process, and then each change's in a fresh one."""
 
 import json
 import re
@@ -147,10 +147,10 @@ class ConfirmingMeasurer(SweepMeasurer):
     def measure(
         self, probe: Batch, release: Release, session: Session, swapper: Swapper
     ) -> BehaviourSheet:
-        """Run each script twice, with no seed, in a process that has only imported TensorFlow."""
+        """Run each script twice, with no seed, in a process that has imported nothing."""
         found = {}
         for case, earlier in zip(probe.cases, probe.earlier, strict=True):
-            trial = Trial(Script("case.py", case.script), keep_stdout=True, fork=True)
+            trial = Trial(Script("case.py", case.script), keep_stdout=True)
             sides = {BEFORE: spec_of(earlier, session.suite), AFTER: _spec(release, probe.keras)}
             for side, spec in sides.items():
                 seen = swapper.run(spec, session.lock(spec), trial, "change")

@@ -18,7 +18,7 @@ from tfrepro.record.surveys.behaviour.setups import Setup
 from tfrepro.record.surveys.sheets import Sheet, Sheets, newer
 from tfrepro.record.surveys.spans import read_spans, write_spans
 
-# A sheet of this family has the two outcomes of each change's script, each run by itself.
+# A sheet of this family has the two outcomes of each change's script, each from a fresh process.
 CONFIRMING = "confirming "
 BEFORE, AFTER = "before: ", "after: "
 
