@@ -83,6 +83,8 @@ def reduce(
         except KeyboardInterrupt:
             if not best.source:
                 raise
+            # The interrupt may have come while the script was being saved.
+            output.write(out, best.source)
             stop = "interrupted"
         ran_with = {}
         for side in sides:
@@ -129,8 +131,8 @@ class _BestScript:
 
     def save(self, source: str) -> None:
         source = published(source, self._sides[0].privacy)
-        output.write(self._path, source)
         before, self.source = self.source, source
+        output.write(self._path, source)
         if (lines := count_lines(source)) != count_lines(before):
             trials = sum(side.ran + side.reused for side in self._sides)
             seconds = time.monotonic() - self._started

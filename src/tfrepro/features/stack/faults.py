@@ -82,7 +82,7 @@ def _along_the_survey(
 ) -> dict[str, bool]:
     """Extend a repro's verdicts to the Kerases on which the case that found it does the same."""
     verdicts = {tf: each.shows_bug for tf, each in row.verdicts.items() if each.is_conclusive}
-    seen = {}
+    seen: dict[str, bool] = {}
     for group in groups:
         found = {verdicts[key] for key in group if key in verdicts}
         if len(found) == 1:

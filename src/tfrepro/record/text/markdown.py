@@ -124,7 +124,7 @@ def _description(entry: Entry, folder: Path) -> list[str]:
     settings = entry.repro.settings
     remedies = [f"{escape(advice.text)} *({advice.status})*" for advice in advice_for(entry)]
     workaround = "<br>".join(remedies) or escape(settings.no_workaround or "None is known.")
-    upstream = settings.upstream or "–"
+    upstream: str = settings.upstream or "–"
     if upstream == "unknown":
         upstream = "no report found"
         if settings.behaviour:
