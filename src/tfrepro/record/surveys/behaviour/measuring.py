@@ -108,7 +108,6 @@ class ConfirmingMeasurer(SweepMeasurer):
     """Runs the plainest case of each change as a script by itself, before and after the change."""
 
     def __init__(self) -> None:
-        self._steps: list[Step] = []
         self._suite: Suite | None = None
 
     def probes(self, suite: Suite) -> list[Batch]:
