@@ -14,6 +14,7 @@ from tfrepro.features.survey.job import SurveyJob
 from tfrepro.features.survey.result import ProbeResult, SurveyResult
 from tfrepro.project.suite import Suite
 from tfrepro.record.surveys import registry
+from tfrepro.record.surveys.behaviour.survey import BehaviourSurvey
 from tfrepro.record.text import generated
 
 _WHICH = f"Among {', '.join(sorted(registry.by_name()))}; by default, all."
@@ -45,6 +46,8 @@ def survey(
     if not (check or suite.writable):
         raise InputError("there is no suite here to record in; run it in one, or add --check")
     chosen = choosing.surveys(suite, surveys, probe)
+    if keras and not any(isinstance(each, BehaviourSurvey) for each in chosen):
+        raise InputError("--keras applies only to the behaviour survey", "name it, or drop --keras")
     selection = choosing.Selection(tf, probe, shard, only_stale=stale, keras=keras)
     results: list[ProbeResult] = []
     with (
