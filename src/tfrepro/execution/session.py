@@ -82,6 +82,7 @@ class Session:
         self.cancellation.cancel()
         for lock in self._temporary:
             self.backend.drop(lock)
+        self.backend.close()
 
     @cached_property
     def gpus(self) -> list[Gpu]:

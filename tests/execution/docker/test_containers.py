@@ -412,21 +412,26 @@ def test_a_survey_runs_in_containers_and_keeps_no_image_of_a_swap(tfrepro, clien
     assert sorted(stand_ins(client)) == sorted(before)
 
 
-def test_what_one_confined_container_compiled_reaches_the_next(client, monkeypatch):
-    monkeypatch.setattr(kernels, "VOLUME", f"tfrepro-test-kernels-{os.getpid()}")
+def test_what_a_container_compiled_reaches_the_next_of_its_run_and_no_other_run(client):
     image = base_image()
-    options = confinement(64) | kernels.mounted() | {"log_config": docker_containers.LOGGED}
+    first, second = kernels.KernelVolume(client), kernels.KernelVolume(client)
 
-    def run(script):
+    def run(volume, script):
+        options = confinement(64) | volume.mounted() | {"log_config": docker_containers.LOGGED}
         with docker_containers.created(
             client, "test", image, ["sh", "-c", script], **options
         ) as made:
             return docker_containers.run(client, made)
 
     try:
-        kernels.prepare(client, image)
-        assert run(f"echo compiled > {kernels.FOLDER}/kernel") == (0, "")
-        assert run(f"cat {kernels.FOLDER}/kernel") == (0, "compiled\n")
+        first.prepare(image)
+        assert run(first, f"echo compiled > {kernels.FOLDER}/kernel") == (0, "")
+        first.prepare(image)
+        assert run(first, f"cat {kernels.FOLDER}/kernel") == (0, "compiled\n")
+        second.prepare(image)
+        assert run(second, f"ls -A {kernels.FOLDER}") == (0, "")
+        first.remove()
+        assert not client.volumes.list(filters={"name": first.name})
     finally:
-        kernels.remove(client)
-    assert not client.volumes.list(filters={"name": kernels.VOLUME})
+        kernels.remove_abandoned(client)
+    assert not client.volumes.list(filters={"name": second.name})

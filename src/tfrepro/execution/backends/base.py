@@ -51,3 +51,6 @@ class Backend(Protocol):
 
     def drop(self, lock: Lock) -> None:
         """Delete the environment, unless another run is using it."""
+
+    def close(self) -> None:
+        """Delete whatever was to last for one command only."""

@@ -53,3 +53,6 @@ class LocalBackend:
     def drop(self, lock: Lock) -> None:
         """Delete the environment, unless another run is using it."""
         folders.remove(installer.folder_for(lock))
+
+    def close(self) -> None:
+        """Do nothing, since all that it makes is kept in the cache."""

@@ -119,6 +119,9 @@ class OwnPython:
     def drop(self, lock: Lock) -> None:
         """Do nothing, since the environment belongs to the user."""
 
+    def close(self) -> None:
+        """Do nothing, since it makes nothing."""
+
     def _survey(self) -> Lock:
         try:
             done = subprocess.run(

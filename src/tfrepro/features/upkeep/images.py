@@ -58,7 +58,7 @@ def prune(suite: Suite, tf: str | None, everything: bool) -> Pruned:
     found = images.installed(client)
     if everything:
         unwanted = found
-        kernels.remove(client)
+        kernels.remove_abandoned(client)
     elif tf:
         unwanted = [image for image in found if image.tf and versions.is_among(image.tf, chosen)]
     else:

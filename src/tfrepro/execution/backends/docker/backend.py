@@ -28,10 +28,11 @@ class DockerBackend:
         with engine.explained("looking for the base image"):
             self._base = builder.base_id(self.client)
         self._options = confinement(memory_mb)
-        self._device = device
+        self._kernels: kernels.KernelVolume | None = None
         self._variables: dict[str, str] = {}
         if device == "gpu":
-            self._options |= gpus.request() | kernels.mounted()
+            self._kernels = kernels.KernelVolume(self.client)
+            self._options |= gpus.request() | self._kernels.mounted()
             self._variables = cuda.kernel_cache(kernels.FOLDER)
         # For each image, the images that were built only to be its parent.
         self._built_below: dict[str, list[str]] = {}
@@ -60,9 +61,9 @@ class DockerBackend:
     def install(self, lock: Lock, similar: Lock | None = None) -> Iterator[Installation]:
         """Build the image if need be, and keep it from being pruned during the block."""
         with self._lock_image(lock, similar) as tag:
-            if self._device == "gpu":
+            if self._kernels:
                 with engine.explained("preparing the volume for compiled kernels"):
-                    kernels.prepare(self.client, self._base)
+                    self._kernels.prepare(self._base)
             env = layers.variables(lock) | self._variables
             start = partial(ContainerChannel, self.client, tag, env, self._options)
             yield Installation(start, images.folder_for(tag) / "health.json")
@@ -77,6 +78,11 @@ class DockerBackend:
         # This is clean-up. If the engine has gone, that error must not hide the run's results.
         with suppress(HarnessError):
             images.remove(self.client, [tag, *self._built_below.get(tag, ())])
+
+    def close(self) -> None:
+        """Delete the kernels that this run compiled."""
+        if self._kernels:
+            self._kernels.remove()
 
     def python_image(self, python: str) -> AbstractContextManager[str]:
         """Build, if need be, the parent image of every environment with this Python."""
