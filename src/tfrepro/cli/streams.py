@@ -1,6 +1,8 @@
 """Standard streams that outlast their reader, as in `tfrepro run | head -1`."""
 
+import errno
 import io
+import sys
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -11,7 +13,11 @@ class _Pipe(io.FileIO):
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
             return super().write(data)
-        except BrokenPipeError:
+        except OSError as error:
+            # Windows reports a pipe with no reader as an invalid argument.
+            is_closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+            if not (isinstance(error, BrokenPipeError) or is_closed_on_windows):
+                raise
             return memoryview(data).nbytes
 
 

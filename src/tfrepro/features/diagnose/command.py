@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from contextlib import nullcontext
 from typing import Annotated
 
 from tfrepro.command_line import options, output
@@ -29,7 +30,9 @@ def diagnose(
     if file == "-" and sys.stdin.isatty():
         keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         output.log.info("Paste the error, then press %s on a new line.", keys)
-    found = function.diagnose(read_log(file))
+    # A spinner would garble a paste, or the output of the program that is piped in.
+    with nullcontext() if file == "-" else output.working("Reading the log"):
+        found = function.diagnose(read_log(file))
     if json:
         output.print_json(found)
     else:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from tfrepro import versions
 from tfrepro.console import Terminal
-from tfrepro.features.diagnose.result import Caveat, DiagnoseResult, KnownFact, KnownMatch
+from tfrepro.features.diagnose.result import Caveat, DiagnoseResult, KnownFact, KnownMatch, Lead
+from tfrepro.features.diagnose.rules import REPAIR
 from tfrepro.record.surveys.rewrites import offers
 
 MAX_LISTED = 20
@@ -26,16 +28,44 @@ def show(out: Terminal, result: DiagnoseResult) -> None:
         _show_line(out, [answer for answer in answers if answer.line == line], action)
     _show_unexplained(out, result)
     _show_versions(out, result)
-    if answers or result.unmatched:
-        out.say(
-            "`tfrepro repair script.py --python .venv/bin/python` finds versions with which your"
-            " code runs, by trying them."
+    out.say(f"Next: {_next_step(result)}")
+
+
+def _next_step(result: DiagnoseResult) -> str:
+    repair = f"{REPAIR} finds versions with which your code runs, by trying them."
+    if result.lead:
+        if _is_a_rewrite(result, result.lead):
+            logged = result.versions.tensorflow
+            release = versions.minor(logged) if logged else "YOUR_RELEASE"
+            return (
+                f"make that edit. `tfrepro upgrade . --tf {release}` finds the other places that"
+                " need one, and checks the numbers."
+            )
+        if "tfrepro repair" in result.lead.action:
+            return result.lead.action
+        return f"follow the advice at the top. If your code still stops, {repair}"
+    if result.matches or result.facts:
+        return f"check whether one of these is your case. If none is, {repair}"
+    if result.hints and not result.unmatched:
+        return "follow the hint. Nothing in this log points to a version."
+    if result.unmatched:
+        return (
+            f"if this code ran with other versions, {repair} `tfrepro bisect SCRIPT --tf all` finds"
+            " the release that brought the error."
         )
-    if not (result.facts or result.hints or likely):
-        out.say(
-            "If a short script shows the error, `tfrepro bisect script.py` finds the release and"
-            " the package that brought it."
-        )
+    return (
+        "give it the whole traceback. If the numbers changed with no error,"
+        " `tfrepro bisect SCRIPT --tf all --compare output` finds the cause."
+    )
+
+
+def _is_a_rewrite(result: DiagnoseResult, lead: Lead) -> bool:
+    """Say whether the lead's action is just a rewrite rule's advice, for the log's release."""
+    answers: list[KnownMatch | KnownFact] = [*result.matches, *result.facts]
+    fixes = tuple(fix for answer in answers for fix in answer.fixes if fix.advice == lead.action)
+    if result.versions.tensorflow:
+        fixes = offers.on_releases(fixes, [result.versions.tensorflow])
+    return bool(fixes)
 
 
 def _show_line(out: Terminal, answers: Sequence[KnownMatch | KnownFact], said_already: str) -> None:

@@ -25,4 +25,5 @@ def doctor(call: Callable[[], DoctorResult], json: options.Json = False) -> None
         # Building a release takes minutes, so each finding is printed as soon as it is made.
         with watched_by(partial(text.show, output.OUT)):
             result = call()
+        output.OUT.say(f"Next: {result.next_step}")
     sys.exit(result.exit_status)

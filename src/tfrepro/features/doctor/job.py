@@ -43,28 +43,33 @@ def examine(
     if tf and not platforms.is_windows():
         check_releases = partial(_examine_releases, suite, tf, backend, device, drop_envs)
         checks = chain(checks, attempt("releases", check_releases))
-    return _collected(checks)
+    run = ["tfrepro run"]
+    if tf:
+        run.append(f"--tf {shlex.quote(tf)}")
+    if backend != "local":
+        run.append(f"--backend {backend}")
+    if device != "cpu":
+        run.append(f"--device {device}")
+    return _collected(
+        checks,
+        if_healthy=f"`{' '.join(run)}` runs the known failures, or a script that you name.",
+        if_not="mend each line marked `problem` as it says, and run this again.",
+    )
 
 
 def examine_own(suite: Suite, python: str) -> DoctorResult:
     """Check the user's own environment. Raises `InputError` if it has no TensorFlow."""
     check = partial(own_python.examine, suite, OwnPython(python))
-    return _collected(_with_a_next_step(attempt("packages", check), python))
+    flag = f"--python {shlex.quote(python)}"
+    return _collected(
+        attempt("packages", check),
+        if_healthy=f"`tfrepro run {flag}` shows which known failures this environment has.",
+        if_not=f"`tfrepro repair SCRIPT {flag}` finds the fewest changes that make your code run.",
+    )
 
 
-def _with_a_next_step(findings: Iterable[Finding], python: str) -> Iterator[Finding]:
-    has_problem = False
-    for finding in findings:
-        has_problem = has_problem or finding.status == "problem"
-        yield finding
-    if has_problem:
-        command = f"tfrepro repair SCRIPT --python {shlex.quote(python)}"
-        yield Finding(
-            "next", "note", f"`{command}` finds the fewest changes that make your code run"
-        )
-
-
-def _collected(checks: Iterable[Finding]) -> DoctorResult:
+def _collected(checks: Iterable[Finding], *, if_healthy: str, if_not: str) -> DoctorResult:
+    """Run the checks, and choose between the two next steps."""
     findings = []
     for finding in checks:
         findings.append(finding)
@@ -72,7 +77,9 @@ def _collected(checks: Iterable[Finding]) -> DoctorResult:
             watcher(finding)
     has_problem = any(finding.status == "problem" for finding in findings)
     return DoctorResult(
-        findings=tuple(findings), exit_status=Exit.ERROR if has_problem else Exit.OK
+        findings=tuple(findings),
+        next_step=if_not if has_problem else if_healthy,
+        exit_status=Exit.ERROR if has_problem else Exit.OK,
     )
 
 

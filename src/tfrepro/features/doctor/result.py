@@ -21,4 +21,5 @@ class DoctorResult(Model):
     """What each check found, in the order in which the checks ran."""
 
     findings: tuple[Finding, ...]
+    next_step: str
     exit_status: Exit

@@ -1,11 +1,11 @@
 """The report of `tfrepro run`, for a terminal."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from tfrepro import versions
 from tfrepro.console import Part, Terminal, count
+from tfrepro.features.run import next_step
 from tfrepro.features.run.result import CellResult, Gap, KnownError, RunResult
 from tfrepro.planning.cells import row_name
 from tfrepro.record.surveys.rewrites import offers
@@ -53,16 +53,12 @@ def show(out: Terminal, result: RunResult) -> None:
     _show_keras(out, result)
     for measured in result.measured:
         _show_measured(out, measured)
-    has_failed = any(
-        each.script == "plain" and each.verdict is not Verdict.PASS for each in result.results
-    )
-    if result.known_bugs is not None and has_failed:
-        out.say("`tfrepro repair SCRIPT --python EXE` finds the fewest changes that make it run.")
     for gap in result.gaps:
         out.say(_GAPS[gap])
     not_passed = (each for each in result.results if each.log and each.verdict is not Verdict.PASS)
     if any(each.verdict is Verdict.OTHER or each.compared == "no" for each in not_passed):
         out.say(f"Full logs are in {result.logs}.")
+    out.say(f"Next: {next_step.after(result)}")
 
 
 def word_for(verdict: Verdict, script: str) -> str:
@@ -216,9 +212,6 @@ def _show_measured(out: Terminal, measured: Measured) -> None:
     sentences = [words.change(step, measured) for step in measured.changes]
     for sentence in [*(sentences or [words.no_change(measured)]), *words.caveats(measured)]:
         out.paragraph(sentence, indent="")
-    if steps := [step for step in measured.regressions if step is not measured.drift]:
-        flags = f"--measure {shlex.quote(measured.measure)} --tf {steps[0].before},{steps[0].after}"
-        out.say(f"To find the cause, give `tfrepro bisect` the script and {flags}")
 
 
 def _show_known_bugs(out: Terminal, result: RunResult) -> None:

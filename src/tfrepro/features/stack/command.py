@@ -14,7 +14,8 @@ commands = Commands()
 @commands.add(ASK, calls=function.stack)
 def stack(call: Callable[[], StackResult], json: options.Json = False) -> None:
     """Exits 1 when no versions that meet the requirements were seen to work."""
-    result = call()
+    with output.working("Looking it up"):
+        result = call()
     if json:
         output.print_json(result)
     else:

@@ -8,13 +8,24 @@ from tfrepro.record.surveys.packages import words
 
 
 def show(out: Terminal, errors: Terminal, result: StackResult) -> None:
-    """Print the set. Why there is none goes to `errors`, since `out` may be a requirements file."""
+    """Print the set. All else goes to `errors`, since `out` may be a requirements file."""
     if result.requirements:
         out.say(_as_requirements_file(result))
+        errors.say(
+            "Next: save this with `> requirements.txt`, and run `python -m pip install -r"
+            f" requirements.txt` in a new environment of Python {result.python}."
+        )
     elif result.releases:
         _show_releases(out, result)
     else:
         errors.say("\n".join(result.notices))
+        errors.say(f"Next: {_step_without_a_set(result)}")
+
+
+def _step_without_a_set(result: StackResult) -> str:
+    if result.nearest:
+        return f"run the same command for {versions.minor(result.nearest)}."
+    return "ask for less, or let `tfrepro repair SCRIPT` try versions that were not surveyed."
 
 
 def _show_releases(out: Terminal, result: StackResult) -> None:
@@ -25,7 +36,7 @@ def _show_releases(out: Terminal, result: StackResult) -> None:
     if result.python:
         command += f" --python {result.python}"
     system = result.platform.partition("-")[0]
-    out.say(f"\nFor a release's requirements, name it: `{command} --platform {system}`.")
+    out.say(f"\nNext: name a release for its requirements: `{command} --platform {system}`.")
 
 
 def _as_requirements_file(result: StackResult) -> str:
