@@ -147,7 +147,7 @@ def test_a_refusal_does_not_heal(made_up, monkeypatch):
 
 def test_what_heals_names_the_variant_that_still_fails(cold):
     record(cold.root, add_recorded(cold.root, "it", "ffpp", KERAS_2), "ffff", variant="v")
-    assert "It still fails with v." in cold("compare", "2.8", "2.11").stdout
+    assert "It still fails with v." in cold("compare", "2.8", "2.11", "--all").stdout
 
 
 def test_advice_says_on_which_python_it_was_seen_to_work(made_up):

@@ -1,7 +1,7 @@
 """Something that an upgrade makes worse, whether a survey shows it or a repro does.
 
-Risks are ordered by how the harm shows, and by whether a workaround was seen to work. The results
-cannot say how many people each one affects.
+Risks are ordered by how the harm shows, and by whether a workaround was seen to work.
+`compare` also ranks changes by how many public projects they affect.
 """
 
 from collections.abc import Iterable

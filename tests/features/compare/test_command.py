@@ -23,13 +23,13 @@ def test_a_downgrade_heals_what_the_upgrade_breaks(tfrepro):
 
 
 def test_the_text_gives_a_verified_workaround_and_the_reasons(tfrepro):
-    shown = tfrepro("compare", "2.8", "2.11").stdout
+    shown = tfrepro("compare", "2.8", "2.11", "--all").stdout
     assert "Breaks (2): passes on 2.8, fails on 2.11\n  breaks: " in shown
     assert "Workaround: Go round it." in shown
     assert "2.11.0: fails with another error: KeyError: 'another'" in shown
     assert "2.11.0: does not apply: it is gone" in shown
     assert "2.11.0: not run since its script or packages changed" in shown
-    assert "of the known failures, 2 new, " in shown
+    assert "Of the known failures, 2 new, " in shown
 
 
 def test_a_patch_that_was_never_run_borrows_nothing_from_its_column(tfrepro):
@@ -73,14 +73,14 @@ def test_it_leads_with_silent_harm_and_then_with_what_has_no_workaround(cold):
 
 
 def test_a_break_that_comes_with_the_newer_python_says_so(real, tmp_path):
-    shown = real("compare", "2.15", "2.16", cwd=tmp_path).stdout
+    shown = real("compare", "2.15", "2.16", "--all", cwd=tmp_path).stdout
     assert "On 2.15 it already fails with py3.11." in shown
 
 
-def test_the_text_leads_with_all_three_surveys(real):
-    result = real("compare", "2.15", "2.16")
+def test_the_whole_report_leads_with_all_three_surveys(real):
+    result = real("compare", "2.15", "2.16", "--all")
     assert "2.15.1 on Python 3.9 and 2.16.2 on Python 3.11" in result.stderr
-    lead = result.stdout.split("\n\n")[1]
+    lead = result.stdout.split("\n\n")[3]
     parts = [
         "What will hurt most",
         "Checkpoint: Of 20 saved models, 18 silently different, besides 2 that failed already",

@@ -191,7 +191,8 @@ def test_compare_lists_the_names_that_go_and_come(real):
     assert {"tensorflow.estimator", "tensorflow.estimator.Estimator"} <= set(changed["removed"])
     assert "tensorflow.keras.ops" in changed["added"]
     assert not [name for name in changed["removed"] if ".python." in name or "._" in name]
-    assert "estimator" in real("compare", "2.12", "2.16").stdout.partition("names removed")[2][:200]
+    shown = real("compare", "2.12", "2.16", "--all").stdout
+    assert "estimator" in shown.partition("names removed")[2][:200]
 
 
 def test_several_names_are_each_answered():

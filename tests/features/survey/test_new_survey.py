@@ -47,7 +47,7 @@ def test_it_is_measured_stored_merged_compared_diagnosed_and_on_the_site(project
         ("by-2 goes from pass to fail", "pass", "fail"),
         ("by-3 goes from fail to pass", "fail", "pass"),
     ]
-    assert "by-2 goes from pass to fail" in project("compare", "2.8", "2.9").stdout
+    assert "by-2 goes from pass to fail" in project("compare", "2.8", "2.9", "--all").stdout
 
     errors = ToySurvey().known_errors(Record(Suite(project.root)))
     assert {(each.probe, each.message, *each.releases) for each in errors} == {

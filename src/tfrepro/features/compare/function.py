@@ -7,7 +7,7 @@ from typing import Annotated
 from tfrepro import versions
 from tfrepro.command_line import options
 from tfrepro.command_line.declaring import Flag, Positional, public
-from tfrepro.features.compare import effects, indexed
+from tfrepro.features.compare import effects, indexed, ranking, story, usage
 from tfrepro.features.compare.result import CompareResult
 from tfrepro.formats import Device
 from tfrepro.project.matrix.selection import only_one
@@ -17,6 +17,7 @@ from tfrepro.record.risks import UpgradeRisk, worst_first
 from tfrepro.record.surveys.behaviour import indexed as behaviour
 from tfrepro.record.surveys.behaviour.upgrades import with_later_keras
 from tfrepro.record.surveys.registry import SURVEYS
+from tfrepro.record.surveys.rewrites import fixes
 
 
 @public
@@ -27,7 +28,7 @@ def compare(
     device: options.Device = "cpu",
     variants: Annotated[bool, Flag("List variants' rows too.")] = False,
 ) -> CompareResult:
-    """Show what an upgrade breaks and heals, with what will hurt most first."""
+    """Show what an upgrade breaks and heals, with what hurts the most projects first."""
     record = Record(Suite.find())
     old = versions.column(only_one(record.matrix, old))
     new = versions.column(only_one(record.matrix, new))
@@ -51,6 +52,7 @@ def compare(
                 lacking = " or ".join(missing)
                 notes.append(f"the {survey.name} survey is left out: it was not run on {lacking}")
 
+    counted = usage.load()
     about = {
         "old": old,
         "new": new,
@@ -59,8 +61,14 @@ def compare(
         "is_recorded": not unrecorded,
         "notes": notes,
         "hurts": worst_first([*survey_risks, *repro_risks]),
+        "story": story.between(old, new),
+        "sample": len(counted.projects),
     }
-    return CompareResult.model_validate(about | failures | surveyed | _keras(record, old, new))
+    result = CompareResult.model_validate(about | failures | surveyed | _keras(record, old, new))
+    if not result.is_recorded:
+        return result
+    common = ranking.most_hurt_first(result, fixes.all_fixes(record), counted)
+    return result.model_copy(update={"common": tuple(common)})
 
 
 def _keras(record: Record, old: str, new: str) -> dict[str, object]:

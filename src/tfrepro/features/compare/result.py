@@ -1,9 +1,11 @@
 """The result of `compare`, which `--json` prints."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict
 
 from tfrepro.formats import Model
-from tfrepro.record.risks import UpgradeRisk
+from tfrepro.record.risks import Severity, UpgradeRisk
 from tfrepro.record.surveys.api.changes import ComparedNames
 from tfrepro.record.surveys.behaviour.upgrades import ComparedBehaviour
 from tfrepro.record.surveys.models.changes import ComparedFormat
@@ -33,6 +35,31 @@ class ComparedRow(Model):
     # A workaround that was seen to work on the new release, and the Python that it ran on.
     workaround: str | None
     python: str | None
+
+
+class Event(Model):
+    """A large event between the two releases, such as the move to Keras 3."""
+
+    id: str
+    # The first minor version after it.
+    tf: str
+    headline: str
+    # Empty for a move back.
+    explanation: str
+
+
+class CommonChange(Model):
+    """Something that the move breaks, with how many projects of a public sample have such code."""
+
+    kind: Literal["rule", "repro", "package", "name"]
+    # The id of the rule or of the repro, or else the package or the name.
+    subject: str
+    severity: Severity
+    summary: str
+    # What was seen to work on the new release.
+    fix: str | None
+    # 0 also where reading code cannot recognise the change.
+    projects: int
 
 
 class CompareResult(BaseModel):
@@ -73,3 +100,8 @@ class CompareResult(BaseModel):
     later_keras_behaviour: tuple[ComparedBehaviour, ...]
     # What gets worse in any of the above, the worst first.
     hurts: tuple[UpgradeRisk, ...]
+    # The large events between the two releases, the largest first.
+    story: tuple[Event, ...]
+    # What breaks, by how many projects it hurts, and how many projects were read to count that.
+    common: tuple[CommonChange, ...] = ()
+    sample: int

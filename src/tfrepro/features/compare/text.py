@@ -1,4 +1,4 @@
-"""What `tfrepro compare` prints."""
+"""The whole report, which `tfrepro compare --all` prints."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -57,12 +57,12 @@ def show(
 ) -> None:
     """Print what will hurt most, then each survey, and then the known failures."""
     failures: dict[Effect, Sequence[ComparedRow]] = {}
-    tally = "the known failures were not run on both, so they were not compared"
+    tally = "The known failures were not run on both, so they were not compared"
     if result.is_recorded:
         failures = {effect: getattr(result, effect) for effect in EFFECTS}
         counts = [f"{len(rows)} {_COUNTED[effect]}" for effect, rows in failures.items()]
-        tally = "of the known failures, " + ", ".join(counts)
-    out.say((f"From {result.old} to {result.new}: ", "bold"), tally, ".")
+        tally = "Of the known failures, " + ", ".join(counts)
+    out.say(f"\n{tally}.")
     _show_risks(out, result)
     behaviour_text.show(out, result, everything=all_behaviour)
     _show_speed(out, result)
@@ -81,6 +81,7 @@ def show(
             out.heading(f"{heading} ({len(rows)}): {meaning}")
         for row in rows:
             _show_failure(out, result, effect, row)
+    out.say()
 
 
 def _show_speed(out: Terminal, result: CompareResult) -> None:

@@ -42,7 +42,8 @@ def _after_own_scripts(result: RunResult, own: Sequence[CellResult]) -> str:
     if result.known_bugs is not None and (has_failed or has_broken):
         return "`tfrepro repair SCRIPT --python EXE` finds the fewest changes that make it run."
     for error in reversed(result.known_errors):
-        fixes = [fix for each in (*error.matches, *error.facts) for fix in each.fixes]
+        fixes = [fix for match in error.matches for fix in match.fixes]
+        fixes += [fix for fact in error.facts for fix in fact.fixes]
         if offers.on_releases(fixes, [error.tf]):
             command = f"tfrepro upgrade . --tf {versions.minor(error.tf)} --run SCRIPT"
             return f"`{command}` works out the edits, and checks that the numbers stay the same."

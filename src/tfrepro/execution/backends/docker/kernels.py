@@ -33,11 +33,10 @@ class KernelVolume:
     def prepare(self, base: str) -> None:
         """Create the volume for workers to write in. It belongs to root, and they run as nobody."""
         self._client.volumes.create(self.name, labels={_LABEL: ""})
-        options = {"user": "0", "network_mode": "none", "log_config": containers.LOGGED}
+        options = self.mounted()
+        options |= {"user": "0", "network_mode": "none", "log_config": containers.LOGGED}
         command = ["chmod", "1777", str(FOLDER)]
-        with containers.created(
-            self._client, "kernels", base, command, **self.mounted() | options
-        ) as container:
+        with containers.created(self._client, "kernels", base, command, **options) as container:
             status, output = containers.run(self._client, container)
         if status:
             raise HarnessError(

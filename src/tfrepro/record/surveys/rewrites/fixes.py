@@ -37,6 +37,8 @@ class Fix(Model):
     advice: str
     # Whether the code runs on without the edit, and gives other values.
     is_silent: bool
+    # The releases on which code without the edit runs on, and gives other values.
+    silent_on: ReleaseSet
     # The releases on which the edit is needed, and gave the old values.
     tf: ReleaseSet
     proved_on: str
@@ -117,12 +119,15 @@ def _fixes_of(suite: Suite) -> list[Fix]:
         # For each release, an example that is proved there. One that is not rules the release out.
         proved: dict[str, str] = {}
         unproved: set[str] = set()
+        silent: set[str] = set()
         for name in rule.examples:
             runs = recorded.get(key_of(rule.id, name), {})
             for tf in runs:
                 standing = standing_of(runs, rule.written_for, None, tf)
                 if standing == "needed":
                     proved.setdefault(tf, name)
+                    if not runs[tf].before.error:
+                        silent.add(tf)
                 elif standing == "unproved":
                     unproved.add(tf)
         releases = ReleaseSet(proved.keys() - unproved)
@@ -136,6 +141,7 @@ def _fixes_of(suite: Suite) -> list[Fix]:
             reason=rule.reason,
             advice=rule.advice,
             is_silent=rule.is_silent,
+            silent_on=releases & silent,
             tf=releases,
             proved_on=span_of(releases, record.names.releases),
             before=before,

@@ -37,7 +37,7 @@ class RewriteSurvey(Survey):
         found = []
         for fix in fixes.all_fixes(record):
             if new in fix.tf and old not in fix.tf:
-                after = "changes" if fix.is_silent else "fails"
+                after = "changes" if new in fix.silent_on else "fails"
                 summary = f"{fix.title} {fix.advice}"
                 found.append(
                     ChangedSubject(subject=fix.rule, summary=summary, before="runs", after=after)
