@@ -1,7 +1,8 @@
 """Whether `--measure time` tells a slowdown from the noise of a busy machine.
 
 One release is measured against itself, with the same work on both sides or with half as much again
-on one. `python -m benchmarks.noise --load 0` adds no load, for a machine that is busy already.
+on one. Run it with `python -m benchmarks.noise`; `--load 0` is for a machine that is busy already.
+It is no part of `nox -s bench`, which needs an idle machine.
 """
 
 import argparse
@@ -46,7 +47,7 @@ while True:
 """
 
 
-def rows(load: int = 3, factors: tuple[float, ...] = (1.0, 1.5)) -> Iterator[Row]:
+def rows(load: int, factors: tuple[float, ...]) -> Iterator[Row]:
     with ExitStack() as stack:
         for _ in range(load):
             process = stack.enter_context(subprocess.Popen([sys.executable, "-c", LOAD]))

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from benchmarks import docker_ratio, names, noise, project, runner, scan_memory, site_scale
+from benchmarks import docker_ratio, names, project, runner, scan_memory, site_scale
 from benchmarks.measures import Row
 from tfrepro.errors import HarnessError, suggest
 
@@ -34,7 +34,6 @@ BENCHMARKS = {
     "scan-memory": scan_memory.rows,
     "docker": docker,
     "site": site_scale.rows,
-    "noise": noise.rows,
 }
 
 
@@ -46,10 +45,8 @@ def main(chosen: list[str]) -> int:
     for name in chosen or BENCHMARKS:
         for row in BENCHMARKS[name]():
             missed |= not row.met
-            print(
-                f"| {row.measure} | {row.value} | {row.target}{', missed' * (not row.met)} |",
-                flush=True,
-            )
+            target = row.target if row.met else f"{row.target}, missed"
+            print(f"| {row.measure} | {row.value} | {target} |", flush=True)
     return int(missed)
 
 

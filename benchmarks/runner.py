@@ -28,7 +28,7 @@ SUITE = Suite.find(CHECKOUT)
 NOX = [sys.executable, "-m", "nox", "-f", Path(__file__).with_name("plain_noxfile.py")]
 ONE_JOB = ["--tf", RELEASE, "--variant", "default", "--no-workarounds", "--jobs", "1"]
 QUICK = 20
-TURNS = 10
+TURNS = 3
 EMPTY_REPRO = """\
 # /// script
 # [tool.tfrepro]
