@@ -136,7 +136,7 @@ def site(session: nox.Session) -> None:
     parser.add_argument("folder", nargs="?", default="_site")
     parser.add_argument("--url", default="")
     asked, other_flags = parser.parse_known_args(session.posargs)
-    session.run("tfrepro", "site", asked.folder, f"--url={asked.url}", *other_flags)
+    session.run("tfrepro", "site", asked.folder, f"--url={asked.url}", "--manual", *other_flags)
     if not {"-h", "--help"} & set(other_flags):
         build_manual(session, Path(asked.folder, "manual"))
 

@@ -176,7 +176,7 @@ jobs:
         env:
           SITE_URL: ${{ vars.TFREPRO_SITE_URL }}
         run: >-
-          tfrepro site _site
+          tfrepro site _site --manual --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
           --url "${SITE_URL:-https://$GITHUB_REPOSITORY_OWNER.github.io/${GITHUB_REPOSITORY#*/}}"
       - name: Build the manual
         if: ${{ !cancelled() }}

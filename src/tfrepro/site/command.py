@@ -17,13 +17,22 @@ commands = Commands()
 def site(
     out: Annotated[Path, Positional("The folder to write.", "OUT")],
     url: Annotated[str, Flag("Where it will be served.", metavar="ADDRESS")] = "",
+    manual: Annotated[bool, Flag("Link to the manual, which you put in OUT/manual.")] = False,
+    repository: Annotated[
+        str,
+        Flag(
+            "tfrepro's git repository, from which the pages say to install it.", metavar="ADDRESS"
+        ),
+    ] = "",
 ) -> None:
     """Build the static site from the results saved in results/."""
 
     from tfrepro.site import pages  # Slow to import, and `--help` loads every command.
 
-    if url and not url.startswith(("https://", "http://")):
-        raise InputError(f"--url: '{url}' is not an address; begin it with https://")
-    written = pages.render_site(Suite.find(), url, output.log.warning)
+    for flag, address in (("--url", url), ("--repository", repository)):
+        if address and not address.startswith(("https://", "http://")):
+            raise InputError(f"{flag}: '{address}' is not an address; begin it with https://")
+    publication = pages.Publication(f"{url.rstrip('/')}/" if url else "", manual, repository)
+    written = pages.render_site(Suite.find(), publication, output.log.warning)
     folder.write_folder(out, written)
     print(f"Wrote {len(written)} files; open {out / 'index.html'}")

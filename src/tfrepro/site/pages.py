@@ -1,9 +1,11 @@
 """Every file of the site, as text."""
 
 import json
+import shlex
 import uuid
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib.resources import files
 from itertools import chain, pairwise
 
@@ -13,13 +15,13 @@ from tfrepro import versions
 from tfrepro.features.compare.effects import Effect, effect
 from tfrepro.features.compare.rows import outcome_of
 from tfrepro.features.compare.text import EFFECTS
-from tfrepro.features.stack.choosing import assemble
 from tfrepro.formats import Device
 from tfrepro.project.suite import Suite
 from tfrepro.record import changes, installing, status
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.behaviour.sentences import error_in_words
 from tfrepro.record.surveys.models import words
+from tfrepro.record.surveys.models.pages import in_a_square
 from tfrepro.record.surveys.packages import pages as packages
 from tfrepro.record.surveys.packages import words as in_words
 from tfrepro.record.surveys.rewrites import offers
@@ -29,14 +31,34 @@ from tfrepro.record.text import ranges
 from tfrepro.site import hurts, script_data, text, views
 from tfrepro.site.box import data as box
 from tfrepro.site.export import SiteData, site_data
+from tfrepro.site.lost_names import lost_names
+from tfrepro.site.remedies import remedy_for
 from tfrepro.site.surveys import Surveys, shown
 from tfrepro.site.views import Site
 
 FEED_LENGTH = 200
 
 
-def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[str, str]:
-    """Build each file's text, by path. Links are relative, except in the feed, which uses `url`."""
+@dataclass(frozen=True)
+class Publication:
+    """Where the site will be served, and what will be there with it."""
+
+    # It ends in a slash, or is empty if it is not known.
+    url: str
+    has_manual: bool
+    repository: str
+
+    @property
+    def install_command(self) -> str:
+        """The command that installs tfrepro. With no repository, it is for a clone."""
+        source = shlex.quote(f"git+{self.repository}") if self.repository else "."
+        return f"python3 -m venv .venv && . .venv/bin/activate && pip install {source}"
+
+
+def render_site(
+    suite: Suite, publication: Publication, notify: Callable[[str], None]
+) -> dict[str, str]:
+    """Build each file's text, by path. Links are relative, except in the feed and the sitemap."""
     record = Record(suite)
     devices: tuple[Device, ...] = ("cpu", "gpu")
     tables = {device: record.table(device=device) for device in devices}
@@ -48,19 +70,24 @@ def render_site(suite: Suite, url: str, notify: Callable[[str], None]) -> dict[s
     built[FIXES_SCRIPT] = script_data.as_script("FIXES", {"names": {}, "sameNames": []})
     for survey in shown(record):
         built |= survey.assets(record)
-    built |= _pages(record, site, surveys, f"{url.rstrip('/')}/" if url else "")
+    built |= _pages(record, site, surveys, publication)
     built |= _data(record, site, surveys)
     built |= box.files(record, site, surveys, notify)
     return built | _static()
 
 
-def _pages(record: Record, site: Site, surveys: Surveys, url: str) -> dict[str, str]:
+def _pages(
+    record: Record, site: Site, surveys: Surveys, publication: Publication
+) -> dict[str, str]:
     survey_pages = {survey.title: list(survey.pages(record)) for survey in shown(record)}
     menu = {"index.html": "Failures"}
     menu |= {pages[0].path: title for title, pages in survey_pages.items() if pages}
     menu |= {"upgrade.html": "Upgrade", "changes.html": "Changes", "data.html": "Data"}
+    if publication.has_manual:
+        menu["manual/index.html"] = "Manual"
+    lost = lost_names(record, site, surveys)
     templates = _templates(site, surveys)
-    templates.globals.update(menu=menu)
+    templates.globals.update(menu=menu, publication=publication, lost_names=lost)
     built = {}
 
     def add(path: str, template: str, **values: object) -> None:
@@ -74,15 +101,25 @@ def _pages(record: Record, site: Site, surveys: Surveys, url: str) -> dict[str, 
     add("index.html", "index.html")
     add("upgrade.html", "upgrade.html", steps=_steps(site), effects=EFFECTS)
     add("changes.html", "changes.html", events=events, repros=known)
-    add("feed.xml", "feed.xml", events=events[:FEED_LENGTH], repros=known, url=url)
+    add("feed.xml", "feed.xml", events=events[:FEED_LENGTH], repros=known, url=publication.url)
     add("data.html", "data.html")
     for failure in site.failures:
-        add(f"failures/{failure.repro.id}.html", "failure.html", failure=failure)
+        remedy = remedy_for(failure, surveys.rules.values())
+        add(f"failures/{failure.repro.id}.html", "failure.html", failure=failure, remedy=remedy)
+    for name in lost:
+        add(name.page, "lost_name.html", name=name)
     for lock, environment in site.environments.items():
         path = f"environments/{_file_name(lock)}.html"
         add(path, "environment.html", lock=lock, environment=environment)
     for page in chain.from_iterable(survey_pages.values()):
         add(page.path, page.template, **page.values)
+    # A sitemap's addresses must be absolute.
+    if publication.url:
+        listed = [path for path in built if path.endswith(".html")]
+        listed = [path for path in listed if not path.startswith("environments/")]
+        if publication.has_manual:
+            listed.append("manual/index.html")
+        add("sitemap.xml", "sitemap.xml", pages=listed, url=publication.url)
     return built
 
 
@@ -130,6 +167,7 @@ def _templates(site: Site, surveys: Surveys) -> Environment:
     )
     templates.filters.update(
         prose=text.prose,
+        sentence=text.sentence,
         paragraphs=text.paragraphs,
         python=text.python,
         python_in_blocks=text.python_in_blocks,
@@ -149,7 +187,8 @@ def _templates(site: Site, surveys: Surveys) -> Environment:
         fixes_for=surveys.fixes_for,
         fix_in_words=offers.in_words,
         rule_page=offers.page_of,
-        assemble_stack=assemble,
+        releases=surveys.releases,
+        rules=surveys.rules,
         words=in_words,
         loads=words,
         installing=installing,
@@ -160,6 +199,7 @@ def _templates(site: Site, surveys: Surveys) -> Environment:
         statuses=status,
         STATES=views.STATES,
         state=views.state,
+        load_words=in_a_square,
         anchor=views.anchor,
         failing=views.failing,
         variant_settings=views.variant_settings,

@@ -1,6 +1,6 @@
 """The surveys that a suite's site shows: those that the suite has run itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tfrepro.record.record import Record
@@ -13,10 +13,12 @@ from tfrepro.record.surveys.behaviour.sheet import BehaviourSheet
 from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.record.surveys.packages.pages import PackagePages
 from tfrepro.record.surveys.registry import SURVEYS
-from tfrepro.record.surveys.rewrites.fixes import Fix, all_fixes
+from tfrepro.record.surveys.rewrites.fixes import all_fixes
 from tfrepro.record.surveys.rewrites.offers import OfferedFix
 from tfrepro.record.surveys.rewrites.sheet import RewriteSheet
 from tfrepro.record.surveys.survey import Survey
+from tfrepro.site.pairings import Release, releases_of
+from tfrepro.site.rules import ShownRule
 
 
 def shown(record: Record) -> list[Survey]:
@@ -32,8 +34,10 @@ class Surveys:
     names: NameFiles
     models: ModelPages
     behaviour: BehaviourPages
-    # The rewrite rules that have a page.
-    fixes: Sequence[Fix]
+    # The rewrite rules that have a page, by their ids.
+    rules: Mapping[str, ShownRule]
+    # What goes with each release. Those from before the matrix are here too, and have no page.
+    releases: Mapping[str, Release]
 
     @classmethod
     def of(cls, record: Record) -> "Surveys":
@@ -44,8 +48,10 @@ class Surveys:
         if BehaviourSheet.survey in run:
             behaviour = BehaviourPages.of(record)
         fixes = all_fixes(record) if RewriteSheet.survey in run else []
-        return cls(PackagePages.of(record), names, ModelPages.of(record.suite), behaviour, fixes)
+        rules = {fix.rule: ShownRule(record, fix) for fix in fixes}
+        packages, models = PackagePages.of(record), ModelPages.of(record.suite)
+        return cls(packages, names, models, behaviour, rules, releases_of(record, packages))
 
     def fixes_for(self, repro: str) -> list[OfferedFix]:
         """List the fixes for a row of the catalogue."""
-        return [fix.offer() for fix in self.fixes if repro in fix.repros]
+        return [rule.fix.offer() for rule in self.rules.values() if repro in rule.fix.repros]

@@ -25,6 +25,11 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def sentence(text: str) -> str:
+    """Begin a clause with a capital letter, and end it with a full stop."""
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def paragraphs(text: str) -> list[str]:
     """Split text at blank lines, and put each paragraph on one line."""
     return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]

@@ -11,6 +11,7 @@ from tfrepro.project.suite import Suite
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.behaviour import indexed
 from tfrepro.record.surveys.behaviour.change import Change
+from tfrepro.versions import order
 
 if TYPE_CHECKING:
     from tfrepro.record.table import TableRow
@@ -33,9 +34,9 @@ class KerasFault:
 
     def is_in(self, keras: str) -> bool:
         """Judge a version by the nearest ones that were run. It is spared only if those were."""
-        run = sorted(self.seen, key=Version)
-        below = [version for version in run if Version(version) <= Version(keras)]
-        above = [version for version in run if Version(version) >= Version(keras)]
+        run = sorted(self.seen, key=order)
+        below = [version for version in run if order(version) <= order(keras)]
+        above = [version for version in run if order(version) >= order(keras)]
         return any(self.seen[version] for version in [*below[-1:], *above[:1]])
 
 

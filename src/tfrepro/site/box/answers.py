@@ -76,6 +76,5 @@ def _link(fact: Fact, surveys: Surveys) -> str | None:
         shown = surveys.behaviour.by_id.get(fact["evidence"][0])
         return shown.page if shown else None
     if fact["kind"] == "rewrites":
-        has_a_page = any(fix.rule == fact["subject"] for fix in surveys.fixes)
-        return page_of(fact["subject"]) if has_a_page else None
+        return page_of(fact["subject"]) if fact["subject"] in surveys.rules else None
     return ""

@@ -11,7 +11,7 @@ from tfrepro.features.diagnose.sources.patterns import for_browser
 from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.record.record import Record
-from tfrepro.site.box import answers, topics
+from tfrepro.site.box import answers, pairings, topics
 from tfrepro.site.box.regexes import for_script, steps_for_script
 from tfrepro.site.script_data import as_script
 from tfrepro.site.surveys import Surveys
@@ -47,6 +47,7 @@ def files(
     return {
         "assets/known.js": as_script("KNOWN", known),
         "assets/topics.js": as_script("TOPICS", found),
+        "assets/pairings-data.js": as_script("PAIRINGS", pairings.for_script(surveys)),
     }
 
 

@@ -6,11 +6,9 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from tfrepro import versions
-from tfrepro.console import count
 from tfrepro.project.probes import NICKNAMES
 from tfrepro.record.surveys.behaviour.pages import ShownChange
 from tfrepro.record.surveys.behaviour.upgrades import KINDS
-from tfrepro.record.surveys.models import words
 from tfrepro.record.surveys.models.loaders import loader_of
 from tfrepro.record.surveys.models.pages import Grid
 from tfrepro.record.surveys.packages import words as in_words
@@ -74,15 +72,12 @@ def _package(package: Package) -> Topic:
 
 
 def _format(grid: Grid) -> Topic:
-    route, counts = grid.route, grid.upgrades()
-    failed = "".join(f", {counts[v]} {w}" for v, w in words.FAILURES.items() if counts[v])
-    total = count(counts.total(), "load")
-    summary = f"Of {total} in a later release, {counts['same']} gave the same outputs{failed}."
+    route = grid.route
     # `load_model` should find every format that it loads.
     code = loader_of(grid.outcomes[-1].crossing.format, route.loader).template
     calls = "\n".join(re.findall(r"(\w+)\([^()]*\{path\}", code))
     called = f"{route.title.partition(',')[0]}\n{_ALSO.get(route.name, '')}"
-    return Topic("model", route.name, route.title, grid.page, summary, called, calls)
+    return Topic("model", route.name, route.title, grid.page, grid.summary(), called, calls)
 
 
 def _releases(survey: PackagePages) -> Iterator[Topic]:

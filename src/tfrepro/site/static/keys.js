@@ -1,11 +1,18 @@
 // Arrow keys move through a grid, so that Tab need not stop at every cell.
 "use strict";
 
-for (const grid of document.querySelectorAll(".grid")) {
+for (const grid of document.querySelectorAll(".grid, [data-arrows]")) {
+  // Where a row's name is no link, Tab stops at its first cell.
+  if ("arrows" in grid.dataset) {
+    for (const row of grid.querySelectorAll("tbody tr")) {
+      for (const link of [...row.querySelectorAll("a[href]")].slice(1)) link.tabIndex = -1;
+    }
+  }
+
   grid.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const rows = [...grid.querySelectorAll("tbody:not([hidden], .library) tr")];
-    const links = (row) => [...(row?.querySelectorAll("a") ?? [])];
+    const links = (row) => [...(row?.querySelectorAll("a[href]") ?? [])];
     const y = rows.indexOf(event.target.closest("tr"));
     const x = links(rows[y]).indexOf(event.target);
     const [row, column] = {

@@ -42,8 +42,8 @@
 
   function modelsSection(sides) {
     const pair = sides.map((side) => columns[side]).join(" ");
-    const items = models.filter(({ pairs }) => pairs.includes(pair)).map(({ title, tally, mark: [text, verdict], link }) => {
-      const sign = element("span", { className: `mark load-${verdict}` }, text);
+    const items = models.filter(({ pairs }) => pairs.includes(pair)).map(({ title, tally, square, link }) => {
+      const sign = element("span", { className: "square" }, ...square.map(([text, verdict]) => element("span", { className: `load-${verdict}` }, text)));
       return element("li", {}, sign, element("div", {}, element("a", { href: link }, title), `: ${tally}`));
     });
     return items.length ? [element("h2", {}, "Saved models"), element("ul", { className: "card list loads" }, ...items)] : [];

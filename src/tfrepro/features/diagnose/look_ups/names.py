@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import lru_cache
 
 from tfrepro import versions
 from tfrepro.features.diagnose.cautions import DECAY_IS_DROPPED
@@ -20,7 +19,7 @@ from tfrepro.record.surveys.api.availability import Availability
 from tfrepro.record.surveys.api.description import describe
 from tfrepro.record.surveys.api.names import ROOTS, Found, Names
 from tfrepro.record.surveys.api.public import keras_tail, usual_first
-from tfrepro.record.surveys.api.replacements import Replacer
+from tfrepro.record.surveys.api.replacements import replacer_of
 from tfrepro.record.surveys.rewrites import fixes
 from tfrepro.record.surveys.rewrites.offers import OfferedFix
 
@@ -95,11 +94,6 @@ def public_class(name: str) -> str:
     return name
 
 
-@lru_cache(maxsize=1)
-def _replacer(names: Names) -> Replacer:
-    return Replacer(names)
-
-
 def _in_module(question: Question, said: Mapping[str, str]) -> Fact | Hint | None:
     """Explain a failed import, or an attribute that a module lacks."""
     how, path = said["how"], as_written(said["owner"].strip("."))
@@ -140,7 +134,7 @@ def _in_module(question: Question, said: Mapping[str, str]) -> Fact | Hint | Non
         return not_imported
     if not found.absent:
         return None
-    answer = explain(_replacer(names), availability)
+    answer = explain(replacer_of(names), availability)
     if how == "import":
         modules = [name for name in answer.spellings if names.module(name).present]
         answer = replace(answer, spellings=modules)
@@ -210,7 +204,7 @@ def _by_short_name(names: Names, said: Mapping[str, str]) -> Iterator[Availabili
         tails = [last, f"Model.{last}"]
     for tail in tails:
         first, dot, rest = tail.partition(".")
-        for path in _replacer(names).public.known_as(public_class(first)):
+        for path in replacer_of(names).public.known_as(public_class(first)):
             if said["how"] == "keyword":
                 yield availabilities.look_up(names, path + dot + rest, said["name"])
             elif (owner := names.as_class(names.lookup(path))).present:
@@ -257,7 +251,7 @@ def _is_an_example(meaning: Availability, meanings: Iterable[Availability], log:
 
 def _fact(question: Question, availability: Availability, *, is_import: bool = False) -> Fact:
     names, error, subject = question.record.names, question.error, availability.name
-    explained = explain(_replacer(names), availability)
+    explained = explain(replacer_of(names), availability)
     details = list(words.details(names, explained))
     if error.type and not availability.absent:
         details.append(

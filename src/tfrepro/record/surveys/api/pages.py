@@ -13,7 +13,7 @@ from tfrepro.record.surveys.api.answer import explain
 from tfrepro.record.surveys.api.availability import look_up
 from tfrepro.record.surveys.api.endings import distinct_paths
 from tfrepro.record.surveys.api.names import Names, Releases, needs_another_package
-from tfrepro.record.surveys.api.replacements import Replacer
+from tfrepro.record.surveys.api.replacements import replacer_of
 from tfrepro.versions import ReleaseSet
 
 PARTS = 512
@@ -81,7 +81,7 @@ class NameFiles:
 
     def _advice(self) -> Iterator[tuple[str, str, Releases, str]]:
         """Yield the replacements for each public name that the newest release has lost."""
-        replacer = Replacer(self.record)
+        replacer = replacer_of(self.record)
         lost = (names for releases, names in self.groups if self.releases[-1] not in releases)
         for name in sorted(chain.from_iterable(lost)):
             if ".contrib." not in name:

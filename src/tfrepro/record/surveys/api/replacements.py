@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Literal, get_args
 
 from tfrepro.record.surveys.api import calls
@@ -197,6 +198,12 @@ class Replacer:
         parent = dotted.rpartition(".")[0]
         is_member = parent and self.names.as_class(self.names.lookup(parent)).present
         return (parent, dotted[len(parent) :]) if is_member else (dotted, "")
+
+
+@lru_cache(maxsize=1)
+def replacer_of(names: Names) -> Replacer:
+    """Get a replacer that has kept what it found for earlier questions about the same survey."""
+    return Replacer(names)
 
 
 def _likeness(asked: str, path: str) -> tuple[object, ...]:

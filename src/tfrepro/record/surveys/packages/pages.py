@@ -54,6 +54,11 @@ class Package:
         """The path of its page."""
         return changes.package_page(self.sheet.probe)
 
+    @property
+    def newest_usable(self) -> str | None:
+        """The newest release with which some version works."""
+        return next((tf for tf in reversed(self.across) if self.across[tf].usable), None)
+
     @cached_property
     def rows(self) -> dict[str, dict[str, Pairing]]:
         """For each version that was tried, newest first, its pairing with each release."""
