@@ -12,6 +12,7 @@ from itertools import chain, pairwise
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tfrepro import versions
+from tfrepro.console import count
 from tfrepro.features.compare.effects import Effect, effect
 from tfrepro.features.compare.rows import outcome_of
 from tfrepro.features.compare.text import EFFECTS
@@ -31,9 +32,10 @@ from tfrepro.record.text import ranges
 from tfrepro.site import hurts, script_data, text, views
 from tfrepro.site.box import data as box
 from tfrepro.site.export import SiteData, site_data
-from tfrepro.site.lost_names import lost_names
+from tfrepro.site.lost_names import LostName, lost_names
 from tfrepro.site.remedies import remedy_for
 from tfrepro.site.surveys import Surveys, shown
+from tfrepro.site.upgrades import Upgrade, common_upgrades, stories
 from tfrepro.site.views import Site
 
 FEED_LENGTH = 200
@@ -70,14 +72,24 @@ def render_site(
     built[FIXES_SCRIPT] = script_data.as_script("FIXES", {"names": {}, "sameNames": []})
     for survey in shown(record):
         built |= survey.assets(record)
-    built |= _pages(record, site, surveys, publication)
+    lost = lost_names(record, site, surveys)
+    name_pages = {name.dotted: name.page for name in lost}
+    upgrades = common_upgrades(site, surveys, name_pages)
+    built |= _pages(record, site, surveys, lost, upgrades, publication)
     built |= _data(record, site, surveys)
+    built["assets/upgrades.js"] = script_data.as_script("UPGRADES", stories(site, upgrades))
+    built["assets/name-pages.js"] = script_data.as_script("NAME_PAGES", name_pages)
     built |= box.files(record, site, surveys, notify)
     return built | _static()
 
 
 def _pages(
-    record: Record, site: Site, surveys: Surveys, publication: Publication
+    record: Record,
+    site: Site,
+    surveys: Surveys,
+    lost: list[LostName],
+    upgrades: list[Upgrade],
+    publication: Publication,
 ) -> dict[str, str]:
     survey_pages = {survey.title: list(survey.pages(record)) for survey in shown(record)}
     menu = {"index.html": "Failures"}
@@ -85,7 +97,6 @@ def _pages(
     menu |= {"upgrade.html": "Upgrade", "changes.html": "Changes", "data.html": "Data"}
     if publication.has_manual:
         menu["manual/index.html"] = "Manual"
-    lost = lost_names(record, site, surveys)
     templates = _templates(site, surveys)
     templates.globals.update(menu=menu, publication=publication, lost_names=lost)
     built = {}
@@ -99,7 +110,9 @@ def _pages(
     releases = (each for table in site.tables.values() for each in table.records.values())
     events = [event for event in changes.events(releases) if event.cell.repro in known]
     add("index.html", "index.html")
-    add("upgrade.html", "upgrade.html", steps=_steps(site), effects=EFFECTS)
+    add("upgrade.html", "upgrade.html", steps=_steps(site), effects=EFFECTS, upgrades=upgrades)
+    for upgrade in upgrades:
+        add(upgrade.page, "common_upgrade.html", upgrade=upgrade)
     add("changes.html", "changes.html", events=events, repros=known)
     add("feed.xml", "feed.xml", events=events[:FEED_LENGTH], repros=known, url=publication.url)
     add("data.html", "data.html")
@@ -180,6 +193,7 @@ def _templates(site: Site, surveys: Surveys) -> Environment:
     templates.tests["address"] = text.is_address
     templates.globals.update(
         site=site,
+        count=count,
         survey=surveys.packages,
         names=surveys.names,
         models=surveys.models,

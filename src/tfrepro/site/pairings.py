@@ -69,8 +69,7 @@ class Release:
                 notes.append(f"It has no wheels for {name}.")
             elif tuple(there) != self.pythons:
                 notes.append(f"On {name}, its wheels are for Python {words.pythons(there)}.")
-        command = f"python{self.sheet.python} -m venv .venv"
-        return PairingAnswer(self._wheels_in_words(), command, notes)
+        return PairingAnswer(self._wheels_in_words(), notes=notes)
 
     def cuda(self) -> PairingAnswer:
         """Say what the wheel was built for."""
@@ -143,7 +142,7 @@ def _command(stack: PackageSet, package: str = "") -> str:
     for member in stack.members:
         if member.package == package and member.pairing:
             requirements += member.pairing.deciding.needs
-    return f"python{stack.python} -m pip install {shlex.join(requirements)}"
+    return f"python -m pip install {shlex.join(requirements)}"
 
 
 def _listed(items: Sequence[str]) -> str:

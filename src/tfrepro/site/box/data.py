@@ -43,11 +43,13 @@ def files(
     rules += [rule for rule in table.for_errors if rule.topic in answered]
 
     known = {"reading": _how_to_read_a_log(), "rules": list(map(_rule, rules)), "answers": shown}
+    pip_rules = [rule for rule in table.for_errors if rule.topic in ("no wheel", "conflict")]
+    pip = {"pipRules": list(map(_rule, pip_rules))}
     found = topics.for_script(site, surveys)
     return {
         "assets/known.js": as_script("KNOWN", known),
         "assets/topics.js": as_script("TOPICS", found),
-        "assets/pairings-data.js": as_script("PAIRINGS", pairings.for_script(surveys)),
+        "assets/pairings-data.js": as_script("PAIRINGS", pairings.for_script(surveys) | pip),
     }
 
 

@@ -17,6 +17,8 @@ _OTHER_SUBJECTS = {
     "cuda": ("CUDA", ["cuda", "cuda toolkit", "cudatoolkit", "gpu"]),
     "cudnn": ("cuDNN", ["cudnn"]),
 }
+# What a version did, as the end of a sentence.
+_STATES = words.STATES | {"other": "gave no verdict"}
 
 
 def for_script(surveys: Surveys) -> dict[str, object]:
@@ -55,7 +57,7 @@ def _answers(release: Release) -> dict[str, object]:
         found[subject] = _answer(release.cuda(), built_for)
     for package, measured in release.packages.items():
         if package != TENSORFLOW:
-            tried = {p.version: (words.STATES[p.state], p.is_usable) for p in measured.pairings}
+            tried = {p.version: (_STATES[p.state], p.is_usable) for p in measured.pairings}
             found[package] = _answer(release.package(package), tried)
     return found
 

@@ -8,7 +8,7 @@
   const idle = status.textContent;
   // lookup.js needs the first group as soon as it runs.
   const SCRIPTS = [
-    ["known", "topics", "names-about", "survey", "match", "errors", "missing", "diagnose", "search", "pairings-data", "pairings"],
+    ["known", "topics", "names-about", "survey", "match", "errors", "missing", "diagnose", "search", "upgrades", "pairings-data", "pairings"],
     ["lookup"],
   ];
   let latest;
@@ -26,7 +26,7 @@
     const { sections, count } = await diagnoseLog(log);
     const found = isQuestion(text) ? await searchFor(text) : [];
     if (count) return [[...sections, ...found], `Found ${count} ${count > 1 ? "answers" : "answer"}.`];
-    const known = [...pairingSections(log.trim()), ...found];
+    const known = [...pairingSections(log), ...found];
     if (known.length) return [known, "See below for what is known of this."];
     if (isQuestion(text)) return [[], "No name, package, format or failure has these words. For an error, paste all of it."];
     return [[], "No known failure matches. `tfrepro diagnose` reads more kinds of error. If a short script shows this one, `tfrepro bisect script.py` finds the release and the package that brought it."];

@@ -75,8 +75,11 @@ async function nameNodes({ dotted, keyword, judged }) {
   const more = judged.some(([state]) => state === "absent") && !advice.length;
   const command = `\`tfrepro api '${nameAsked({ dotted, keyword })}'\` looks for replacements and spellings.`;
   const warned = `Where it warns, another value or kind of file may be refused; \`tfrepro api '${nameAsked({ dotted, keyword })}'\` says more.`;
+  await loadScript("assets/name-pages.js");
+  const page = !keyword && Object.hasOwn(NAME_PAGES, dotted) && element("a", { href: NAME_PAGES[dotted] }, "The code to write, and the error without it");
   return [
     ...fixNodes(await fixesFor(nameAsked({ dotted, keyword }))),
+    ...(page ? [element("p", { className: "own-page" }, page)] : []),
     element("ol", { className: "card releases" }, ...cells),
     ...(said < 0 ? [] : [element("p", {}, `On ${minor(said)} it says: `, ...prose(judged[said][1]))]),
     ...(judged.some(([state]) => state === "warns") ? [element("p", {}, ...prose(warned))] : []),

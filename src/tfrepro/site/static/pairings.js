@@ -15,13 +15,16 @@ const MOST_OTHER_WORDS = 2;
 const LONGEST_NAME = 3;
 
 const isVersion = (word) => /^\d/.test(word);
+const isUsable = ([, , usable]) => usable;
 const minorOf = (version) => version.split(".").slice(0, 2).join(".");
 const releaseOf = (version) => PAIRINGS.releases.findLast(({ minor }) => minor === minorOf(version));
 
 /** Split a question into words and versions, so that `TF2.15` and `tensorflow==2.15.*` read as `tf 2.15` does. */
 function wordsOf(text) {
   const plain = text.toLowerCase().replace(/\btf\.keras\b/g, "keras").replace(/\bpython3\b(?!\.)/g, "python");
-  const spaced = plain.replace(/(?<![\d.])\b([a-z]+)(\d+(?:\.\d+)+|\d+\b)/g, (all, name, version) => (subjectCalled(all) ? all : `${name} ${version}`));
+  // A bound, as in `numpy<2`, names no version to ask about.
+  const unbounded = plain.replace(/(?:[<>]=?|!=) *[\d.]+/g, " ");
+  const spaced = unbounded.replace(/(?<![\d.])\b([a-z]+)(\d+(?:\.\d+)+|\d+\b)/g, (all, name, version) => (subjectCalled(all) ? all : `${name} ${version}`));
   return spaced.replace(/(\d)\.x\b/g, "$1").match(/\d+(?:\.\d+)*(?![a-z])|[a-z0-9]+/g) ?? [];
 }
 
@@ -55,7 +58,9 @@ function readSubjects(words) {
 
 /** The releases and the other subjects that a text asks about, or nothing if it is no such question. */
 function readPairing(text) {
-  if (text.length > 200 || /[\n:'"]\s*\S*['"\n:]|error|warning|\(\w*\)|\w\.[a-z_]\w*\.\w/i.test(text.replace(/['’](s|m)\b/g, ""))) return;
+  const isAnError = /error|warning|: /i.test(text);
+  const isCode = /\bimport\b|\w\(|^[a-z_.]+$/i.test(text);
+  if (text.length > 200 || text.includes("\n") || isAnError || isCode) return;
   const { named, unknown } = readSubjects(wordsOf(text));
   const others = named.filter(({ subject }) => subject !== TENSORFLOW);
   const own = named.filter(({ subject }) => subject === TENSORFLOW);
@@ -69,6 +74,23 @@ function readPairing(text) {
   const isPlainlyAPair = others.length && own.some(({ isBare }) => !isBare);
   if (unknown > (isPlainlyAPair ? MOST_OTHER_WORDS : 0)) return;
   if (releases.length || isPlainlyAPair || others.some(({ version }) => version)) return { releases, others };
+}
+
+/** What one of pip's errors asks: the Pythons of a release that it cannot find, or what goes with a release. */
+function readPipError(log) {
+  const { reading } = KNOWN;
+  for (const error of findErrors(log, cleanLog(log, reading), reading)) {
+    for (const { rule, values } of matchError(error, { rules: PAIRINGS.pipRules, reading })) {
+      if (rule.topic === "no wheel") {
+        const [, isTensorFlow, version] = values.wanted.match(/^(tensorflow)(?:==(\d+\.\d+(?:\.\d+)?)(?:\.\*)?)?$/i) ?? [];
+        if (isTensorFlow) return { releases: version ? [version] : [], others: [{ subject: "python" }] };
+        continue;
+      }
+      const [by, wanted] = [values.by, values.wanted].map((name) => subjectCalled(name.toLowerCase().replace(/[-_.]/g, " ")));
+      const [subject, version] = by === TENSORFLOW ? [wanted, values.version] : [by, wanted === TENSORFLOW && values.found];
+      if (subject && subject !== TENSORFLOW && version) return { releases: [version], others: [{ subject }] };
+    }
+  }
 }
 
 /** What is known on a release of the versions that one such as `2` or `1.26` stands for. */
@@ -110,11 +132,11 @@ function pairingCard(subject, { sentence, command, notes = [] }, page) {
 function verdictOn(release, asked) {
   const [title, like] = [PAIRINGS.titles[asked.subject], versionsLike(release, asked)];
   const tensorflow = `TensorFlow ${release.minor}`;
-  if (asked.subject === "python") return like.length ? "Yes." : `Not Python ${asked.version}.`;
+  if (asked.subject === "python") return `Python ${asked.version} ${like.length ? "fits" : "does not fit"}.`;
   if (["cuda", "cudnn"].includes(asked.subject)) return like.length ? "" : `${title} ${asked.version} was not tried with ${tensorflow}.`;
   if (!like.length) return `${title} ${asked.version} was not tried with ${tensorflow}.`;
-  const states = [...Map.groupBy(like, ([, state]) => state)].map(([state, rows]) => `${rows.map(([each]) => each).join(", ")}: ${state}`);
-  return `${title} beside ${tensorflow}, ${states.join("; ")}.`;
+  const states = [...Map.groupBy(like, ([, state]) => state)].map(([state, rows]) => `${rows.map(([each]) => each).join(" or ")} ${state}`);
+  return `Beside ${tensorflow}, ${title} ${states.join("; ")}.`;
 }
 
 /** The cards for one release: one for each subject, or else its summary. */
@@ -142,7 +164,7 @@ function cardsForRelease(version, others) {
 /** The card for "which tensorflow for python 3.12". */
 function cardForVersion(asked) {
   const named = `${PAIRINGS.titles[asked.subject]} ${asked.version}`;
-  const usable = releasesWith(asked, ([, , isUsable]) => isUsable);
+  const usable = releasesWith(asked, isUsable);
   const verb = { python: "has wheels for", cuda: "is built for", cudnn: "is built for" }[asked.subject] ?? "was seen to work with";
   const sentence = `${usable.length ? `TensorFlow ${releasesInWords(usable)}` : "No surveyed TensorFlow"} ${verb} ${named}.`;
   const notes = ["This is for x86-64 Linux. Name a release too, and you get the command for pip."];
@@ -153,20 +175,26 @@ function cardForVersion(asked) {
   return pairingCard(asked.subject, { sentence, notes });
 }
 
+/** The card for "upgrade from 2.15 to 2.19". */
+function upgradeCard(from, to) {
+  const { story, page } = UPGRADES[`${from} ${to}`];
+  const sentence = `From TensorFlow ${from} to ${to}${story ? `: ${story}` : ""}`;
+  const href = page ?? `upgrade.html?${new URLSearchParams({ from, to })}`;
+  return pairingCard("upgrade", { sentence }, { href, label: "What breaks, and what to write" });
+}
+
 /** The section that says what goes with a release, if the text asks that. */
-function pairingSections(text) {
-  const question = PAIRINGS.releases.length && readPairing(text);
+function pairingSections(log) {
+  const question = PAIRINGS.releases.length && (readPipError(log) ?? readPairing(log.trim()));
   if (!question) return [];
   const { releases, others } = question;
   const cards = releases.flatMap((version) => cardsForRelease(version, others));
   for (const asked of releases.length ? [] : others) {
-    // With no release named, the newest is meant.
-    cards.push(...(asked.version ? [cardForVersion(asked)] : cardsForRelease(PAIRINGS.releases.at(-1).minor, [asked])));
+    // With no release named, the newest that has a usable version is meant.
+    const newest = PAIRINGS.releases.findLast((release) => release.with[asked.subject]?.versions.some(isUsable)) ?? PAIRINGS.releases.at(-1);
+    cards.push(...(asked.version ? [cardForVersion(asked)] : cardsForRelease(newest.minor, [asked])));
   }
   const [from, to] = releases.map(releaseOf);
-  if (from?.page && to?.page && from !== to && !others.length) {
-    const href = `upgrade.html?${new URLSearchParams({ from: from.minor, to: to.minor })}`;
-    cards.unshift(pairingCard("upgrade", { sentence: `Going from TensorFlow ${from.minor} to ${to.minor} has a page of its own.` }, { href, label: "What it changes" }));
-  }
+  if (from?.page && to?.page && from !== to && !others.length) cards.unshift(upgradeCard(from.minor, to.minor));
   return [element("section", {}, element("h2", { className: "unseen" }, "What goes together"), element("div", { className: "causes" }, ...cards))];
 }

@@ -102,6 +102,9 @@
     }
     const broken = chosen.filter((row) => effectOn(row) === "breaks");
     document.getElementById("hurts").replaceChildren(...hurtsSection(hurts, sides.map((side) => columns[side]), broken, sides[1]));
+    const { story, page } = UPGRADES[`${from} ${to}`];
+    const toThePage = page ? [" ", element("a", { href: page }, "What breaks most often, and what to write")] : [];
+    document.getElementById("story").replaceChildren(...prose(story), ...toThePage);
     document.getElementById("tally").replaceChildren(...tiles);
     document.getElementById("effects").replaceChildren(...sections);
     document.getElementById("models").replaceChildren(...modelsSection(sides));
