@@ -17,6 +17,7 @@ from tfrepro.project.suite import Suite, bundled_root
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.availability import look_up
 from tfrepro.record.surveys.rewrites.offers import in_words
+from tfrepro.site.box.machines import TERMINAL_ONLY
 
 GROUPS = "ValueError: Unrecognized keyword arguments passed to DepthwiseConv2D: {'groups': 1}"
 READ_CARDS = """logs => Promise.all(logs.map(async log => {
@@ -87,6 +88,13 @@ def test_an_error_of_each_survey_leads_to_its_evidence(front):
     expect(front.locator("#answer h2")).to_have_text("tensorflow.log")
 
 
+def test_a_line_about_the_machine_gets_the_terminal_s_advice(front, table):
+    log = "E tensorflow/core: CUDA driver version is insufficient for CUDA runtime version"
+    ask(front, log)
+    (fact,) = diagnose_log([log], table).facts
+    assert fact.action in front.inner_text("[data-machine=driver]")
+
+
 def test_every_case_gets_its_answers(front):
     ask(front, "anything")
     shown = front.evaluate(READ_CARDS, [case.log for case in CASES])
@@ -109,7 +117,7 @@ def test_the_box_and_the_terminal_agree_on_every_log(front, table):
         excused = [answer for case in CASES if case.log in log for answer in case.terminal_only]
         # These kinds are read from sources that the site does not carry.
         for fact in result.facts:
-            if fact.kind in ("library", "python", "message", "machine"):
+            if fact.kind in ("library", "python", "message") or fact.subject in TERMINAL_ONLY:
                 excused.append(f"{fact.kind} {fact.subject}")
         expected = [each for each in answers_in(result) if each not in excused]
         if answers_on(cards) != expected:
@@ -120,7 +128,10 @@ def test_the_box_and_the_terminal_agree_on_every_log(front, table):
                 lines = fact.summary.replace("`", "").split("\n")
                 fixes = [f"Fix: {in_words(fix)} Before and after" for fix in fact.fixes]
                 lines = [*(fix.replace("`", "") for fix in fixes), *lines]
-                if fact.kind == "api":
+                if fact.kind == "machine":
+                    # The box gives the answer for a log that shows no versions.
+                    assert card["lines"][-1] == "This was not run.", log
+                elif fact.kind == "api":
                     assert set(card["lines"]) <= set(lines), log
                 else:
                     assert card["lines"] == lines, log

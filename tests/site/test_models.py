@@ -1,5 +1,7 @@
 """The site's grids of saved models, in a real browser."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.site.test_browser import PHONE
@@ -14,7 +16,7 @@ def test_a_cell_leads_to_its_error_and_the_way_out(visit, real_site):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
-def test_every_cell_has_a_link_and_a_silent_difference_needs_no_colour(visit, real_site):
+def test_every_cell_has_a_link_and_a_silent_difference_needs_no_colour_or_key(visit, real_site):
     page = visit("about:blank")
     for path in (real_site / "models").glob("*.html"):
         page.goto(path.as_uri())
@@ -25,7 +27,16 @@ def test_every_cell_has_a_link_and_a_silent_difference_needs_no_colour(visit, re
         )
         assert len(cells) > 100
         for text, label, is_linked in cells:
-            assert is_linked and ("!" in text) == ("silently different" in label), label
+            assert is_linked and ("wrong" in text) == ("silently different" in label), label
+            assert re.fullmatch(r"all work |(\d+ fails? )?(\d+ wrong )?", text), text
+
+
+def test_tab_stops_once_in_a_row_and_the_arrows_move_along_it(visit, real_site):
+    page = visit((real_site / "models/h5.html").as_uri())
+    page.get_by_label("2.6.5 to 2.6.5").focus()
+    for key in ("Tab", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    assert page.get_attribute(":focus", "aria-label").startswith("2.7.4 to 2.8.4")
 
 
 def test_the_upgrade_view_links_each_format(visit, real_site):

@@ -11,7 +11,7 @@ def test_a_column_head_leads_to_its_release_and_on_to_a_package_s_error(visit, r
     page.locator("[data-device=cpu] thead").get_by_label("What goes with 2.15").click()
     assert page.inner_text("h1") == "What goes with TensorFlow 2.15"
     assert "to 0.23.0" in page.inner_text("#tensorflow-probability .heals")
-    assert page.inner_text("pre").startswith("tensorflow==2.15.1\n")
+    assert page.inner_text("#set ~ .code pre").startswith("tensorflow==2.15.1\n")
 
     page.click("#tensorflow-probability a")
     row = page.locator(".pairs tbody tr", has_text="0.24.0")

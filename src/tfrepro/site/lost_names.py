@@ -142,7 +142,7 @@ def _by_rule(record: Record, rule: ShownRule, dotted: str) -> Remedy:
     # A rule may mend one name on fewer releases than its examples.
     offers = [each for each in fixes.for_name(record, dotted) if each.rule == rule.fix.rule]
     proved_on = offers[0].proved_on if offers else rule.fix.proved_on
-    evidence = f"The lines are from the rule's example. It is proved on {proved_on}."
+    evidence = f"Proved on {proved_on}. {rule.source}"
     # The title says which of a module's names the advice is for.
     advice = rule.fix.advice if offers else f"{rule.fix.title} {rule.fix.advice}"
     return Remedy(advice, evidence, rule.edit_of(dotted.rpartition(".")[2]))

@@ -118,7 +118,8 @@ class Release:
         )
 
     def _wheels_in_words(self) -> str:
-        return f"{self._name} has wheels for Python {words.pythons(self.pythons)}."
+        # An earlier patch may have wheels for other Pythons.
+        return f"TensorFlow {self.sheet.tf} has wheels for Python {words.pythons(self.pythons)}."
 
 
 def releases_of(record: Record, survey: PackagePages) -> dict[str, Release]:

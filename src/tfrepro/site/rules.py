@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from tfrepro import versions
 from tfrepro.record.record import Record
 from tfrepro.record.surveys.api.words import span_of
 from tfrepro.record.surveys.rewrites.examples import ExampleFacts
-from tfrepro.record.surveys.rewrites.facts import recorded_runs
+from tfrepro.record.surveys.rewrites.facts import Runs
 from tfrepro.record.surveys.rewrites.fixes import Fix
 from tfrepro.record.surveys.rewrites.sheet import key_of
 from tfrepro.record.surveys.rewrites.standing import standing_of
@@ -30,10 +31,12 @@ class ErrorText:
 class ShownRule:
     """One rule that was proved on some release."""
 
-    def __init__(self, record: Record, fix: Fix) -> None:
+    def __init__(self, record: Record, fix: Fix, runs: Runs) -> None:
         self.fix = fix
         self._record = record
         self._rule = all_rules()[fix.rule]
+        self._newest = list(fix.tf)[-1]
+        self._runs = {name: runs.get(key_of(fix.rule, name), {}) for name in self._rule.examples}
 
     @cached_property
     def edit(self) -> list[Change]:
@@ -41,12 +44,32 @@ class ShownRule:
         return changes_between(self.fix.before, self.fix.after)
 
     @cached_property
+    def source(self) -> str:
+        """A sentence that says where the lines of an edit come from."""
+        if all(map(self.edits_as_shown, self.fix.tf)):
+            return "The lines are from the rule's example."
+        newest = versions.minor(self._newest)
+        return (
+            f"The lines are from the rule's example for {newest}; an older release may need others."
+        )
+
+    def edits_as_shown(self, tf: str) -> bool:
+        """Say whether a release's examples were run with the same edits as the newest release's."""
+        for runs in self._runs.values():
+            if (
+                tf not in runs
+                or self._newest not in runs
+                or runs[tf].code != runs[self._newest].code
+            ):
+                return False
+        return True
+
+    @cached_property
     def recorded_errors(self) -> dict[str, set[str]]:
         """Each error that an example gave where the rule was proved, with those releases."""
         found = defaultdict(set)
-        runs = recorded_runs(self._record)
-        for example in self._rule.examples:
-            for tf, run in runs.get(key_of(self.fix.rule, example), {}).items():
+        for runs in self._runs.values():
+            for tf, run in runs.items():
                 if tf in self.fix.tf and run.before.error:
                     found[run.before.error].add(tf)
         return found
@@ -62,13 +85,14 @@ class ShownRule:
         """Give the edit of a proved example that has a word, such as `ceil`, or else the first."""
         if _has_word(self.fix.before, word):
             return _about(word, self.edit)
-        newest = list(self.fix.tf)[-1]
-        recorded = recorded_runs(self._record)
         for name, code in self._rule.examples.items():
-            runs = recorded.get(key_of(self.fix.rule, name), {})
-            is_proved = standing_of(runs, self._rule.written_for, None, newest) == "needed"
-            if is_proved and _has_word(code, word):
-                after = ExampleFacts(self._record.names, newest).rewritten(self._rule, code)
+            if not _has_word(code, word):
+                continue
+            if (
+                standing_of(self._runs[name], self._rule.written_for, None, self._newest)
+                == "needed"
+            ):
+                after = ExampleFacts(self._record.names, self._newest).rewritten(self._rule, code)
                 return _about(word, changes_between(code, after))
         return self.edit
 

@@ -13,6 +13,7 @@ from tfrepro.record.surveys.behaviour.sheet import BehaviourSheet
 from tfrepro.record.surveys.models.pages import ModelPages
 from tfrepro.record.surveys.packages.pages import PackagePages
 from tfrepro.record.surveys.registry import SURVEYS
+from tfrepro.record.surveys.rewrites.facts import recorded_runs
 from tfrepro.record.surveys.rewrites.fixes import all_fixes
 from tfrepro.record.surveys.rewrites.offers import OfferedFix
 from tfrepro.record.surveys.rewrites.sheet import RewriteSheet
@@ -48,7 +49,8 @@ class Surveys:
         if BehaviourSheet.survey in run:
             behaviour = BehaviourPages.of(record)
         fixes = all_fixes(record) if RewriteSheet.survey in run else []
-        rules = {fix.rule: ShownRule(record, fix) for fix in fixes}
+        runs = recorded_runs(record) if fixes else {}
+        rules = {fix.rule: ShownRule(record, fix, runs) for fix in fixes}
         packages, models = PackagePages.of(record), ModelPages.of(record.suite)
         return cls(packages, names, models, behaviour, rules, releases_of(record, packages))
 

@@ -55,8 +55,8 @@ def common_upgrades(site: Site, surveys: Surveys, name_pages: Mapping[str, str])
     if not surveys.rules:
         return []
     pages = {("name", name): page for name, page in name_pages.items()}
-    for rule in surveys.rules:
-        pages["rule", rule] = page_of(rule)
+    for rule_id in surveys.rules:
+        pages["rule", rule_id] = page_of(rule_id)
     for failure in site.failures:
         pages["repro", failure.repro.id] = f"failures/{failure.repro.id}.html"
     for package in surveys.packages.packages:
@@ -71,7 +71,8 @@ def common_upgrades(site: Site, surveys: Surveys, name_pages: Mapping[str, str])
         for change in result.common:
             rule = surveys.rules.get(change.subject) if change.kind == "rule" else None
             page = pages.get((change.kind, change.subject))
-            broken.append(Breakage(change, page, rule.edit if rule else ()))
+            edit = rule.edit if rule and rule.edits_as_shown(new) else ()
+            broken.append(Breakage(change, page, edit))
         commonest, others = broken[:MOST_CHANGES], broken[MOST_CHANGES:]
         found.append(Upgrade(versions.minor(old), versions.minor(new), result, commonest, others))
     return found

@@ -11,7 +11,7 @@ from tfrepro.features.diagnose.sources.patterns import for_browser
 from tfrepro.features.diagnose.table import RuleTable
 from tfrepro.project.catalogue.repro import Repro
 from tfrepro.record.record import Record
-from tfrepro.site.box import answers, pairings, topics
+from tfrepro.site.box import answers, machines, pairings, topics
 from tfrepro.site.box.regexes import for_script, steps_for_script
 from tfrepro.site.script_data import as_script
 from tfrepro.site.surveys import Surveys
@@ -43,6 +43,10 @@ def files(
     rules += [rule for rule in table.for_errors if rule.topic in answered]
 
     known = {"reading": _how_to_read_a_log(), "rules": list(map(_rule, rules)), "answers": shown}
+    known["machines"] = {
+        "rules": list(map(_rule, machines.rules(table))),
+        "answers": machines.answers(table),
+    }
     pip_rules = [rule for rule in table.for_errors if rule.topic in ("no wheel", "conflict")]
     pip = {"pipRules": list(map(_rule, pip_rules))}
     found = topics.for_script(site, surveys)

@@ -26,6 +26,12 @@ async function findFacts(errors, matches) {
   return [...bySubject.values()].map(([first]) => first).sort((a, b) => a.order - b.order || a.line - b.line);
 }
 
+/** What a log's lines say of a GPU, a driver or a platform. */
+function factsAboutTheMachine(cleaned) {
+  const { rules, answers } = KNOWN.machines;
+  return matchLines(cleaned, { rules, reading: KNOWN.reading }).map(({ rule, line }) => ({ ...answers[rule.topic], line }));
+}
+
 /** A card whose heading links its evidence. `data` tells it from the others. */
 function card(badge, href, title, data, ...body) {
   const heading = element("h3", {}, element("span", { className: `badge ${badge}` }, badge), " ", element(href ? "a" : "span", { href }, ...prose(title)));
@@ -54,10 +60,10 @@ function failureCard({ repro, confidence }) {
 }
 
 async function factCard(fact) {
-  const { kind, subject, link, lines, fixes, isDoubtful } = fact;
+  const { kind, subject, link, lines, fixes, isDoubtful, title = subject, badge = "measured" } = fact;
   const body = kind === "api" ? await nameNodes(fact) : [...fixNodes(fixes), ...lines.map((line) => element("p", {}, ...prose(line)))];
   const doubt = "This applies only if the object comes from TensorFlow or Keras.";
-  return card("measured", link, subject, { [kind]: subject }, ...body, isDoubtful && element("p", { className: "small" }, doubt));
+  return card(badge, link, title, { [kind]: subject }, ...body, isDoubtful && element("p", { className: "small" }, doubt));
 }
 
 /** A section for each line that has an answer, in the terminal's order, and how many cards they hold. */
@@ -66,7 +72,7 @@ async function diagnoseLog(log) {
   const matches = matchLines(cleaned, KNOWN).map(({ rule, values, line }) => ({ repro: rule.topic, confidence: values.confidence, line }));
   const facts = await findFacts(findErrors(log, cleaned, KNOWN.reading), matches);
   const only = (wanted) => matches.filter(({ confidence }) => confidence === wanted);
-  const found = [...only("likely"), ...facts, ...only("possible")];
+  const found = [...only("likely"), ...factsAboutTheMachine(cleaned), ...facts, ...only("possible")];
   const sections = [...Map.groupBy(found, ({ line }) => line)].map(async ([line, answers]) => {
     const causes = answers.filter(({ repro }) => repro).length;
     const heading = `Line ${line}${causes > 1 ? `: ${causes} known causes share this message` : ""}`;

@@ -167,7 +167,7 @@ function cardForVersion(asked) {
   const usable = releasesWith(asked, isUsable);
   const verb = { python: "has wheels for", cuda: "is built for", cudnn: "is built for" }[asked.subject] ?? "was seen to work with";
   const sentence = `${usable.length ? `TensorFlow ${releasesInWords(usable)}` : "No surveyed TensorFlow"} ${verb} ${named}.`;
-  const notes = ["This is for x86-64 Linux. Name a release too, and you get the command for pip."];
+  const notes = ["This is for each release's last patch, on x86-64 Linux. Name a release too, and you get the command for pip."];
   const needsKeras2 = releasesWith(asked, ([, state]) => state.includes("TF_USE_LEGACY_KERAS"));
   if (needsKeras2.length) notes.unshift(`On ${releasesInWords(needsKeras2)} it may need \`TF_USE_LEGACY_KERAS=1\`.`);
   const untried = PAIRINGS.releases.filter((release) => !versionsLike(release, asked).length);

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, get_args
 
 from tfrepro.record.surveys.api import calls
@@ -43,6 +43,7 @@ class Replacer:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.public = PublicNames(names)
+        self._other_paths_of = cache(lambda dotted: list(self._other_paths(dotted)))
 
     def instead(self, availability: Availability, wanted: Releases) -> list[Replacement]:
         """Offer as few names as cover the wanted releases, and Keras 2's own as a last resort."""
@@ -117,7 +118,7 @@ class Replacer:
             for other in sorted(said & calls.parameters(self.names, self.names.lookup(dotted))):
                 yield dotted, other, "renamed"
         head, members = self._split(dotted)
-        for other, reason in self._other_paths(head):
+        for other, reason in self._other_paths_of(head):
             # Where `keras.X` takes what `tf.keras.X` refuses, it is another class by accident.
             leaves_tf_keras = other.startswith("keras") and head.startswith(("tensorflow", "tf_"))
             is_other_class = other.startswith(_V1_KERAS) or leaves_tf_keras

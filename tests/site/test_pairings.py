@@ -1,0 +1,80 @@
+"""The box's answers to "which numpy for tensorflow 2.15", in a real browser."""
+
+import shlex
+
+import pytest
+
+import tfrepro
+from tests.site.browsers import ask
+from tests.support.sandbox import CHECKOUT
+
+NUMPY = "With TensorFlow 2.15, use NumPy 1.26.4."
+PYTHONS = "TensorFlow 2.15.1 has wheels for Python 3.9 to 3.11."
+ANSWERS = {
+    "which numpy for tensorflow 2.15": NUMPY,
+    "tf 2.15 numpy version": NUMPY,
+    "What's the right NumPy for TF2.15?": NUMPY,
+    "numpy for tensorflow==2.15.0": NUMPY,
+    "numpy 2.15": NUMPY,
+    "numpy<2 tensorflow 2.15": NUMPY,
+    "does tf 2.15 work with numpy 2?": f"Beside TensorFlow 2.15, NumPy 2.0.2 fails. {NUMPY}",
+    "tensorflow 2.15 numpy 1.7": f"NumPy 1.7 was not tried with TensorFlow 2.15. {NUMPY}",
+    "What version of Python does tensorflow 2.15 need?": PYTHONS,
+    "python3.12 tensorflow 2.15": f"Python 3.12 does not fit. {PYTHONS}",
+    "which tensorflow for python 3.8": "TensorFlow 2.2 to 2.13 has wheels for Python 3.8.",
+    "cuda and cudnn for tensorflow-gpu 2.10": "TensorFlow 2.10 is built for CUDA 11.2 and cuDNN 8.",
+    "tensorflow for cuda 11.8": "TensorFlow 2.12 to 2.14 is built for CUDA 11.8.",
+    "tf.keras version in tensorflow 2.13": "With TensorFlow 2.13, use Keras 2.13.1.",
+    "tfa for tf 2.19": (
+        "No TensorFlow Addons that was tried both installs and works with TensorFlow 2.19."
+    ),
+    "tensorflow-probability tensorflow 2.16": (
+        "With TensorFlow 2.16, use TensorFlow Probability 0.24.0, and set TF_USE_LEGACY_KERAS=1"
+        " before importing."
+    ),
+    "ERROR: No matching distribution found for tensorflow==2.15": PYTHONS,
+    "tensorflow 2.15.1 requires numpy<2.0.0,>=1.23.5, but you have numpy 2.0.1": NUMPY,
+}
+NO_SUCH_QUESTIONS = [
+    "pytorch for tensorflow 2.15",
+    "keras model leaks memory in tensorflow 2.15",
+    "from tensorflow import keras",
+    "tensorflow.keras",
+    "constructor 2.15",
+    "ERROR: No matching distribution found for torch==2.15",
+    "ValueError: numpy is wrong for tensorflow 2.15",
+]
+READ = """([texts, selector]) => texts.map(text => pairingSections(text)
+    .flatMap(section => [...section.querySelectorAll(selector)].map(part => part.textContent)))"""
+
+
+@pytest.fixture
+def front(visit, real_site):
+    page = visit((real_site / "index.html").as_uri())
+    ask(page, "anything")
+    return page
+
+
+def test_the_everyday_ways_of_asking_get_their_answer_and_other_texts_get_none(front):
+    shown = front.evaluate(READ, [list(ANSWERS), ".answer"])
+    assert dict(zip(ANSWERS, shown, strict=True)) == {q: [a] for q, a in ANSWERS.items()}
+    assert not any(front.evaluate(READ, [NO_SUCH_QUESTIONS, ".answer"]))
+
+    ask(front, "numpy for tensorflow 2.99")
+    assert front.inner_text(".answer").startswith("TensorFlow 2.99 was not surveyed.")
+    ask(front, "numpy for tensorflow==2.15.0")
+    assert "2.15.0 was not surveyed; this is for 2.15.1." in front.inner_text("[data-pairing]")
+    ask(front, "upgrade from 2.15 to 2.19")
+    assert "becomes Keras 3" in front.inner_text("[data-pairing=upgrade]")
+    front.click("[data-pairing=upgrade] a")
+    front.wait_for_url("**/upgrades/2.15-to-2.19.html")
+
+
+def test_the_command_pins_what_stack_pins(front, monkeypatch):
+    monkeypatch.chdir(CHECKOUT)
+    for tf, package in (("2.19", "keras"), ("2.16", "tensorflow-hub"), ("2.8", "protobuf")):
+        [[command]] = front.evaluate(READ, [[f"{package} for tensorflow {tf}"], "pre"])
+        pins = {word for word in shlex.split(command) if "==" in word}
+        stack = tfrepro.stack(tf, with_packages=[package], platform="linux")
+        assert any(pin.startswith(f"{package}==") for pin in pins)
+        assert pins <= set(stack.requirements)
