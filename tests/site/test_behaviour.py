@@ -32,10 +32,11 @@ def made_up(tmp_path, visit):
             changes.append(ShownChange(change, with_script, overview.setups))
         behaviour = BehaviourPages(overview, changes)
         site = SimpleNamespace(columns=[], platform="", last_complete_run=None, failures=failures)
-        surveys = SimpleNamespace(
-            packages=None, names=None, models=None, fixes_for=None, behaviour=behaviour
-        )
+        site.is_bundled = False
+        unused = ("packages", "names", "models", "fixes_for", "releases", "rules")
+        surveys = SimpleNamespace(behaviour=behaviour, **dict.fromkeys(unused))
         templates, files = pages._templates(site, surveys), pages._static()
+        templates.globals.update(publication=pages.Publication("", False, ""))
         for page in behaviour.pages():
             place = {"root": "../" * page.path.count("/"), "path": page.path, "menu": {}}
             files[page.path] = templates.get_template(page.template).render(**place, **page.values)

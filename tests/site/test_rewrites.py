@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.site.browsers import ask
+
 
 def test_a_rule_has_a_page_that_its_list_and_its_repro_link(real_site):
     page = (real_site / "rewrites/weights-suffix.html").read_text()
@@ -17,5 +19,5 @@ def test_a_name_and_an_error_lead_with_the_fix(visit, real_site):
     page.fill("[name=q]", "keras.optimizers.Adam(lr)")
     expect(page.locator(".fix a")).to_have_attribute("href", "rewrites/optimizer-lr.html")
     page = visit((real_site / "index.html").as_uri())
-    page.fill("#log", "AttributeError: module 'numpy' has no attribute 'product'")
+    ask(page, "AttributeError: module 'numpy' has no attribute 'product'")
     expect(page.locator(".fix a")).to_have_attribute("href", "rewrites/numpy-functions.html")
