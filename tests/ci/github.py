@@ -48,6 +48,7 @@ def serve():
             "GITHUB_API_URL": f"http://127.0.0.1:{server.server_port}",
             "GITHUB_REPOSITORY": "owner/suite",
             "GITHUB_REPOSITORY_OWNER": "owner",
+            "GITHUB_SERVER_URL": "https://example.org",
             "GITHUB_TOKEN": "made-up",
         }
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
