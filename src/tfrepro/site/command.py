@@ -33,6 +33,7 @@ def site(
         if address and not address.startswith(("https://", "http://")):
             raise InputError(f"{flag}: '{address}' is not an address; begin it with https://")
     publication = pages.Publication(f"{url.rstrip('/')}/" if url else "", manual, repository)
-    written = pages.render_site(Suite.find(), publication, output.log.warning)
-    folder.write_folder(out, written)
+    with output.working("Building the site"):
+        written = pages.render_site(Suite.find(), publication, output.log.warning)
+        folder.write_folder(out, written)
     print(f"Wrote {len(written)} files; open {out / 'index.html'}")

@@ -74,7 +74,7 @@ def render_site(
         built |= survey.assets(record)
     lost = lost_names(record, site, surveys)
     name_pages = {name.dotted: name.page for name in lost}
-    upgrades = common_upgrades(site, surveys, name_pages)
+    upgrades = common_upgrades(record, site, surveys, name_pages)
     built |= _pages(record, site, surveys, lost, upgrades, publication)
     built |= _data(record, site, surveys)
     built["assets/upgrades.js"] = script_data.as_script("UPGRADES", stories(site, upgrades))

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from tfrepro import versions
 from tfrepro.features.compare import story
-from tfrepro.features.compare.function import compare
+from tfrepro.features.compare.function import compare_in
 from tfrepro.features.compare.result import CommonChange, CompareResult
-from tfrepro.features.compare.summary import MOST_CHANGES
+from tfrepro.features.compare.summary import MOST_CHANGES, next_command
+from tfrepro.record.record import Record
 from tfrepro.record.surveys.rewrites.offers import page_of
 from tfrepro.site.edits import Change
 from tfrepro.site.surveys import Surveys
@@ -45,12 +46,12 @@ class Upgrade:
     @property
     def command(self) -> str:
         """The command that applies the comparison to one's own code."""
-        if self.result.rewrites:
-            return f"tfrepro upgrade . --from {self.old} --tf {self.new}"
-        return f"tfrepro test --tf {self.new} --baseline {self.old}"
+        return next_command(self.result)
 
 
-def common_upgrades(site: Site, surveys: Surveys, name_pages: Mapping[str, str]) -> list[Upgrade]:
+def common_upgrades(
+    record: Record, site: Site, surveys: Surveys, name_pages: Mapping[str, str]
+) -> list[Upgrade]:
     """Compare the common pairs, unless the site has no rules by which to say what to write."""
     if not surveys.rules:
         return []
@@ -64,7 +65,7 @@ def common_upgrades(site: Site, surveys: Surveys, name_pages: Mapping[str, str])
 
     found = []
     for old, new in _common_pairs(site.matrix_columns):
-        result = compare(old, new)
+        result = compare_in(record, old, new)
         if not result.is_recorded:
             continue
         broken = []

@@ -32,7 +32,13 @@ def compare(
     record = Record(Suite.find())
     old = versions.column(only_one(record.matrix, old))
     new = versions.column(only_one(record.matrix, new))
+    return compare_in(record, old, new, device=device, variants=variants)
 
+
+def compare_in(
+    record: Record, old: str, new: str, *, device: Device = "cpu", variants: bool = False
+) -> CompareResult:
+    """Compare two exact releases in a record that is already open."""
     sides = {tf: indexed.rows_on(record, tf, device) for tf in (old, new)}
     failures, repro_risks = effects.compare_rows(
         sides[old].rows, sides[new].rows, variants=variants

@@ -48,15 +48,20 @@ def show_changes(out: Terminal, result: CompareResult) -> None:
 
 
 def next_step(result: CompareResult) -> str:
-    """Choose the command that applies the comparison to the user's own code."""
+    """Say what to do after reading the comparison."""
     if not result.is_recorded:
         return "name two releases that have results; the note above says how."
+    if result.rewrites:
+        return f"`{next_command(result)}` finds your edits, and checks the result."
+    return f"`{next_command(result)}` runs your own tests on both."
+
+
+def next_command(result: CompareResult) -> str:
+    """Choose the command that applies the comparison to the user's own code."""
     old, new = versions.minor(result.old), versions.minor(result.new)
     if result.rewrites:
-        return (
-            f"`tfrepro upgrade . --from {old} --tf {new}` finds your edits, and checks the result."
-        )
-    return f"`tfrepro test --tf {new} --baseline {old}` runs your own tests on both."
+        return f"tfrepro upgrade . --from {old} --tf {new}"
+    return f"tfrepro test --tf {new} --baseline {old}"
 
 
 def _row(change: CommonChange) -> list[str | tuple[str, str]]:
