@@ -142,3 +142,12 @@ def test_pages_link_the_manual_and_name_the_repository_when_told_of_them(tfrepro
     assert 'href="../manual/index.html"' in page
     assert "pip install git+https://example.org/tfrepro.git<" in page
     assert tfrepro("site", "out", "--repository", "example.org").status == 2
+
+
+@pytest.mark.parametrize("name", ["keras.losses.MSE", "keras.preprocessing.image.random_shear"])
+def test_the_code_on_a_names_page_is_about_that_name(real_site, name):
+    page = (real_site / f"names/{name}.html").read_text()
+    heading = re.sub(r"<[^>]+>", "", page.partition('<section id="errors">')[0])
+    module, _, last = name.rpartition(".")
+    assert f"from tensorflow.{module} import {last}" in heading
+    assert "untried" not in page

@@ -10,11 +10,33 @@ from tests.support.sandbox import CHECKOUT
 
 NUMPY = "With TensorFlow 2.15, use NumPy 1.26.4."
 PYTHONS = "TensorFlow 2.15.1 has wheels for Python 3.9 to 3.11."
+OTHER_PATCH = "2.15.0 was not surveyed, and may need other versions. For 2.15.1:"
+WINDOWS = (
+    "On native Windows, 2.10 was the last release to use a GPU. For a later one, install"
+    " TensorFlow inside WSL2."
+)
 ANSWERS = {
     "which numpy for tensorflow 2.15": NUMPY,
     "tf 2.15 numpy version": NUMPY,
     "What's the right NumPy for TF2.15?": NUMPY,
-    "numpy for tensorflow==2.15.0": NUMPY,
+    "numpy for tensorflow==2.15.1": NUMPY,
+    "numpy for tensorflow==2.15.0": f"{OTHER_PATCH} {NUMPY}",
+    "tensorflow 2.15.0 requires ml-dtypes~=0.2.0, but you have ml-dtypes 0.4.0": (
+        f"{OTHER_PATCH} With TensorFlow 2.15, use ml-dtypes 0.3.2."
+    ),
+    "which numpy for tensorflow 2.15 python 3.12": f"Python 3.12 does not fit. {PYTHONS}",
+    "numpy for tf 2.15 on ubuntu 22.04": NUMPY,
+    "tensorflow-addons for python 3.12": (
+        "No surveyed TensorFlow is known to go with TensorFlow Addons and Python 3.12."
+    ),
+    "tensorflow 2.15 gpu windows 11 cuda": WINDOWS,
+    "tensorflow gpu on windows": WINDOWS,
+    "cuda for tensorflow 2.10 on windows": "TensorFlow 2.10 is built for CUDA 11.2 and cuDNN 8.",
+    "cuda for tf 2.15, windows with wsl2": "TensorFlow 2.15 is built for CUDA 12.2 and cuDNN 8.",
+    "which tensorflow for python 3.12 on intel mac": (
+        "TensorFlow 2.16 has wheels for Python 3.12 on macOS on Intel."
+    ),
+    "tensorflow 2.18 on intel mac": "TensorFlow 2.18 has no wheels for macOS on Intel.",
     "numpy 2.15": NUMPY,
     "numpy<2 tensorflow 2.15": NUMPY,
     "does tf 2.15 work with numpy 2?": f"Beside TensorFlow 2.15, NumPy 2.0.2 fails. {NUMPY}",
@@ -62,12 +84,28 @@ def test_the_everyday_ways_of_asking_get_their_answer_and_other_texts_get_none(f
 
     ask(front, "numpy for tensorflow 2.99")
     assert front.inner_text(".answer").startswith("TensorFlow 2.99 was not surveyed.")
-    ask(front, "numpy for tensorflow==2.15.0")
-    assert "2.15.0 was not surveyed; this is for 2.15.1." in front.inner_text("[data-pairing]")
     ask(front, "upgrade from 2.15 to 2.19")
     assert "becomes Keras 3" in front.inner_text("[data-pairing=upgrade]")
     front.click("[data-pairing=upgrade] a")
     front.wait_for_url("**/upgrades/2.15-to-2.19.html")
+
+
+def test_a_stated_python_keras_or_system_is_never_overruled(front):
+    commands = {
+        "which numpy for keras 2.10": [],
+        "which numpy for tensorflow with python 3.8": [
+            "tfrepro stack 2.13 --python 3.8 --platform linux --with numpy"
+        ],
+        "which numpy for tensorflow 2.19 on python 3.9": [
+            "tfrepro stack 2.19 --python 3.9 --platform linux --with numpy"
+        ],
+        "tensorflow-intel 2.13.1 requires numpy<=1.24.3,>=1.22, but you have numpy 1.26.4": [
+            "tfrepro stack 2.13 --platform windows --with numpy"
+        ],
+    }
+    assert front.evaluate(READ, [list(commands), "pre"]) == list(commands.values())
+    [shown] = front.evaluate(READ, [["which numpy for keras 2.10"], ".answer"])
+    assert shown[1].startswith("With TensorFlow 2.10, use NumPy 1.")
 
 
 def test_the_command_pins_what_stack_pins(front, monkeypatch):

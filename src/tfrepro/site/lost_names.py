@@ -66,6 +66,10 @@ def lost_names(record: Record, site: Site, surveys: Surveys) -> list[LostName]:
         remedy = _by_rule(record, rule, dotted) if rule else _without_a_rule(names, name)
         page = _page(dotted, pages)
         pages.add(page.lower())
+        details = [words.headline_of(name, names.releases)]
+        # The survey's guesses at a replacement would only cast doubt on a proved one.
+        if not rule:
+            details += words.details_of(name, keras)
         lost = LostName(
             dotted=dotted,
             page=page,
@@ -73,7 +77,7 @@ def lost_names(record: Record, site: Site, surveys: Surveys) -> list[LostName]:
             remedy=remedy,
             rule=rule.fix.rule if rule else None,
             errors=errors_for(names, dotted, in_the_matrix),
-            details=[words.headline_of(name, names.releases), *words.details_of(name, keras)],
+            details=details,
         )
         found.append(lost)
     return found
@@ -142,10 +146,16 @@ def _by_rule(record: Record, rule: ShownRule, dotted: str) -> Remedy:
     # A rule may mend one name on fewer releases than its examples.
     offers = [each for each in fixes.for_name(record, dotted) if each.rule == rule.fix.rule]
     proved_on = offers[0].proved_on if offers else rule.fix.proved_on
-    evidence = f"Proved on {proved_on}. {rule.source}"
     # The title says which of a module's names the advice is for.
     advice = rule.fix.advice if offers else f"{rule.fix.title} {rule.fix.advice}"
-    return Remedy(advice, evidence, rule.edit_of(dotted.rpartition(".")[2]))
+    module, _, last = dotted.rpartition(".")
+    if edit := rule.edit_of(last):
+        return Remedy(advice, f"Proved on {proved_on}. {rule.source}", edit)
+    evidence = f"The rule was proved on {proved_on}, with other names than this one."
+    if module and record.names.module(module).present and (edit := rule.edit_of_import(dotted)):
+        return Remedy(advice, f"This is the rule's edit of an import. {evidence}", edit)
+    command = f"tfrepro upgrade . --tf {versions.minor(record.names.releases[-1])}"
+    return Remedy(advice, evidence, command=command)
 
 
 def _without_a_rule(names: Names, name: NameDescription) -> Remedy:

@@ -11,6 +11,7 @@ from functools import cached_property
 from packaging.requirements import Requirement
 
 from tfrepro import versions
+from tfrepro.environments.platforms import LOCKED
 from tfrepro.features.stack.choosing import PackageSet, assemble
 from tfrepro.features.stack.faults import KerasFault, known_faults
 from tfrepro.features.stack.machines import NAMES, Machine
@@ -63,13 +64,23 @@ class Release:
     def python(self) -> PairingAnswer:
         """Name the Pythons that have wheels, and each system on which they are others."""
         notes = [f"That is on x86-64 Linux. It was run on Python {self.sheet.python} alone."]
-        for platform, name in NAMES.items() if self._wheels else ():
-            there = Machine(platform, self._wheels).pythons(self.sheet)
-            if not there:
-                notes.append(f"It has no wheels for {name}.")
-            elif tuple(there) != self.pythons:
-                notes.append(f"On {name}, its wheels are for Python {words.pythons(there)}.")
+        for platform, there in self.pythons_by_platform.items():
+            if tuple(there) != self.pythons:
+                notes.append(self.wheels_on(platform))
         return PairingAnswer(self._wheels_in_words(), notes=notes)
+
+    @cached_property
+    def pythons_by_platform(self) -> dict[str, Sequence[str]]:
+        """The Pythons that have wheels, on each platform for which the record lists them."""
+        platforms = NAMES if self._wheels else [LOCKED]
+        return {each: Machine(each, self._wheels).pythons(self.sheet) for each in platforms}
+
+    def wheels_on(self, platform: str) -> str:
+        """Say for which Pythons the release has wheels on one platform."""
+        name = NAMES[platform]
+        if pythons := self.pythons_by_platform[platform]:
+            return f"On {name}, {self._name} has wheels for Python {words.pythons(pythons)}."
+        return f"{self._name} has no wheels for {name}."
 
     def cuda(self) -> PairingAnswer:
         """Say what the wheel was built for."""

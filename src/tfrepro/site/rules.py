@@ -81,8 +81,15 @@ class ShownRule:
         surveyed = self._record.names.releases
         return [ErrorText(text, span_of(on, surveyed)) for text, on in commonest[:_MOST_ERRORS]]
 
+    def edit_of_import(self, dotted: str) -> list[Change]:
+        """Ask the rule what it makes of a line that imports a name. It may leave that alone."""
+        module, _, last = dotted.rpartition(".")
+        line = f"from {module} import {last}\n"
+        after = ExampleFacts(self._record.names, self._newest).rewritten(self._rule, line)
+        return changes_between(line, after)
+
     def edit_of(self, word: str) -> list[Change]:
-        """Give the edit of a proved example that has a word, such as `ceil`, or else the first."""
+        """Give the edit of a proved example that has a word, such as `ceil`, if there is one."""
         if _has_word(self.fix.before, word):
             return _about(word, self.edit)
         for name, code in self._rule.examples.items():
@@ -94,7 +101,7 @@ class ShownRule:
             ):
                 after = ExampleFacts(self._record.names, self._newest).rewritten(self._rule, code)
                 return _about(word, changes_between(code, after))
-        return self.edit
+        return []
 
 
 def _about(word: str, edit: list[Change]) -> list[Change]:

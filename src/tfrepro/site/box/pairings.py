@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict
 
 from tfrepro import versions
+from tfrepro.features.stack.machines import NAMES
 from tfrepro.project.probes import NICKNAMES
 from tfrepro.record.surveys.packages import words
 from tfrepro.record.surveys.packages.pages import release_page
@@ -34,8 +35,17 @@ def for_script(surveys: Surveys) -> dict[str, object]:
         # The pages leave out the releases before the matrix.
         page = release_page(tf) if tf in surveys.packages.releases else ""
         about = {"tf": tf, "minor": versions.minor(tf), "page": page}
-        releases.append(about | {"summary": asdict(release.summary()), "with": _answers(release)})
-    return {"titles": titles, "called": called, "releases": releases}
+        answers = {"summary": asdict(release.summary()), "with": _answers(release)}
+        machines = {"ranOn": release.sheet.python, "wheels": _wheels(release)}
+        releases.append(about | answers | machines)
+    return {"titles": titles, "called": called, "platforms": NAMES, "releases": releases}
+
+
+def _wheels(release: Release) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for platform, pythons in release.pythons_by_platform.items():
+        found[platform] = {"pythons": list(pythons), "sentence": release.wheels_on(platform)}
+    return found
 
 
 def _names_of(sheet: PackageSheet) -> list[str]:

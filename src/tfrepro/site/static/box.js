@@ -8,7 +8,7 @@
   const idle = status.textContent;
   // lookup.js needs the first group as soon as it runs.
   const SCRIPTS = [
-    ["known", "topics", "names-about", "survey", "match", "errors", "missing", "diagnose", "search", "upgrades", "pairings-data", "pairings"],
+    ["known", "topics", "names-about", "survey", "match", "errors", "missing", "diagnose", "search", "upgrades", "pairings-data", "questions", "pairings"],
     ["lookup"],
   ];
   let latest;
