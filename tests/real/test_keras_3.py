@@ -57,3 +57,13 @@ def test_a_model_that_keras_3_refuses_is_loaded_with_tf_keras(real):
     assert result.status == 1
     assert (loads["default"]["verdict"], loads["tf-keras"]["verdict"]) == ("refused", "same")
     assert "{'groups': 1}" in loads["default"]["detail"]
+
+
+def test_an_exported_model_is_not_passed_off_as_one_that_load_model_reads(real):
+    real.write("save.py", f"{MODEL}\nsmall_model().export('out')")
+    assert real.run("save.py", "--tf", "2.19", "--in-place").verdicts == ["pass"]
+
+    shown = " ".join(real("models", "out", "--tf", "2.19").stdout.split())
+
+    assert "identical outputs with tf.saved_model.load" in shown
+    assert "Keras 3's `load_model` refuses it" in shown

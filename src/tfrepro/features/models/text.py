@@ -130,6 +130,9 @@ def _show_loads(out: Terminal, result: ModelsResult, alike: Sequence[list[OwnLoa
     if default.verdict == "same":
         difference = max(loads[0].difference or 0 for loads in alike)
         near = agreement(difference)
+        # People expect `load_model`, so a bare "same" would be taken for a verdict on that.
+        if default.format == "savedmodel":
+            near += " with tf.saved_model.load"
         detail = f"{near}, but {detail}" if default.problem else near
     releases = ", ".join(versions.minor(loads[0].tf) for loads in alike)
     out.say(f"  {releases}: ", _verdict(default), f": {detail}")
@@ -147,6 +150,18 @@ def _show_loads(out: Terminal, result: ModelsResult, alike: Sequence[list[OwnLoa
         out.say(*line)
         if load.problem != default.problem:
             show_layers(out, load.problem, load.known_changes)
+    if _holds_no_keras_model(alike[0]) and any(Saver(each[0].tf).has_keras_3 for each in alike):
+        out.paragraph(
+            "It holds no Keras model, so Keras 3's `load_model` refuses it. If you need that, save"
+            " the model again under a name that ends in `.keras`.",
+            indent="    ",
+        )
+
+
+def _holds_no_keras_model(loads: Sequence[OwnLoad]) -> bool:
+    """`load_model` is tried on every SavedModel that holds one, and on no other."""
+    is_loaded = loads[0].format == "savedmodel" and loads[0].verdict == "same"
+    return is_loaded and all(load.loader != "load_model" for load in loads)
 
 
 def _show_workaround(
