@@ -4,6 +4,8 @@ import pytest
 
 import tfrepro
 from tests.features.diagnose.cases import MANGLINGS, raised, read
+from tests.features.results import printed_from_json
+from tfrepro.features.diagnose import text
 
 CUDNN = (
     "2024-05-01 10:00:00.1: E cuda_dnn.cc:447] Loaded runtime CuDNN library: 8.1.0 but source was"
@@ -278,3 +280,20 @@ def test_a_keyword_that_only_warns_does_not_send_the_user_to_another_release():
     said = lead("UserWarning: Do not pass an `input_shape`/`input_dim` argument to a layer")
 
     assert "only a warning" in said
+
+
+def test_where_rules_differ_by_what_the_code_needs_the_lead_gives_both_ways():
+    action = lead("ValueError: Invalid filepath extension for saving. Please add either a `.keras`")
+    assert "model.export" in action and ".keras file" in action
+
+
+def test_a_harmless_log_line_stays_out_of_the_way_of_an_explained_error():
+    harmless = "I cudart_stub.cc:32] Could not find cuda drivers on your machine, GPU will not be"
+    frame = '  File "/env/lib/python3.11/site-packages/tensorflow/a.py", line 1, in <module>'
+    log = f"{harmless}\nTraceback (most recent call last):\n{frame}\n{LOST_ENGINE}"
+    found = tfrepro.diagnose(log)
+    assert found.versions.python == "3.11" and not found.caveats
+    shown = printed_from_json(found, text.show)
+    assert shown.index("Line 4: ") < shown.index("Line 1: ")
+    assert "libcudart" not in shown and "cuda-runtime-not-loaded" in shown
+    assert "libcudart" in printed_from_json(tfrepro.diagnose(harmless), text.show)

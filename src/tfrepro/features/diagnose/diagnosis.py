@@ -87,9 +87,11 @@ def diagnose_log(pieces: Iterable[str], table: RuleTable) -> DiagnoseResult:
             coverage.append((match.rule.topic, failure))
     coverage += [(placed.fact["subject"], placed.fact) for placed in in_order]
     known_facts = [_known_fact(placed, versions.tensorflow) for placed in in_order]
-    doubts = _caveats(versions, coverage, table)
+    only_logged = [match.repro for match in known_matches if match.is_only_logged]
+    # Where a mere log line was measured says nothing of the answers to an error.
+    about_errors = [each for each in coverage if each[0] not in only_logged]
+    doubts = _caveats(versions, about_errors or coverage, table)
     not_seen = [subject for caveat in doubts for subject in caveat.subjects]
-    only_logged = [match.rule.topic for match in matches if "only logged" in match.values]
     lead = lead_of(
         known_matches, known_facts, errors, not_seen, only_logged=only_logged, signs=signs
     )
@@ -184,6 +186,7 @@ def _known_match(
             "fixes": _fixes(failure["fields"]["fixes"], tf),
             "confidence": match.values["confidence"],
             "confirmed": "clue" in match.values,
+            "is_only_logged": "only logged" in match.values,
             "line": match.line,
             "quote": match.quote,
             "shares_with": [other.rule.topic for other in others],

@@ -129,7 +129,9 @@ def _lead(answer: KnownMatch | KnownFact, facts: Sequence[KnownFact]) -> Lead:
         return Lead(cause=answer.cause, action=action, line=answer.line)
     working = [each.text for each in answer.workarounds if each.works_on]
     untried = [f"{each.text} (Not run.)" for each in answer.workarounds if not each.fails_on]
-    actions = [*(fix.advice for fix in answer.fixes), *working, *untried]
+    fixes = [fix.advice for fix in answer.fixes]
+    # Each of several rules suits only some code, while a workaround is for the whole failure.
+    actions = [*fixes, *working, *untried] if len(fixes) == 1 else [*working, *fixes, *untried]
     otherwise = f"No workaround is known; {REPAIR} looks for versions that run your code."
     if answer.no_workaround not in (None, NONE_IS_KNOWN):
         otherwise = f"Workaround: {answer.no_workaround}"

@@ -42,6 +42,8 @@ class KnownMatch(Model):
     source: str | None
     # The case with which the behaviour survey found it.
     behaviour: str | None
+    # Whether it is only a line in the log, after which the program runs on.
+    is_only_logged: bool = False
     # The rewrite rules that mend it. Their advice comes before any workaround.
     fixes: tuple[OfferedFix, ...] = ()
 

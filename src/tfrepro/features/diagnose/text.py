@@ -24,11 +24,28 @@ def show(out: Terminal, result: DiagnoseResult) -> None:
     # What was measured comes before a guess.
     answers: list[KnownMatch | KnownFact] = [*likely, *result.facts, *possible]
     action = result.lead.action if result.lead else ""
-    for line in dict.fromkeys(answer.line for answer in answers):
+    asides = _asides(result)
+    answers = [answer for answer in answers if answer not in asides]
+    lines = [answer.line for answer in answers]
+    if result.lead:
+        lines.insert(0, result.lead.line)
+    for line in dict.fromkeys(lines):
         _show_line(out, [answer for answer in answers if answer.line == line], action)
+    for match in asides:
+        out.say((f"Line {match.line}: ", "bold"), match.quote)
+        out.paragraph(f"The program ran on after this. `tfrepro show {match.repro}` explains it.")
+        out.say()
     _show_unexplained(out, result)
     _show_versions(out, result)
     out.say(f"Next: {_next_step(result)}")
+
+
+def _asides(result: DiagnoseResult) -> list[KnownMatch]:
+    """List the mere log lines, once something else has explained why the program stopped."""
+    logged = [match for match in result.matches if match.is_only_logged]
+    if result.lead is None or any(match.line == result.lead.line for match in logged):
+        return []
+    return logged
 
 
 def _next_step(result: DiagnoseResult) -> str:
@@ -60,12 +77,12 @@ def _next_step(result: DiagnoseResult) -> str:
 
 
 def _is_a_rewrite(result: DiagnoseResult, lead: Lead) -> bool:
-    """Say whether the lead's action is just a rewrite rule's advice, for the log's release."""
+    """Say whether the lead's action is just an edit that a rewrite rule makes."""
+    for match in result.matches:
+        if match.fixes and any(each.text == lead.action for each in match.workarounds):
+            return True
     answers: list[KnownMatch | KnownFact] = [*result.matches, *result.facts]
-    fixes = tuple(fix for answer in answers for fix in answer.fixes if fix.advice == lead.action)
-    if result.versions.tensorflow:
-        fixes = offers.on_releases(fixes, [result.versions.tensorflow])
-    return bool(fixes)
+    return any(fix.advice == lead.action for answer in answers for fix in answer.fixes)
 
 
 def _show_line(out: Terminal, answers: Sequence[KnownMatch | KnownFact], said_already: str) -> None:
