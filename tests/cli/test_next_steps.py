@@ -73,7 +73,7 @@ def test_a_run_of_repros_ends_with_the_one_that_failed(tfrepro):
 @pytest.mark.parametrize(
     ("code", "step"),
     [
-        ("assert minor < 9", "Next: save the report"),
+        ("assert minor < 9", "Next: read the report"),
         ("pass\n" * 30 + "assert minor < 9", "Next: `tfrepro reduce SCRIPT --bad 2.9."),
         ("assert minor >= 9", "on which it passes"),
         ("pass", "Next: try more releases"),

@@ -8,6 +8,7 @@ from tfrepro.command_line.declaring import Flag, Positional, public
 from tfrepro.command_line.options import WHAT, AnyPath
 from tfrepro.features.bisect import job
 from tfrepro.features.bisect.describing import describe
+from tfrepro.features.bisect.known import known_failures
 from tfrepro.features.bisect.result import BisectResult
 from tfrepro.planning.options import DEFAULT_MEMORY_MB, Options
 from tfrepro.project.suite import Suite
@@ -65,4 +66,5 @@ def bisect(
     asked = Request(
         [os.fspath(target)], tf, how, backend, jobs, check, every=every, nightlies=nightlies
     )
-    return describe(job.bisect(Suite.find(), asked, package))
+    result = describe(job.bisect(Suite.find(), asked, package))
+    return result.model_copy(update={"known": known_failures(result)})

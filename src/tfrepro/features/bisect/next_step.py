@@ -24,12 +24,15 @@ def _after_a_change(result: BisectResult, change: BisectedChange) -> str:
     is_a_failure = change.step is None and change.diff is None
     if is_a_failure and change.kind == "fixed":
         return f"use {change.sides[1].label}, on which it passes."
+    if result.known:
+        command = f"tfrepro show {result.known[0].repro}"
+        return f"read `{command}` before you report this. It has the cause and the workarounds."
     is_long = len(result.script.splitlines()) > _SHORT_LINES
     if is_a_failure and is_long and change.before != change.after and not result.package:
         command = f"tfrepro reduce SCRIPT --bad {change.after} --good {change.before}"
         return f"`{command}` cuts the script down for a bug report."
     project = change.cause.package if change.cause else "TensorFlow"
     return (
-        "save the report with `> report.md`, and read it for anything private."
+        "read the report for anything private."
         f" If the change is not deliberate, send it to {project}."
     )

@@ -48,6 +48,14 @@ class SweptRelease(Model):
     ran_with: KerasUsed | None
 
 
+class KnownFailure(Model):
+    """A repro of the catalogue that gives the same error as the script."""
+
+    repro: str
+    title: str
+    status_text: str
+
+
 class BisectResult(Model):
     """The result of `bisect`."""
 
@@ -63,6 +71,7 @@ class BisectResult(Model):
     measured: Measured | None
     not_tried: tuple[str, ...]
     notices: tuple[str, ...]
+    known: tuple[KnownFailure, ...] = ()
     # The script's error, where it fails and no change was found.
     error: str | None
     script: str
