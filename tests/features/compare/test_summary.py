@@ -33,6 +33,7 @@ def screen(old, new):
         ("2.12", "2.13", ["private-modules"]),
         ("2.17", "2.18", ["numpy-2"]),
         ("2.13", "2.15", []),
+        ("1.15", "2.6", ["tensorflow-2"]),
         ("2.10", "2.19", ["keras-3", "optimizers", "private-modules", "numpy-2"]),
     ],
 )
@@ -48,6 +49,9 @@ def test_the_record_bears_out_each_event():
     for name in ("keras.engine", "keras.utils.np_utils"):
         present = api(name).present
         assert "2.12.1" in present and "2.13.1" not in present
+    for name in ("tf.Session", "tf.placeholder", "tf.contrib"):
+        present = api(name).present
+        assert "1.15.5" in present and "2.0.4" not in present
     suite = Suite.find()
     specs = (EnvironmentSpec.plain(find_release(suite, tf)) for tf in ("2.17", "2.18"))
     assert [Locks(suite).find(spec).versions["numpy"][0] for spec in specs] == ["1", "2"]

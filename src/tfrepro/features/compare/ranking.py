@@ -92,7 +92,7 @@ def _names(result: CompareResult, usage: Usage) -> Iterator[CommonChange]:
                 kind="name",
                 subject=name,
                 severity="work",
-                summary=f"`{name}` is gone.",
+                summary=f"`{name}` is not in {result.new_label}.",
                 fix=None,
                 projects=projects,
             )

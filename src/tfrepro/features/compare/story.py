@@ -20,6 +20,13 @@ class Milestone(NamedTuple):
 # The largest comes first. A test holds each to the record.
 MILESTONES = (
     Milestone(
+        "tensorflow-2",
+        "2.0",
+        "TensorFlow 2 runs code eagerly, without sessions.",
+        "`tf.Session` and `tf.placeholder` move to `tf.compat.v1`, and `tf.contrib` is gone.",
+        "TensorFlow 1 builds a graph first, and runs it in a session.",
+    ),
+    Milestone(
         "keras-3",
         "2.16",
         "`tf.keras` becomes Keras 3, a rewrite of Keras 2.",

@@ -49,6 +49,14 @@ def show_changes(out: Terminal, result: CompareResult) -> None:
 
 def next_step(result: CompareResult) -> str:
     """Say what to do after reading the comparison."""
+    if result.old == result.new:
+        return "name two different releases."
+    if not result.is_recorded and result.api:
+        old, new = versions.minor(result.old), versions.minor(result.new)
+        return (
+            f"`tfrepro scan . --from {old} --tf {new}` finds the lost names in your code, and"
+            " `tfrepro repair SCRIPT` finds versions that run it unchanged."
+        )
     if not result.is_recorded:
         return "name two releases that have results; the note above says how."
     if result.rewrites:
@@ -71,6 +79,8 @@ def _row(change: CommonChange) -> list[str | tuple[str, str]]:
 
 def _the_rest(result: CompareResult) -> Iterator[str]:
     """Sum up all that the table leaves out, so that a short table is not taken for good news."""
+    if any(not change.projects for change in result.common[:MOST_CHANGES]):
+        yield "A dash: none has it, or reading cannot tell."
     unshown = result.common[MOST_CHANGES:]
     if unshown:
         silent = sum(change.severity == "silent" for change in unshown)

@@ -44,7 +44,7 @@ def _headline(result: RepairResult) -> str:
     if result.verdict == "repaired":
         return f"Got {result.script} to run on {where}."
     if result.verdict == "needs input":
-        return f"Could not check {result.script}, for want of something that no version gives."
+        return f"Could not check {result.script}: it stops for a reason that no version changes."
     tries = f"{len(result.tries)} {'try' if len(result.tries) == 1 else 'tries'}"
     if result.verdict == "out of time":
         return f"The budget was spent after {tries} of {result.script}."

@@ -1,4 +1,4 @@
-"""`keras.backend` has lost its mathematical functions.
+"""`keras.backend` has lost the mathematical functions that `tf.keras.backend` keeps.
 
 Keras 3 keeps `sum`, `dot` and about 150 more under `tensorflow.keras.backend`. Those of `keras.ops`
 are not all the same: its `sqrt` does not clip, and its `dot` takes other axes.

@@ -1,6 +1,7 @@
-"""`Embedding` ignores its `input_length`.
+"""Reading a new model's shapes or weights fails if `Embedding(input_length)` was to build it.
 
-A Sequential model that begins with such a layer is then not built, and has no weights or shapes.
+Keras 3 ignores `input_length`. A Sequential model that begins with such a layer is then not built
+until it is called or fitted.
 """
 
 import ast
