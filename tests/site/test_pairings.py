@@ -25,6 +25,11 @@ ANSWERS = {
         f"{OTHER_PATCH} With TensorFlow 2.15, use ml-dtypes 0.3.2."
     ),
     "which numpy for tensorflow 2.15 python 3.12": f"Python 3.12 does not fit. {PYTHONS}",
+    "tensorflow 2.15 py312 numpy": f"Python 3.12 does not fit. {PYTHONS}",
+    "can I use keras 3.4.1 with tensorflow 2.17": "Beside TensorFlow 2.17, Keras 3.4.1 works.",
+    "tensorflow-text for tf 2.15 on windows": (
+        "Nothing was run on Windows. This command gives the versions that have wheels there."
+    ),
     "numpy for tf 2.15 on ubuntu 22.04": NUMPY,
     "tensorflow-addons for python 3.12": (
         "No surveyed TensorFlow is known to go with TensorFlow Addons and Python 3.12."
@@ -36,7 +41,7 @@ ANSWERS = {
     "which tensorflow for python 3.12 on intel mac": (
         "TensorFlow 2.16 has wheels for Python 3.12 on macOS on Intel."
     ),
-    "tensorflow 2.18 on intel mac": "TensorFlow 2.18 has no wheels for macOS on Intel.",
+    "tensorflow 2.18 on intel mac": "TensorFlow 2.18.1 has no wheels for macOS on Intel.",
     "numpy 2.15": NUMPY,
     "numpy<2 tensorflow 2.15": NUMPY,
     "does tf 2.15 work with numpy 2?": f"Beside TensorFlow 2.15, NumPy 2.0.2 fails. {NUMPY}",
@@ -93,6 +98,9 @@ def test_the_everyday_ways_of_asking_get_their_answer_and_other_texts_get_none(f
 def test_a_stated_python_keras_or_system_is_never_overruled(front):
     commands = {
         "which numpy for keras 2.10": [],
+        "tensorflow 2.17 with keras 3.4": [
+            "tfrepro stack 2.17 --platform linux --with keras==3.4.1"
+        ],
         "which numpy for tensorflow with python 3.8": [
             "tfrepro stack 2.13 --python 3.8 --platform linux --with numpy"
         ],

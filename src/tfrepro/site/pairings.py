@@ -78,9 +78,10 @@ class Release:
     def wheels_on(self, platform: str) -> str:
         """Say for which Pythons the release has wheels on one platform."""
         name = NAMES[platform]
+        _, tf = Machine(platform, self._wheels).tensorflow(self.sheet.tf)
         if pythons := self.pythons_by_platform[platform]:
-            return f"On {name}, {self._name} has wheels for Python {words.pythons(pythons)}."
-        return f"{self._name} has no wheels for {name}."
+            return f"On {name}, TensorFlow {tf} has wheels for Python {words.pythons(pythons)}."
+        return f"TensorFlow {tf} has no wheels for {name}."
 
     def cuda(self) -> PairingAnswer:
         """Say what the wheel was built for."""

@@ -80,21 +80,36 @@ function aboutWheels(release, platform, python) {
   return { ...answer, sentence: [fits, answer.sentence].filter(Boolean).join(" ") };
 }
 
-/** What is known of one subject. Versions that were run on another machine are not given as the user's. */
-function aboutSubject(release, asked, platform, python) {
+/** The command that gives a set for all that a question names. */
+function stackCommand(release, packages, platform, python) {
+  const flags = python?.includes(".") ? [`--python ${minorOf(python)}`] : [];
+  flags.push(`--platform ${platform.split("-")[0]}`);
+  for (const asked of packages) {
+    const kept = versionsLike(release, asked).findLast(isUsable);
+    flags.push(`--with ${asked.subject}${kept ? `==${kept[0]}` : ""}`);
+  }
+  return `tfrepro stack ${release.minor} ${flags.join(" ")}`;
+}
+
+/** What is known of one subject. The command for pip is given only where it overrules nothing that the user has. */
+function aboutSubject(release, asked, { others, platform }, python) {
   if (asked.subject === "python") return aboutWheels(release, platform, python);
   if (isAboutTheGpu(asked) && whyNoCuda(release, platform)) return { sentence: whyNoCuda(release, platform) };
   const answer = release.with[asked.subject];
   if (!answer) return { sentence: `${PAIRINGS.titles[asked.subject]} was not tried with TensorFlow ${release.minor}.` };
-  const sentence = [asked.version && verdictOn(release, asked), answer.sentence].filter(Boolean).join(" ");
-  const isAsRun = platform === LINUX && (!python || minorOf(python) === release.ranOn);
-  if (isAsRun || !answer.command || isAboutTheGpu(asked)) return { ...answer, sentence };
-  const flags = [python?.includes(".") && `--python ${minorOf(python)}`, `--platform ${platform.split("-")[0]}`, `--with ${asked.subject}`];
-  return {
-    sentence: `On Python ${release.ranOn} and x86-64 Linux: ${sentence} Yours may need another version, which this command gives.`,
-    command: `tfrepro stack ${release.minor} ${flags.filter(Boolean).join(" ")}`,
-    notes: answer.notes.slice(0, 1),
-  };
+  const packages = others.filter((each) => each.subject !== "python" && !isAboutTheGpu(each));
+  const kept = packages.filter((each) => versionsLike(release, each).some(isUsable));
+  const sentence = [asked.version && verdictOn(release, asked), !kept.includes(asked) && answer.sentence].filter(Boolean).join(" ");
+  if (!answer.command || isAboutTheGpu(asked)) return { ...answer, sentence };
+  const command = stackCommand(release, packages, platform, python);
+  if (platform !== LINUX) {
+    const elsewhere = `Nothing was run on ${PAIRINGS.platforms[platform]}. This command gives the versions that have wheels there.`;
+    return { sentence: elsewhere, command, notes: [`On x86-64 Linux: ${sentence}`] };
+  }
+  if (python && minorOf(python) !== release.ranOn) {
+    return { sentence: `On Python ${release.ranOn}: ${sentence} Yours may need another version, which this command gives.`, command, notes: answer.notes.slice(0, 1) };
+  }
+  return { ...answer, sentence, command: kept.length ? command : answer.command };
 }
 
 /** The cards for one release: one for each subject, or else its summary. */
@@ -114,7 +129,7 @@ function cardsForRelease(version, { others, platform }) {
   if (!others.length) return [cardOf(TENSORFLOW, release.summary)];
   const cards = new Map();
   for (const asked of others) {
-    const answer = aboutSubject(release, asked, platform, python);
+    const answer = aboutSubject(release, asked, { others, platform }, python);
     // CUDA and cuDNN share one answer.
     cards.set(answer.sentence, cardOf(asked.subject, answer));
   }

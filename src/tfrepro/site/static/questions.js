@@ -32,7 +32,7 @@ const releaseOf = (version) => PAIRINGS.releases.findLast(({ minor }) => minor =
 
 /** Split a question into words and versions, so that `TF2.15` and `tensorflow==2.15.*` read as `tf 2.15` does. */
 function wordsOf(text) {
-  const plain = text.toLowerCase().replace(/\btf\.keras\b/g, "keras").replace(/\bpython3\b(?!\.)/g, "python");
+  const plain = text.toLowerCase().replace(/\btf\.keras\b/g, "keras").replace(/\b(?:python|py|cp) ?3(\d\d?)\b/g, "python 3.$1").replace(/\bpython3\b(?!\.)/g, "python");
   // A bound, as in `numpy<2`, names no version to ask about.
   const unbounded = plain.replace(/(?:[<>]=?|!=) *[\d.]+/g, " ");
   const spaced = unbounded.replace(/(?<![\d.])\b([a-z]+)(\d+(?:\.\d+)+|\d+\b)/g, (all, name, version) => (subjectCalled(all) ? all : `${name} ${version}`));
