@@ -2,7 +2,7 @@
 # dependencies = ["tensorflow"]
 #
 # [tool.tfrepro]
-# title = "Importing TensorFlow warns: Could not load dynamic library 'libcudart.so.11.0'"
+# title = "Importing TensorFlow warns that it finds no CUDA: libcudart.so.11.0, or cuda drivers"
 # source = "https://github.com/tensorflow/tensorflow/issues/56413"
 # upstream = "usage"
 # kind = "log"

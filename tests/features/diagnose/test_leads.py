@@ -297,3 +297,11 @@ def test_a_harmless_log_line_stays_out_of_the_way_of_an_explained_error():
     assert shown.index("Line 4: ") < shown.index("Line 1: ")
     assert "libcudart" not in shown and "cuda-runtime-not-loaded" in shown
     assert "libcudart" in printed_from_json(tfrepro.diagnose(harmless), text.show)
+
+
+def test_a_harmless_log_line_is_not_offered_as_the_cause_of_a_plain_mistake():
+    harmless = "W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: x"
+    found = tfrepro.diagnose(f"{harmless}\nKeyError: 'label'")
+    shown = printed_from_json(found, text.show)
+    assert shown.index("KeyError") < shown.index("Line 1: ")
+    assert shown.count("Line 1: ") == 1 and "LD_LIBRARY_PATH" not in shown

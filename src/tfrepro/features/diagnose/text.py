@@ -17,35 +17,40 @@ def show(out: Terminal, result: DiagnoseResult) -> None:
     if result.lead:
         out.say((result.lead.cause, "bold"))
         out.say(result.lead.action, "\n")
-    if not (result.matches or result.facts):
-        out.say("No known failure matches.")
-    likely = [match for match in result.matches if match.confidence == "likely"]
-    possible = [match for match in result.matches if match.confidence == "possible"]
-    # What was measured comes before a guess.
-    answers: list[KnownMatch | KnownFact] = [*likely, *result.facts, *possible]
-    action = result.lead.action if result.lead else ""
     asides = _asides(result)
-    answers = [answer for answer in answers if answer not in asides]
+    answers = _answers(result)
+    if not answers:
+        out.say("No known failure matches the error." if asides else "No known failure matches.")
+    action = result.lead.action if result.lead else ""
     lines = [answer.line for answer in answers]
     if result.lead:
         lines.insert(0, result.lead.line)
     for line in dict.fromkeys(lines):
         _show_line(out, [answer for answer in answers if answer.line == line], action)
+    _show_unexplained(out, result)
     for match in asides:
         out.say((f"Line {match.line}: ", "bold"), match.quote)
-        out.paragraph(f"The program ran on after this. `tfrepro show {match.repro}` explains it.")
-        out.say()
-    _show_unexplained(out, result)
+        out.paragraph(
+            "The program ran on after this, so it matters only if the error follows from it."
+            f" `tfrepro show {match.repro}` explains it."
+        )
     _show_versions(out, result)
     out.say(f"Next: {_next_step(result)}")
 
 
 def _asides(result: DiagnoseResult) -> list[KnownMatch]:
-    """List the mere log lines, once something else has explained why the program stopped."""
-    logged = [match for match in result.matches if match.is_only_logged]
-    if result.lead is None or any(match.line == result.lead.line for match in logged):
-        return []
-    return logged
+    """List the mere log lines that are not the answer, since the program stopped later."""
+    leading_line = result.lead.line if result.lead else None
+    return [each for each in result.matches if each.is_only_logged and each.line != leading_line]
+
+
+def _answers(result: DiagnoseResult) -> list[KnownMatch | KnownFact]:
+    """List all that is said of other lines than the asides. What was measured precedes a guess."""
+    likely = [match for match in result.matches if match.confidence == "likely"]
+    possible = [match for match in result.matches if match.confidence == "possible"]
+    answers: list[KnownMatch | KnownFact] = [*likely, *result.facts, *possible]
+    aside_lines = {match.line for match in _asides(result)}
+    return [answer for answer in answers if answer.line not in aside_lines]
 
 
 def _next_step(result: DiagnoseResult) -> str:
@@ -61,7 +66,7 @@ def _next_step(result: DiagnoseResult) -> str:
         if "tfrepro repair" in result.lead.action:
             return result.lead.action
         return f"follow the advice at the top. If your code still stops, {repair}"
-    if result.matches or result.facts:
+    if _answers(result):
         return f"check whether one of these is your case. If none is, {repair}"
     if result.hints and not result.unmatched:
         return "follow the hint. Nothing in this log points to a version."
