@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import get_args
 
+from tfrepro import versions
 from tfrepro.features.compare.result import CommonChange, CompareResult
 from tfrepro.features.compare.usage import Usage
 from tfrepro.record.risks import Severity
@@ -33,13 +34,15 @@ def _rules(result: CompareResult, fixes: Sequence[Fix], usage: Usage) -> Iterato
     That includes code which ran with wrong values and now stops, as `Adam(lr=...)` does in 2.16.
     """
     newly_needed = {each.subject for each in result.rewrites}
+    is_upgrade = versions.order(result.old) < versions.order(result.new)
     for fix in fixes:
         if result.new not in fix.tf:
             continue
         is_silent = result.new in fix.silent_on
         is_new = fix.rule in newly_needed or (result.old in fix.silent_on and not is_silent)
         projects = usage.count(f"rule {fix.rule}", result.new, None if is_new else result.old)
-        if is_new or (projects and result.old in fix.tf):
+        # A rule's title tells of an upgrade, so on the way back only a wholly new rule counts.
+        if is_new or (is_upgrade and projects and result.old in fix.tf):
             yield CommonChange(
                 kind="rule",
                 subject=fix.rule,

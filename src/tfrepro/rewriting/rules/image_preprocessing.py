@@ -1,6 +1,6 @@
-"""`ImageDataGenerator` is gone from `keras.preprocessing.image`.
+"""`keras.preprocessing.image` lacks `ImageDataGenerator` in Keras 3, and `load_img` in 2.9 to 2.12.
 
-Keras 3 keeps it only under `tensorflow.keras`. Keras 2.9 to 2.12 lack `load_img` there too.
+Both are still under `tensorflow.keras`.
 """
 
 from tfrepro.rewriting.moving import only_in_tf_keras

@@ -1,6 +1,6 @@
-"""`TimeseriesGenerator` is gone from `keras.preprocessing.sequence`.
+"""`keras.preprocessing.sequence` lacks `TimeseriesGenerator` or `pad_sequences`.
 
-Keras 3 keeps it only under `tensorflow.keras`. Keras 2.9 to 2.12 lack `pad_sequences` there too.
+Keras 3 lacks the first, and Keras 2.9 to 2.12 the second. Both are still under `tensorflow.keras`.
 """
 
 from tfrepro.rewriting.moving import only_in_tf_keras
