@@ -48,7 +48,8 @@ def test_the_function_prints_nothing_and_its_json_has_all_that_the_text_says(rea
     result = stack("2.15", with_packages=["pandas"])
     assert capsys.readouterr().out == ""
     shown = printed_from_json(result, lambda out, read: text.show(out, out, read))
-    assert shown.split() == real("stack", "2.15", "--with", "pandas").stdout.split()
+    printed = real("stack", "2.15", "--with", "pandas")
+    assert shown.split() == (printed.stdout + printed.stderr).split()
 
 
 def test_bounds_choose_among_what_was_seen_to_work(real):
