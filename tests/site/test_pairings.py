@@ -114,6 +114,9 @@ def test_a_stated_python_keras_or_system_is_never_overruled(front):
     assert front.evaluate(READ, [list(commands), "pre"]) == list(commands.values())
     [shown] = front.evaluate(READ, [["which numpy for keras 2.10"], ".answer"])
     assert shown[1].startswith("With TensorFlow 2.10, use NumPy 1.")
+    questions = ["keras 2 with python 3.12", "keras 2 for tf 2.18", "keras 2 for tf 2.15"]
+    found = front.evaluate(READ, [questions, "[data-pairing=tf-keras]"])
+    assert [len(cards) for cards in found] == [1, 1, 0]
 
 
 def test_the_command_pins_what_stack_pins(front, monkeypatch):

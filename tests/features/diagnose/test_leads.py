@@ -305,3 +305,10 @@ def test_a_harmless_log_line_is_not_offered_as_the_cause_of_a_plain_mistake():
     shown = printed_from_json(found, text.show)
     assert shown.index("KeyError") < shown.index("Line 1: ")
     assert shown.count("Line 1: ") == 1 and "LD_LIBRARY_PATH" not in shown
+
+
+def test_the_step_after_an_error_about_a_gpu_is_the_logged_lack_of_cuda():
+    no_cuda = "I cudart_stub.cc:32] Could not find cuda drivers on your machine, GPU will not be"
+    found = tfrepro.diagnose(f"{no_cuda}\nAssertionError: No GPU found")
+    step = printed_from_json(found, text.show).splitlines()[-1]
+    assert step.endswith("Read `tfrepro show cuda-runtime-not-loaded` first.")

@@ -11,10 +11,17 @@ def known_failures(result: BisectResult) -> tuple[KnownFailure, ...]:
     for change in result.changes:
         if change.step or change.diff:
             continue
-        for match in diagnose(change.excerpt).matches:
+        diagnosis = diagnose(change.excerpt)
+        for match in diagnosis.matches:
             # A message that a plain mistake gives too is no explanation.
             if match.confidence == "likely" and match.title != result.title:
+                summary = f"{match.title}. Its status: {match.status_text}."
                 found[match.repro] = KnownFailure(
-                    repro=match.repro, title=match.title, status_text=match.status_text
+                    kind="repro", subject=match.repro, summary=summary
+                )
+        for fact in diagnosis.facts:
+            if fact.kind == "api":
+                found[fact.subject] = KnownFailure(
+                    kind="api", subject=fact.subject, summary=fact.cause
                 )
     return tuple(found.values())

@@ -1,5 +1,7 @@
 """The step that follows the report of `tfrepro bisect`. It is no part of the report itself."""
 
+import shlex
+
 from tfrepro.features.bisect.result import BisectedChange, BisectResult
 from tfrepro.verdicts.judge import Verdict
 
@@ -25,8 +27,9 @@ def _after_a_change(result: BisectResult, change: BisectedChange) -> str:
     if is_a_failure and change.kind == "fixed":
         return f"use {change.sides[1].label}, on which it passes."
     if result.known:
-        command = f"tfrepro show {result.known[0].repro}"
-        return f"read `{command}` before you report this. It has the cause and the workarounds."
+        known = result.known[0]
+        command = shlex.join(["tfrepro", "show" if known.kind == "repro" else "api", known.subject])
+        return f"read `{command}` before you report this. It says what is known, and what to do."
     is_long = len(result.script.splitlines()) > _SHORT_LINES
     if is_a_failure and is_long and change.before != change.after and not result.package:
         command = f"tfrepro reduce SCRIPT --bad {change.after} --good {change.before}"

@@ -1,5 +1,7 @@
 """The result of `bisect`. `--json` prints it, and the Markdown report is made from it."""
 
+from typing import Literal
+
 from tfrepro.errors import Exit
 from tfrepro.formats import Model
 from tfrepro.record.format import Edge
@@ -49,11 +51,12 @@ class SweptRelease(Model):
 
 
 class KnownFailure(Model):
-    """A repro of the catalogue that gives the same error as the script."""
+    """A repro of the catalogue, or a lost name, that gives the same error as the script."""
 
-    repro: str
-    title: str
-    status_text: str
+    kind: Literal["repro", "api"]
+    # The repro's id, or the name.
+    subject: str
+    summary: str
 
 
 class BisectResult(Model):

@@ -15,10 +15,7 @@ def as_markdown(result: BisectResult, command: str) -> str:
     """Write the whole report, ending with the command that repeats it."""
     parts = [f"# {escape(result.title)}", *result.conclusions, *map(escape, result.notices)]
     for known in result.known:
-        parts.append(
-            f"This error is that of a known failure: {escape(known.title)}."
-            f" Its status: {escape(known.status_text)}."
-        )
+        parts.append(f"This error is that of a known failure: {escape(known.summary)}")
     for variant in dict.fromkeys(each.variant for each in result.sweep):
         parts.append(
             f"## Releases, with the variant {escape(variant)}" if variant else "## Releases"

@@ -1,5 +1,6 @@
 """What `tfrepro diagnose` prints."""
 
+import re
 from collections.abc import Sequence
 
 from tfrepro import versions
@@ -9,6 +10,7 @@ from tfrepro.features.diagnose.rules import REPAIR
 from tfrepro.record.surveys.rewrites import offers
 
 MAX_LISTED = 20
+_OF_A_GPU = re.compile(r"\bGPUs?\b|Cannot assign a device|NCHW|[Nn]ccl")
 _STYLES = {"likely": "bold green", "possible": "yellow"}
 
 
@@ -66,6 +68,13 @@ def _next_step(result: DiagnoseResult) -> str:
         if "tfrepro repair" in result.lead.action:
             return result.lead.action
         return f"follow the advice at the top. If your code still stops, {repair}"
+    if any(map(_OF_A_GPU.search, result.unmatched)):
+        for match in _asides(result):
+            if "cuda" in match.quote.lower():
+                return (
+                    f"the error is about a GPU, so it may follow from line {match.line}."
+                    f" Read `tfrepro show {match.repro}` first."
+                )
     if _answers(result):
         return f"check whether one of these is your case. If none is, {repair}"
     if result.hints and not result.unmatched:

@@ -145,7 +145,7 @@ function cardForVersions(fitting, { others, platform }) {
   const releases = fitting.length ? `TensorFlow ${releasesInWords(fitting)}` : "No surveyed TensorFlow";
   const isRunElsewhere = where && others.some(({ subject }) => subject !== "python");
   const named = others.map(titleOf).join(" and ");
-  const sentence = isRunElsewhere ? `${releases} has wheels${where.replace("on", "for")}, and ${verb} ${named}.` : `${releases} ${verb} ${named}${where}.`;
+  const sentence = isRunElsewhere ? `${releases} both has wheels for ${PAIRINGS.platforms[platform]} and ${verb} ${named}.` : `${releases} ${verb} ${named}${where}.`;
   const notes = ["This is for each release's last patch, and the runs were on x86-64 Linux. Name a release too, and you get a command."];
   for (const asked of others.filter(({ subject, version }) => version && !verbs[subject])) {
     const needsKeras2 = releasesWith(asked, ([, state]) => state.includes("TF_USE_LEGACY_KERAS"));
@@ -171,6 +171,13 @@ function cardsWithoutARelease(question) {
   return [cardForVersions(fitting, question), ...cards];
 }
 
+/** Whether a question asks for Keras 2 where only tf-keras can give it. */
+function lacksKeras2({ releases, others, platform }) {
+  if (!others.some(({ subject, version }) => subject === "keras" && /^2\b/.test(version))) return false;
+  if (releases.length) return releases.some((version) => releaseOf(version)?.with["tf-keras"] && releaseOf(version).with.keras?.versions.some(([each, , usable]) => usable && each.startsWith("3.")));
+  return !PAIRINGS.releases.some((release) => others.every((asked) => goesWith(release, asked, platform)));
+}
+
 /** The card for "upgrade from 2.15 to 2.19". */
 function upgradeCard(from, to) {
   const { story, page } = UPGRADES[`${from} ${to}`];
@@ -186,6 +193,7 @@ function pairingSections(log) {
   if (!question || !PAIRINGS.releases.every(({ wheels }) => wheels[question.platform])) return [];
   const { releases, others } = question;
   const cards = releases.length ? releases.flatMap((version) => cardsForRelease(version, question)) : cardsWithoutARelease(question);
+  if (lacksKeras2(question)) cards.push(pairingCard("tf-keras", { sentence: "From TensorFlow 2.16 on, Keras 2 is the package tf-keras. Ask about that." }));
   const [from, to] = releases.map(releaseOf);
   if (from?.page && to?.page && from !== to && !others.length) cards.unshift(upgradeCard(from.minor, to.minor));
   return [element("section", {}, element("h2", { className: "unseen" }, "What goes together"), element("div", { className: "causes" }, ...cards))];
