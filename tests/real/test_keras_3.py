@@ -59,6 +59,7 @@ def test_a_model_that_keras_3_refuses_is_loaded_with_tf_keras(real):
     assert "{'groups': 1}" in loads["default"]["detail"]
 
 
+@pytest.mark.slow
 def test_an_exported_model_is_not_passed_off_as_one_that_load_model_reads(real):
     real.write("save.py", f"{MODEL}\nsmall_model().export('out')")
     assert real.run("save.py", "--tf", "2.19", "--in-place").verdicts == ["pass"]

@@ -456,6 +456,7 @@ def test_a_linked_folder_is_read_once(scan, tmp_path_factory):
 
 
 @pytest.mark.not_quick
+@pytest.mark.slow
 def test_syntax_trees_are_let_go_as_the_files_are_read(scan):
     body = "def f(x):\n" + "    x = g(x, x) + h(x.y)\n" * 200
 

@@ -18,6 +18,7 @@ def upgraded(real, project, *flags):
     return real("upgrade", "--tf", "2.19", "--json", *flags)
 
 
+@pytest.mark.slow
 def test_a_long_unseeded_training_is_rewritten_and_proved(real):
     result = upgraded(real, "trained", "--write")
     assert result.status == 0, result.stdout
