@@ -95,3 +95,11 @@ def test_changes_are_ordered_by_the_projects_that_this_very_move_hurts():
         ("fit-workers", 1),
     ]
     assert ranked[3].severity == "silent"
+
+
+def test_an_empty_ranking_does_not_vouch_for_what_was_not_measured():
+    result = compare("2.15", "2.19")
+    unranked = result.model_copy(update={"common": (), "breaks": (), "unmeasured": result.breaks})
+    shown = printed_from_json(unranked, summary.show_changes)
+    assert f"{len(result.breaks)} not measured" in shown
+    assert "No known failure" not in shown

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tfrepro import versions
 from tfrepro.console import Terminal, count
+from tfrepro.features.compare import text
 from tfrepro.features.compare.result import CommonChange, CompareResult
 from tfrepro.record.risks import Severity
 
@@ -35,14 +36,15 @@ def show_story(out: Terminal, result: CompareResult) -> None:
 def show_changes(out: Terminal, result: CompareResult) -> None:
     """Print the changes that hurt the most projects, and count the others."""
     if not result.is_recorded:
-        out.say("\nThe known failures were not run on both, so they were not compared.")
+        out.say(f"\n{text.tally(result)}")
         return
     shown = result.common[:MOST_CHANGES]
     if shown:
         out.heading(f"What breaks, by how many of {result.sample} public projects have such code")
         out.table(["", "", ""], (_row(change) for change in shown))
     else:
-        out.say("\nNo known failure begins between them, and no rewrite rule is needed.")
+        # An empty table is no good news: some failures may be unmeasured, or have another error.
+        out.say(f"\nThere is no breakage to rank. {text.tally(result)}")
     out.say()
     out.paragraph(" ".join(_the_rest(result)), indent="")
 

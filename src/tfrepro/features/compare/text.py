@@ -57,12 +57,9 @@ def show(
 ) -> None:
     """Print what will hurt most, then each survey, and then the known failures."""
     failures: dict[Effect, Sequence[ComparedRow]] = {}
-    tally = "The known failures were not run on both, so they were not compared"
     if result.is_recorded:
         failures = {effect: getattr(result, effect) for effect in EFFECTS}
-        counts = [f"{len(rows)} {_COUNTED[effect]}" for effect, rows in failures.items()]
-        tally = "Of the known failures, " + ", ".join(counts)
-    out.say(f"\n{tally}.")
+    out.say(f"\n{tally(result)}")
     _show_risks(out, result)
     behaviour_text.show(out, result, everything=all_behaviour)
     _show_speed(out, result)
@@ -82,6 +79,14 @@ def show(
         for row in rows:
             _show_failure(out, result, effect, row)
     out.say()
+
+
+def tally(result: CompareResult) -> str:
+    """Count the known failures by what the move does to them, in one sentence."""
+    if not result.is_recorded:
+        return "The known failures were not run on both, so they were not compared."
+    counts = [f"{len(getattr(result, effect))} {_COUNTED[effect]}" for effect in EFFECTS]
+    return f"Of the known failures, {', '.join(counts)}."
 
 
 def _show_speed(out: Terminal, result: CompareResult) -> None:
