@@ -113,3 +113,10 @@ def test_the_data_has_the_three_surveys(real_site):
 def test_the_bundled_site_says_that_its_labels_are_model_labelled(real_site):
     for page in ("index.html", "failures/untracked-slots.html"):
         assert "model-labelled" in (real_site / page).read_text()
+
+
+@pytest.mark.parametrize("flag", ["--url", "--repository"])
+def test_an_address_with_a_token_is_not_published(cold, flag):
+    result = cold("site", "out", flag, "https://me:hunter2@example.org/tfrepro")
+    assert result.status == 2 and "would publish" in result.stderr
+    assert "hunter2" not in result.stderr and not (cold.root / "out").exists()

@@ -1,5 +1,6 @@
 """`tfrepro site`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +33,9 @@ def site(
     for flag, address in (("--url", url), ("--repository", repository)):
         if address and not address.startswith(("https://", "http://")):
             raise InputError(f"{flag}: '{address}' is not an address; begin it with https://")
+        if re.match(r"https?://[^/]*@", address):
+            problem = f"{flag}: the address has a login, which the site would publish"
+            raise InputError(problem, "leave out all from // to @")
     publication = pages.Publication(f"{url.rstrip('/')}/" if url else "", manual, repository)
     with output.working("Building the site"):
         written = pages.render_site(Suite.find(), publication, output.log.warning)
